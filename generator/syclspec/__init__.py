@@ -1,0 +1,1 @@
+"""Read SYCL extension specs; lint them, generate from them, and check implementations."""

@@ -1,0 +1,3 @@
+from syclspec.cli import main
+
+main()

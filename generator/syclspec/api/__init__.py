@@ -1,0 +1,1 @@
+"""One module for each job. `syclspec` itself exports the public names."""

@@ -1,0 +1,45 @@
+"""The settings of a job. `syclspec.config_file` reads them from TOML."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
+    pass
+
+
+class Erratum(_Section, frozen=True, kw_only=True):
+    """A correction to one spec, kept outside it."""
+
+    extension: str
+    name: str | None = None  # the declaration that `scope` places, such as "group_ballot"
+    scope: str | None = None  # "sycl::ext::oneapi"
+    replace: str | None = None  # C++ as the spec has it; white space does not count
+    declaration: str | None = None  # the C++ to read instead
+    reason: str = ""
+
+
+class LintConfig(_Section, frozen=True, kw_only=True):
+    select: tuple[str, ...] = ()  # empty means every rule
+    ignore: tuple[str, ...] = ()
+
+
+class Config(_Section, frozen=True, kw_only=True):
+    """Every setting. `Config()` is the defaults; a command's options override its fields."""
+
+    file: Path | None = None  # where the settings were read from
+    root: Path | None = None  # the project's tree, which confines `include::`
+    paths: tuple[Path, ...] = ()
+    attributes: dict[str, str] = {}  # AsciiDoc attributes set outside the specs
+    errata: tuple[Erratum, ...] = ()
+    lint: LintConfig = LintConfig()
+    templates: Path | None = None
+    sycl_root: Path | None = None
+    cxx: str | None = None
+    include_dirs: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()
+    samples: dict[str, tuple[str, ...]] = {}  # template parameter name to sample arguments
+    device: str | None = None  # a dpctl filter string
+    tests: tuple[Path, ...] = ()  # folders of conformance suites
+    baseline: Path | None = None

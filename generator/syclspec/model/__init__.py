@@ -1,0 +1,60 @@
+"""Frozen dataclasses for specs, findings, changes and results. Imports no other stage."""
+
+from syclspec.model.declarations import (
+    Declaration,
+    Kind,
+    Parameter,
+    Qualifier,
+    ScopeSource,
+    TemplateParameter,
+)
+from syclspec.model.extensions import (
+    Dependency,
+    Example,
+    Extension,
+    FeatureMacro,
+    Model,
+    Requirement,
+    Status,
+)
+from syclspec.model.findings import Change, DiffReport, Edit, Finding, LintReport, Severity
+from syclspec.model.results import (
+    CheckedExtension,
+    DeviceInfo,
+    Excerpt,
+    ImplementationInfo,
+    Outcome,
+    Result,
+    Run,
+    Timing,
+)
+
+__all__ = [
+    "Change",
+    "CheckedExtension",
+    "Declaration",
+    "Dependency",
+    "DeviceInfo",
+    "DiffReport",
+    "Edit",
+    "Example",
+    "Excerpt",
+    "Extension",
+    "FeatureMacro",
+    "Finding",
+    "ImplementationInfo",
+    "Kind",
+    "LintReport",
+    "Model",
+    "Outcome",
+    "Parameter",
+    "Qualifier",
+    "Requirement",
+    "Result",
+    "Run",
+    "ScopeSource",
+    "Severity",
+    "Status",
+    "TemplateParameter",
+    "Timing",
+]

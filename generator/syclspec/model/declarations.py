@@ -1,0 +1,96 @@
+"""What a spec declares."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+# A type or value that the spec leaves open (`/* unspecified */`, `/* see below */`) is this word.
+UNSPECIFIED = "__unspecified"
+
+
+class Kind(StrEnum):
+    CLASS = "class"  # also a struct or a union
+    CONSTRUCTOR = "constructor"
+    DESTRUCTOR = "destructor"
+    METHOD = "method"  # also a member operator or conversion
+    FUNCTION = "function"  # also a free operator or a hidden friend
+    DEDUCTION_GUIDE = "deduction-guide"
+    FIELD = "field"
+    VARIABLE = "variable"  # also a static data member
+    ALIAS = "alias"
+    ENUM = "enum"
+    ENUMERATOR = "enumerator"
+    MACRO = "macro"
+    ASPECT = "aspect"  # an enumerator of sycl::aspect
+    INFO_DESCRIPTOR = "info-descriptor"  # a class to pass to get_info
+    PROPERTY = "property"  # a class that is a property, or a property's key
+
+
+class Qualifier(StrEnum):
+    CONST = "const"  # of a member function
+    VOLATILE = "volatile"
+    LVALUE = "&"
+    RVALUE = "&&"
+    NOEXCEPT = "noexcept"
+    EXPLICIT = "explicit"
+    STATIC = "static"
+    CONSTEXPR = "constexpr"
+    INLINE = "inline"
+    VIRTUAL = "virtual"
+    FRIEND = "friend"
+    DELETED = "deleted"
+    DEFAULTED = "defaulted"
+    DEPRECATED = "deprecated"
+    SCOPED = "scoped"  # enum class
+    STRUCT = "struct"
+    INCOMPLETE = "incomplete"  # a class or enum whose body the spec never shows
+
+
+ScopeSource = Literal["code", "prose", "erratum", "assumed"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Parameter:
+    type: str  # "const sycl::device&"; a pack's type comes without its dots
+    name: str | None = None
+    default: str | None = None  # "0"
+    pack: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TemplateParameter:
+    name: str | None
+    type: str = "typename"  # or a value's type, "int"; or "template <typename> class"
+    default: str | None = None
+    pack: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Declaration:
+    """One entity. Members, enumerators and overloads each have their own."""
+
+    id: str = ""  # "sycl_ext_acme_lanes/sycl::queue::ext_acme_touch(const void*,size_t)"
+    qualified_name: str  # "sycl::queue::ext_acme_touch"
+    name: str  # "ext_acme_touch", "operator bool"
+    scope: str  # "sycl::queue"; for a hidden friend, its class
+    kind: Kind
+    signature: str  # "void ext_acme_touch(const void* p, size_t n)"
+    file: str
+    line: int
+    since: int = 1  # the first value of the feature-test macro that has it
+    parent: str | None = None  # the id of its class or enum, if this spec declares that
+    extends_core: bool = False  # added to a class or enum that this spec does not own
+    scope_source: ScopeSource = "code"
+    # A function's or descriptor's result; a variable's or alias's type; an enum's base.
+    type: str | None = None
+    value: str | None = None  # an initialiser, an enumerator's value or a macro's body
+    parameters: tuple[Parameter, ...] = ()
+    template_parameters: tuple[TemplateParameter, ...] | None = None  # () is `template <>`
+    # Those of a core class template that this is added to, such as nd_item's `int Dimensions`.
+    scope_template_parameters: tuple[TemplateParameter, ...] = ()
+    specialization: tuple[str, ...] | None = None  # the arguments after a specialised name
+    qualifiers: tuple[Qualifier, ...] = ()
+    bases: tuple[str, ...] = ()
+    queried_class: str | None = None  # of an info descriptor: "sycl::device"
+    # Further places where the spec spells this same declaration, as they are spelt there.
+    restatements: tuple["Declaration", ...] = ()

@@ -1,0 +1,69 @@
+"""What `lint` and `diff` have to say."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edit:
+    """A safe correction: `old`, at this line and column of the finding's file, becomes `new`."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    id: str = ""  # extension, rule and subject; it survives moved lines
+    rule: str  # "macro-name"
+    severity: Severity
+    file: str
+    line: int
+    column: int = 1
+    length: int = 1  # of the marked text
+    message: str
+    remedy: str = ""  # what to write instead
+    subject: str = ""  # the name or text that the finding is about
+    excerpt: str = ""  # the source line
+    fix: Edit | None = None
+    known: bool = False
+    known_reason: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LintReport:
+    schema_version: Literal[1] = 1
+    findings: tuple[Finding, ...]
+    extensions: tuple[str, ...] = ()  # the names of those that were linted
+    rules: tuple[str, ...] = ()  # the ids of those that ran
+    fixed: tuple[Finding, ...] = ()
+    unreadable: tuple[Finding, ...] = ()
+    stale_baseline: tuple[str, ...] = ()  # entries that matched nothing
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    extension: str
+    subject: str
+    kind: Literal["added", "removed", "changed", "unversioned"]
+    what: Literal["extension", "macro", "status", "declaration", "requirement"]
+    breaking: bool
+    fails: bool  # breaks in proposed and experimental specs do not
+    message: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DiffReport:
+    schema_version: Literal[1] = 1
+    changes: tuple[Change, ...]
+    unreadable: tuple[Finding, ...] = ()

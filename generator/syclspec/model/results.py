@@ -1,0 +1,103 @@
+"""The verdicts of `validate` and `conform`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from syclspec.model.extensions import Requirement, Status
+from syclspec.model.findings import Finding
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    INCONCLUSIVE = "inconclusive"
+    UNTESTED = "untested"
+    UNSUPPORTED = "unsupported"
+    NOT_IMPLEMENTED = "not-implemented"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Excerpt:
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """One verdict. `id` and `device` together are unique in a run."""
+
+    id: str  # a declaration's or requirement's id, then "/" and the check's name if it has one
+    extension: str
+    subject: str
+    outcome: Outcome
+    known: bool = False
+    known_reason: str = ""
+    device: str | None = None  # a filter string; None for a header check
+    message: str = ""
+    category: Literal["conformance", "optimisation"] = "conformance"
+    requirements: tuple[str, ...] = ()  # the ids of those that this result speaks for
+    spec: Excerpt | None = None
+    implementation: Excerpt | None = None
+    inputs: str = ""  # of the failing case
+    repeat: str = ""  # a command that repeats a failure
+    values_compared: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Timing:
+    """One point of a timed case. It never passes or fails."""
+
+    extension: str
+    case: str  # "submit_barrier"
+    parameter: str  # "100 events"
+    device: str
+    seconds: tuple[float, ...]  # one for each repetition
+    # Against a second implementation or a saved run; above 1 is slower.
+    ratio: float | None = None
+    ratio_spread: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ImplementationInfo:
+    name: str  # "DPC++"
+    version: str  # "2026.2.1"
+    root: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DeviceInfo:
+    name: str
+    filter: str  # "opencl:cpu:0"
+    driver: str = ""
+
+    @property
+    def backend(self) -> str:
+        return self.filter.partition(":")[0]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CheckedExtension:
+    """As much of an extension as a report needs."""
+
+    name: str
+    file: str
+    status: Status
+    requirements: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    schema_version: Literal[1] = 1
+    implementation: ImplementationInfo
+    devices: tuple[DeviceInfo, ...] = ()
+    extensions: tuple[CheckedExtension, ...] = ()
+    results: tuple[Result, ...]
+    timings: tuple[Timing, ...] = ()
+    undescribed_macros: tuple[str, ...] = ()  # extension macros that no given spec describes
+    notes: tuple[str, ...] = ()
+    interrupted: bool = False
+    unreadable: tuple[Finding, ...] = ()
+    stale_baseline: tuple[str, ...] = ()  # entries whose results no longer fail
+    refusals: tuple[str, ...] = ()  # why --fail-on or --require refuses this run
