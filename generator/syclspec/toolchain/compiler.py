@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
@@ -28,3 +29,25 @@ def find_compiler(cxx: str | None = None) -> Compiler:
     except (OSError, subprocess.CalledProcessError) as error:
         raise SyclspecError(f"The C++ compiler {found} does not run: {error}", remedy) from None
     return Compiler(Path(found).absolute(), answer.stdout.partition("\n")[0])
+
+
+@cache
+def system_include_dirs(compiler: Compiler) -> tuple[Path, ...]:
+    """Where the compiler looks for <...> headers, in order."""
+    # CPATH and its kin are included in the answer; the C locale keeps the headings in English.
+    answer = subprocess.run(
+        [compiler.path, "-E", "-x", "c++", "-v", "-"],
+        input="",
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env={**os.environ, "LC_ALL": "C"},
+    )
+    listing = answer.stderr.partition("<...> search starts here:\n")[2]
+    folders = listing.partition("End of search list.")[0].splitlines()
+    if not folders:
+        raise SyclspecError(
+            f"The C++ compiler {compiler.path} does not say where its standard library is.",
+            "Name g++ or clang++ with --cxx.",
+        )
+    return tuple(Path(folder.strip()).resolve() for folder in folders)

@@ -1,0 +1,82 @@
+"""Compiling many snippets in one source, so that none can hide or disturb another."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from syclspec.toolchain.clang import ClangCrash, Diagnostic, Parsed
+
+_FILE = re.compile(r"snippet-(\d+)")
+_INSTANTIATING = re.compile("in instantiation of|in (defaulted|implicit|evaluation of exception)")
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    errors: tuple[tuple[Diagnostic, ...], ...]  # for each snippet; empty if it compiles
+    parsed: Parsed | None  # the first parse, which held every snippet, unless libclang crashed
+
+
+def snippet_file(index: int) -> str:
+    """The file in which diagnostics place a snippet's lines."""
+    return f"snippet-{index}"
+
+
+def compile_snippets(
+    parse: Callable[[str], Parsed], prologue: str, snippets: Sequence[str]
+) -> Compiled:
+    """The errors of each snippet, as if it alone followed the prologue.
+
+    Snippets must have balanced brackets and declare different names. An error in the prologue is
+    an error of every snippet.
+    """
+    errors: dict[int, tuple[Diagnostic, ...]] = {}
+    first: list[Parsed | None] = []
+
+    def settle(pending: list[int]) -> None:
+        while pending:
+            numbered = (f'#line 1 "{snippet_file(index)}"\n{snippets[index]}' for index in pending)
+            try:
+                parsed = parse("\n".join((prologue, *numbered, "")))
+                found = parsed.errors
+            except ClangCrash as crash:
+                parsed, found = None, (Diagnostic(crash.cause, "", 0, 0, is_error=True),)
+            if not first:
+                first.append(parsed)
+            owned: dict[int | None, list[Diagnostic]] = {}
+            for error in found:
+                owned.setdefault(_owner(error), []).append(error)
+            orphans = tuple(owned.pop(None, ()))
+            errors.update({index: tuple(own) for index, own in owned.items() if index is not None})
+            pending = [index for index in pending if index not in owned]
+            if orphans and not owned:
+                bisect(pending, orphans)
+                return
+            # A failed instantiation is reported once, so a second use of it passes falsely.
+            if not orphans and not any(map(_can_hide, found)):
+                return
+
+    def bisect(pending: list[int], orphans: tuple[Diagnostic, ...]) -> None:
+        if len(pending) == 1 or parse(prologue + "\n").errors:
+            errors.update(dict.fromkeys(pending, orphans))
+        else:
+            settle(pending[: len(pending) // 2])
+            settle(pending[len(pending) // 2 :])
+
+    settle(list(range(len(snippets))))
+    return Compiled(
+        tuple(errors.get(index, ()) for index in range(len(snippets))), first[0] if first else None
+    )
+
+
+def _owner(error: Diagnostic) -> int | None:
+    requests = [note for note in error.notes if note.message.startswith(("in ", "while "))]
+    for place in (*reversed(requests), error, *error.notes):
+        if found := _FILE.fullmatch(place.file):
+            return int(found[1])
+    return None
+
+
+def _can_hide(error: Diagnostic) -> bool:
+    """Whether the error lies in something that other snippets may share."""
+    in_snippet = _FILE.fullmatch(error.file)
+    return not in_snippet or any(_INSTANTIATING.match(note.message) for note in error.notes)
