@@ -18,6 +18,7 @@ from syclspec.model.extensions import (
     Status,
 )
 from syclspec.model.findings import Change, DiffReport, Edit, Finding, LintReport, Severity
+from syclspec.model.pages import Page
 from syclspec.model.results import (
     CheckedExtension,
     DeviceInfo,
@@ -47,6 +48,7 @@ __all__ = [
     "LintReport",
     "Model",
     "Outcome",
+    "Page",
     "Parameter",
     "Qualifier",
     "Requirement",

@@ -1,0 +1,1 @@
+"""Speed and mutation figures. `python -m benchmarks` runs every one."""

@@ -1,0 +1,33 @@
+"""The main job: validate, then run the conformance tests on each device."""
+
+from syclspec.api.checking import Policy, conclude, prepare
+from syclspec.api.loading import Paths
+from syclspec.config import Config
+from syclspec.conformance import ConformOptions, conform
+from syclspec.model import Run
+from syclspec.progress import Progress, silent
+from syclspec.toolchain.implementation import find_implementation
+
+
+def conform_specs(
+    paths: Paths = (),
+    config: Config | None = None,
+    policy: Policy | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Run:
+    """Header results, then a result for each test on each device and each untested requirement."""
+    config, policy = config or Config(), policy or Policy()
+    implementation = find_implementation(config)
+    job = prepare(paths, config, policy)
+    options = ConformOptions(select=policy.select, jobs=jobs)
+    run = conform(
+        job.extensions,
+        implementation,
+        config,
+        options,
+        references=job.references,
+        progress=progress,
+    )
+    return conclude(run, job, config, policy)

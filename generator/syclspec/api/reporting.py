@@ -1,0 +1,75 @@
+"""Reports as text, as files and as exit statuses."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from syclspec.api.loading import StrPath
+from syclspec.documents import read_json, to_json
+from syclspec.errors import SyclspecError
+from syclspec.model import DiffReport, LintReport, Model, Outcome, Page, Run, Severity
+from syclspec.report import (
+    annotations,
+    changes_text,
+    findings_text,
+    junit,
+    model_text,
+    results_text,
+)
+from syclspec.report.terminal import Style
+
+Report = Model | LintReport | DiffReport | Run
+
+
+def format_report(
+    report: Report, format: str = "text", *, color: bool = False, verbose: bool = False
+) -> str:
+    """A report as `text` or `json`; findings and changes as `sarif` or `github`; a run as `junit`."""
+    style = Style(color)
+    match format, report:
+        case "json", _:
+            return to_json(report)
+        case "text", Model():
+            return model_text.render(report, style, verbose)
+        case "text", LintReport():
+            return findings_text.render(report, style, verbose)
+        case "text", DiffReport():
+            return changes_text.render(report, style)
+        case "text", Run():
+            return results_text.render(report, style, verbose)
+        case "junit", Run():
+            return junit.render(report)
+        case "sarif", LintReport() | DiffReport():
+            return annotations.sarif(report)
+        case "github", LintReport() | DiffReport():
+            return annotations.github(report)
+    raise SyclspecError(f"A {type(report).__name__} has no format {format!r}.", "Use text or json.")
+
+
+def exit_status(report: Report) -> int:
+    """0 if nothing is wrong, 1 if something is, and 2 if part of the job could not be done."""
+    if report.unreadable:
+        return 2
+    match report:
+        case LintReport():
+            return int(any(f.severity is Severity.ERROR and not f.known for f in report.findings))
+        case DiffReport():
+            return int(any(change.fails for change in report.changes))
+        case Run(interrupted=True):
+            return 2
+        case Run():
+            failed = any(r.outcome is Outcome.FAIL and not r.known for r in report.results)
+            return int(failed or bool(report.refusals))
+    return 0
+
+
+def load_results(path: StrPath) -> Run:
+    """Read what `validate` or `conform` printed with `--format json`."""
+    remedy = "Write one with `syclspec validate --format json` or `syclspec conform --format json`."
+    return read_json(Path(path), Run, "a file of results", remedy)
+
+
+def write_html(runs: Iterable[Run], path: StrPath) -> Page:
+    """Write one self-contained page for these runs, oldest first."""
+    from syclspec.report.html import write_page  # Jinja takes a while to import
+
+    return write_page(list(runs), Path(path))

@@ -1,0 +1,26 @@
+"""Check an implementation's headers against specs."""
+
+from syclspec.api.checking import Policy, conclude, prepare
+from syclspec.api.loading import Paths
+from syclspec.config import Config
+from syclspec.model import Run
+from syclspec.progress import Progress, silent
+from syclspec.toolchain.implementation import find_implementation
+from syclspec.validate import validate
+
+
+def validate_specs(
+    paths: Paths = (),
+    config: Config | None = None,
+    policy: Policy | None = None,
+    *,
+    progress: Progress = silent,
+) -> Run:
+    """A result for each feature-test macro and each declaration. Needs no device."""
+    config, policy = config or Config(), policy or Policy()
+    implementation = find_implementation(config)
+    job = prepare(paths, config, policy)
+    run = validate(
+        job.extensions, implementation, config, references=job.references, progress=progress
+    )
+    return conclude(run, job, config, policy)

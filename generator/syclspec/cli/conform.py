@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import syclspec
+from syclspec.cli import options, output
+
+
+@click.command("conform")
+@options.specs
+@click.option("--device", metavar="FILTER", help="A dpctl filter string, such as opencl:cpu.")
+@click.option("--tests", type=options.PATH, multiple=True, metavar="DIR", help="More suites.")
+@click.option("-j", "--jobs", type=click.IntRange(1), help="Run tests in this many processes.")
+@options.implementation
+@options.baseline
+@options.results
+def command(
+    paths: tuple[Path, ...],
+    jobs: int | None,
+    form: str,
+    html: Path | None,
+    verbose: bool,
+    **settings: Any,
+) -> None:
+    """Validate, then run the conformance tests on each device."""
+    policy = options.take_policy(settings)
+    config = options.configuration(**settings)
+    with output.progress() as progress:
+        run = syclspec.conform_specs(paths, config, policy, jobs=jobs, progress=progress)
+    output.finish(run, form, verbose=verbose, html=html)

@@ -1,0 +1,1 @@
+"""Findings, changes and results as text, SARIF, JUnit and HTML."""

@@ -1,0 +1,69 @@
+"""The model as a tree: scopes, their declarations, and the requirements of each."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from syclspec.model import Declaration, Extension, Model, Requirement
+from syclspec.report.terminal import Style, counted, joined
+
+
+def render(model: Model, style: Style, verbose: bool) -> str:
+    trees = (_Tree(extension, style, verbose) for extension in model.extensions)
+    return "\n".join(joined(tree.lines()) for tree in trees)
+
+
+class _Tree:
+    def __init__(self, extension: Extension, style: Style, verbose: bool) -> None:
+        self.extension, self.style, self.verbose = extension, style, verbose
+        self.scopes: dict[str, list[Declaration]] = defaultdict(list)
+        self.members: dict[str, list[Declaration]] = defaultdict(list)
+        self.requirements: dict[str, list[Requirement]] = defaultdict(list)
+        for declaration in extension.declarations:
+            if declaration.parent:
+                self.members[declaration.parent].append(declaration)
+            else:
+                self.scopes[declaration.scope].append(declaration)
+        for requirement in extension.requirements:
+            self.requirements[requirement.declaration].append(requirement)
+
+    def lines(self) -> Iterator[str]:
+        extension, style = self.extension, self.style
+        yield f"{style(extension.name, 'bold')}  {extension.status}  {style(extension.file, 'dim')}"
+        macro = extension.feature_macro
+        values = ", ".join(map(str, macro.values)) if macro else ""
+        yield style(f"  macro {macro.name}: {values}" if macro else "  no feature-test macro")
+        for dependency in extension.dependencies:
+            yield style(f"  depends on {dependency.name}")
+        for scope, declarations in self.scopes.items():
+            yield style(f"  {scope or '(global)'}", "note")
+            for declaration in declarations:
+                yield from self._declaration(declaration, "    ")
+        for finding in extension.findings:
+            label = style(finding.severity.value, finding.severity.value)
+            yield f"  {label} {style(f'{finding.file}:{finding.line}: {finding.message}')}"
+        yield (
+            f"  {counted(len(extension.declarations), 'declaration')}, "
+            f"{counted(len(extension.requirements), 'requirement')}, "
+            f"{counted(len(extension.examples), 'example')}"
+        )
+
+    def _declaration(self, declaration: Declaration, indent: str) -> Iterator[str]:
+        facts = [declaration.kind.value, f"line {declaration.line}"]
+        if declaration.queried_class:
+            facts.append(f"{declaration.queried_class} gives {declaration.type}")
+        if declaration.since > 1:
+            facts.append(f"since {declaration.since}")
+        if declaration.scope_source != "code":
+            facts.append(f"scope: {declaration.scope_source}")
+        remark = self.style(f"[{', '.join(facts)}]", "dim")
+        yield f"{indent}{self.style(declaration.signature)}  {remark}"
+        for requirement in self.requirements[declaration.id]:
+            text = " ".join(requirement.text.split())
+            if self.verbose:
+                text += f"  [{requirement.id}]"
+            else:
+                text = textwrap.shorten(text[:200], 80, placeholder=" ...")
+            yield self.style(f"{indent}  - {requirement.kind}: {text}", "dim")
+        for member in self.members[declaration.id]:
+            yield from self._declaration(member, indent + "  ")

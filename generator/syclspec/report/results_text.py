@@ -1,0 +1,116 @@
+"""A run: a short table for each extension, then each failure with both of its sides."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from syclspec.model import Outcome, Result, Run, Timing
+from syclspec.report.findings_text import stale_lines
+from syclspec.report.summaries import duration, place_label, requirement_coverage
+from syclspec.report.terminal import Style, counted, indented, joined, table
+
+_MESSAGE_LINES = 12  # of a compiler's log, unless verbose
+
+
+def render(run: Run, style: Style, verbose: bool) -> str:
+    about = run.implementation
+    lines = [style(f"{about.name} {about.version}", "bold") + style(f"  {about.root}", "dim")]
+    lines += (style(f"  {device.filter}  {device.name}") for device in run.devices)
+    lines += ["", *_tables(run, style)]
+    order = [Outcome.FAIL, Outcome.INCONCLUSIVE, *(Outcome if verbose else ())]
+    shown = (result for result in run.results if result.outcome in order)
+    for result in sorted(shown, key=lambda result: (order.index(result.outcome), result.known)):
+        lines += _details(result, style, verbose)
+    lines += _timings(run.timings, style)
+    lines += stale_lines(run.stale_baseline, style)
+    lines += (f"{style('note:', 'note')} {style(note)}" for note in _notes(run, verbose))
+    return joined([*lines, _summary(run.results, style)])
+
+
+def _tables(run: Run, style: Style) -> Iterator[str]:
+    by_extension: dict[str, list[Result]] = defaultdict(list)
+    for result in run.results:
+        by_extension[result.extension].append(result)
+    present = {result.outcome for result in run.results} - {Outcome.NOT_IMPLEMENTED}
+    columns = [o for o in Outcome if o in present | {Outcome.PASS, Outcome.FAIL}]
+    requirements = {extension.name: extension.requirements for extension in run.extensions}
+    for name, results in by_extension.items():
+        title = style(name, "bold")
+        if all(result.outcome is Outcome.NOT_IMPLEMENTED for result in results):
+            yield f"{title}  not-implemented ({counted(len(results), 'result')})"
+            yield ""
+            continue
+        if run.devices and requirements.get(name):
+            checked, total = requirement_coverage(requirements[name], results)
+            title += style(f"  {checked} of {counted(total, 'requirement')} checked", "dim")
+        yield title
+        places: dict[str, Counter[Outcome]] = defaultdict(Counter)
+        for result in results:
+            places[place_label(result)][result.outcome] += 1
+        rows = [
+            [style(place), *(style(str(n[o]), o.value) if n[o] else "." for o in columns)]
+            for place, n in places.items()
+        ]
+        yield from table([["", *(style(o.value, "dim") for o in columns)], *rows])
+        yield ""
+
+
+def _details(result: Result, style: Style, verbose: bool) -> Iterator[str]:
+    label = "known" if result.known else result.outcome.value
+    heading = style("fail (known)" if result.known else label, label)
+    yield f"{heading}  {style(result.id, 'bold')}  {style(result.device or '', 'dim')}".rstrip()
+    if result.outcome not in (Outcome.FAIL, Outcome.INCONCLUSIVE):
+        yield from indented(result.message, "  ") if result.message else ()
+        return
+    message = result.message.strip().split("\n")
+    if len(message) > _MESSAGE_LINES and not verbose:
+        message[_MESSAGE_LINES:] = ["... (-v shows the rest)"]
+    yield from indented("\n".join(message), "  ")
+    for side, excerpt in (("spec", result.spec), ("found", result.implementation)):
+        if excerpt:
+            yield from indented(f"{excerpt.file}:{excerpt.line}\n{excerpt.text}", f"  {side:<7}")
+    extras = {"inputs": result.inputs, "repeat": result.repeat, "reason": result.known_reason}
+    for word, text in extras.items():
+        if text:
+            yield from indented(text, f"  {word:<7}")
+    yield ""
+
+
+def _timings(timings: Sequence[Timing], style: Style) -> list[str]:
+    if not timings:
+        return []
+    rows = [["case", "at", "device", "median", "ratio", "spread"]]
+    for timing in timings:
+        rows.append(
+            [
+                *map(style, (timing.case, timing.parameter, timing.device)),
+                duration(median(timing.seconds)) if timing.seconds else "",
+                "" if timing.ratio is None else f"{timing.ratio:.2f}",
+                "{:.2f} to {:.2f}".format(*timing.ratio_spread) if timing.ratio_spread else "",
+            ]
+        )
+    if all(timing.ratio is None for timing in timings):
+        rows = [row[:4] for row in rows]
+    return [style("Timed cases, which neither pass nor fail", "bold"), *table(rows, 3), ""]
+
+
+def _notes(run: Run, verbose: bool) -> Iterator[str]:
+    yield from run.notes
+    if macros := run.undescribed_macros:
+        names = ", ".join(macros)
+        if not verbose:
+            names = textwrap.shorten(names, 160, placeholder=" ... (-v lists all)")
+        yield f"No given spec describes {len(macros)} of the implementation's macros: {names}"
+    if run.interrupted:
+        yield "The run was interrupted; these are the results so far."
+
+
+def _summary(results: Sequence[Result], style: Style) -> str:
+    counts = Counter(result.outcome for result in results)
+    parts = {o: style(f"{counts[o]:,} {o}", o.value) for o in Outcome if counts[o]}
+    if known := sum(result.known for result in results):
+        parts[Outcome.FAIL] += f" ({known} known)"
+    summary = f"{counted(len(results), 'result')}: {', '.join(parts.values()) or 'none'}"
+    values = sum(result.values_compared for result in results)
+    return f"{summary}; {counted(values, 'value')} compared" if values else summary
