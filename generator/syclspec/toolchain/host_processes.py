@@ -1,0 +1,59 @@
+"""Child processes that never outlive the run."""
+
+import atexit
+import contextlib
+import os
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+_running: set[int] = set()
+
+
+def run_to_end(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> subprocess.CompletedProcess[str]:
+    """Like `subprocess.run`, but an interrupt also ends the child's children, such as cc1plus."""
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        process_group=0,
+    ) as process:
+        _running.add(process.pid)
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        except BaseException:
+            signal_group(process.pid)
+            raise
+        finally:
+            _running.discard(process.pid)
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+
+def signal_group(leader: int, number: int | None = None) -> None:
+    """Send a signal, by default SIGKILL, to whatever is left of a process group."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, number or signal.SIGKILL)
+
+
+def describe_exit(status: int) -> str:
+    """ "was killed by SIGSEGV", or "exited with status 3"."""
+    names = {-number: number.name for number in signal.Signals}
+    return f"was killed by {names[status]}" if status in names else f"exited with status {status}"
+
+
+@atexit.register
+def _end_those_of_other_threads() -> None:
+    for leader in tuple(_running):
+        signal_group(leader)
