@@ -1,0 +1,45 @@
+"""AsciiDoc to a block tree in which every node has its file and line."""
+
+from syclspec.asciidoc.nodes import (
+    Block,
+    BlockMacro,
+    Break,
+    Cell,
+    Code,
+    Container,
+    Document,
+    Heading,
+    ListBlock,
+    ListItem,
+    Node,
+    Paragraph,
+    Problem,
+    Section,
+    Table,
+)
+from syclspec.asciidoc.preprocess import project_root
+from syclspec.asciidoc.reader import read_document
+from syclspec.asciidoc.text import Line, Reference, Text
+
+__all__ = [
+    "Block",
+    "BlockMacro",
+    "Break",
+    "Cell",
+    "Code",
+    "Container",
+    "Document",
+    "Heading",
+    "Line",
+    "ListBlock",
+    "ListItem",
+    "Node",
+    "Paragraph",
+    "Problem",
+    "Reference",
+    "Section",
+    "Table",
+    "Text",
+    "project_root",
+    "read_document",
+]

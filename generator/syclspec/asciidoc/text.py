@@ -1,0 +1,96 @@
+"""Lines and runs of prose that know where they came from."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from syclspec.asciidoc.attributes import Scope
+from syclspec.asciidoc.inline import Inline, read_inline
+
+
+class Line(NamedTuple):
+    text: str  # without trailing white space
+    file: str
+    number: int
+    column: int = 1  # of the first character of `text`
+
+    def after(self, offset: int) -> "Line":
+        """The rest of the line, from an index into its text."""
+        return Line(self.text[offset:], self.file, self.number, self.column + offset)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reference:
+    kind: Literal["link", "xref", "anchor"]
+    target: str  # with attributes replaced: "../supported/a.asciidoc#part", "sec:intro"
+    label: str = ""
+    file: str
+    line: int
+    column: int  # of the target
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Prose with inline markup."""
+
+    lines: tuple[Line, ...]
+    scope: Scope = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.lines)
+
+    @property
+    def file(self) -> str:
+        return self.lines[0].file
+
+    @property
+    def line(self) -> int:
+        return self.lines[0].number
+
+    @cached_property
+    def raw(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def plain(self) -> str:
+        """On one line, without markup, and with code in backticks."""
+        return " ".join(self._inline.plain.split())
+
+    @property
+    def plain_lines(self) -> tuple[Line, ...]:
+        """The plain text of each of `lines`. A code span may go on into the next."""
+        texts = self._inline.plain.split("\n")
+        return tuple(
+            line._replace(text=text.rstrip()) for line, text in zip(self.lines, texts, strict=False)
+        )
+
+    @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        """The links, cross-references and inline anchors."""
+        return tuple(
+            Reference(
+                kind=mark.kind,
+                target=mark.target,
+                label=mark.label,
+                file=(place := self.locate(mark.offset)).file,
+                line=place.number,
+                column=place.column,
+            )
+            for mark in self._inline.marks
+        )
+
+    def locate(self, offset: int) -> Line:
+        """The place of an index into `raw`, as a line with no text."""
+        index = bisect_right(self._starts, offset) - 1
+        line = self.lines[index]
+        return Line("", line.file, line.number, line.column + offset - self._starts[index])
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line.text) + 1 for line in self.lines[:-1])]
+
+    @cached_property
+    def _inline(self) -> Inline:
+        return read_inline(self.raw, self.scope)
