@@ -117,14 +117,14 @@ class Scope(NamedTuple):
 
     def expand(self, text: str) -> str:
         """Replace references. Those to unknown attributes stay, as in Asciidoctor."""
-        return REFERENCE.sub(self._replace, text) if "{" in text else text
+        return REFERENCE.sub(self._value_of, text) if "{" in text else text
 
     @property
     def level_offset(self) -> int:
         value = self.get("leveloffset") or ""
         return int(value) if re.fullmatch(r"-?\d{1,3}", value) else 0
 
-    def _replace(self, reference: re.Match[str]) -> str:
+    def _value_of(self, reference: re.Match[str]) -> str:
         if reference[1]:
             return reference[0][1:]
         value = self.get(reference[2])
