@@ -18,6 +18,7 @@ from syclspec.model.extensions import (
     Status,
 )
 from syclspec.model.findings import Change, DiffReport, Edit, Finding, LintReport, Severity
+from syclspec.model.generation import FileState, GeneratedFile, GenerateReport, OutdatedTest, Target
 from syclspec.model.pages import Page
 from syclspec.model.results import (
     CheckedExtension,
@@ -42,12 +43,16 @@ __all__ = [
     "Excerpt",
     "Extension",
     "FeatureMacro",
+    "FileState",
     "Finding",
+    "GenerateReport",
+    "GeneratedFile",
     "ImplementationInfo",
     "Kind",
     "LintReport",
     "Model",
     "Outcome",
+    "OutdatedTest",
     "Page",
     "Parameter",
     "Qualifier",
@@ -57,6 +62,7 @@ __all__ = [
     "ScopeSource",
     "Severity",
     "Status",
+    "Target",
     "TemplateParameter",
     "Timing",
 ]
