@@ -1,0 +1,106 @@
+"""What DPC++ already declares, and how a header makes its descriptors and properties known."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from syclspec.cpp import CLASSES, FUNCTIONS
+from syclspec.model import Declaration, Kind
+
+_MAJOR = "__LIBSYCL_MAJOR_VERSION"
+IS_DPCPP = f"defined({_MAJOR})"
+_DETAIL = "::sycl::ext::oneapi::experimental::detail"
+_DESCRIPTOR_FAMILIES = frozenset(
+    {"platform", "context", "device", "queue", "event", "event_profiling", "kernel"}
+    | {"kernel_device_specific", "kernel_queue_specific"}
+)
+
+
+@cache
+def shipped_names() -> Mapping[str, Sequence[int]]:
+    """The extensions' types and variables in <sycl/sycl.hpp>, each with the major versions of
+    libsycl that have it. Some come with no feature-test macro, so nothing else can tell."""
+    names: dict[str, list[int]] = json.loads(
+        Path(__file__).with_name("dpcpp_names.json").read_bytes()
+    )
+    return names
+
+
+def has_name(qualified_name: str) -> str | None:
+    """The preprocessor condition under which DPC++ declares this name, if it ever does."""
+    return _condition(shipped_names().get(qualified_name, ()))
+
+
+def has_extension(declarations: Iterable[Declaration]) -> str | None:
+    """The condition under which DPC++ has most of these types. Enums alone prove nothing."""
+    kinds = {
+        each.qualified_name: each.kind
+        for each in declarations
+        if each.kind not in FUNCTIONS | {Kind.MACRO} and each.specialization is None
+        if each.parent is None and not each.extends_core
+    }
+    shipped = shipped_names()
+    majors = []
+    for major in _majors():
+        present = [kind for name, kind in kinds.items() if major in shipped.get(name, ())]
+        if 2 * len(present) > len(kinds) and any(kind is not Kind.ENUM for kind in present):
+            majors.append(major)
+    return _condition(majors)
+
+
+@cache
+def _majors() -> list[int]:
+    return sorted({major for majors in shipped_names().values() for major in majors})
+
+
+def _condition(majors: Sequence[int]) -> str | None:
+    if not majors:
+        return None
+    bounds = [IS_DPCPP]
+    if min(majors) > _majors()[0]:
+        bounds.append(f"{_MAJOR} >= {min(majors)}")
+    if max(majors) < _majors()[-1]:
+        bounds.append(f"{_MAJOR} <= {max(majors)}")
+    return " && ".join(bounds)
+
+
+def property_owner(declaration: Declaration) -> str | None:
+    """`queue` for a SYCL 2020 property in `...::property::queue`; "" if it names no class."""
+    parts = declaration.scope.split("::")
+    if declaration.kind not in CLASSES or declaration.parent or "property" not in parts:
+        return None
+    return "::".join(parts[parts.index("property") + 1 :][:1])
+
+
+def property_base(declaration: Declaration, members: Sequence[Declaration]) -> str | None:
+    """The base class without which DPC++'s `properties` does not take a property."""
+    is_key = any("property_value<" in (member.type or "") for member in members)
+    if property_owner(declaration) is not None or declaration.specialization is not None:
+        return None
+    # DPC++ numbers its own properties from 0; a hash keeps clear of them and of other headers'.
+    number = 2**30 + zlib.crc32(declaration.qualified_name.encode()) % 2**30
+    kind = f"{_DETAIL}::PropKind({number:#x})"
+    if is_key:
+        return f"{_DETAIL}::compile_time_property_key<\n{kind}>"
+    if declaration.kind is Kind.PROPERTY:
+        arguments = template_arguments(declaration)
+        return f"{_DETAIL}::run_time_property_key<\n{declaration.name}{arguments}, {kind}>"
+    return None
+
+
+def template_arguments(declaration: Declaration) -> str:
+    """`<T, N>` for `template <typename T, int N> struct S`."""
+    names = [f"{each.name}{'...' * each.pack}" for each in declaration.template_parameters or ()]
+    return f"<{', '.join(names)}>" if names else ""
+
+
+def descriptor_trait(declaration: Declaration) -> str | None:
+    """The trait that must hold before `get_info` takes this descriptor."""
+    if declaration.kind is not Kind.INFO_DESCRIPTOR or declaration.specialization is not None:
+        return None
+    scopes = (declaration.scope, declaration.queried_class or "")
+    families = (scope.rpartition("::")[2] for scope in scopes)
+    family = next((name for name in families if name in _DESCRIPTOR_FAMILIES), None)
+    return family and f"sycl::detail::is_{family}_info_desc"

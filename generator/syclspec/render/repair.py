@@ -1,0 +1,204 @@
+"""Making one declaration valid C++17: placeholders, qualified names and `typename`."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from syclspec.cpp import CLASSES, FUNCTIONS, spell, tokenize
+from syclspec.cpp.tokens import is_word, match_brackets
+from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
+from syclspec.model.declarations import UNSPECIFIED
+from syclspec.render.names import Names, paths
+
+PLACEHOLDER = "syclspec::unspecified"
+PLACEHOLDER_DEFINITION = "namespace syclspec {\ntemplate <int = 0> struct unspecified {};\n}"
+MARK = "/* unspecified */"
+
+_TYPE_LIKE = re.compile(r"(\w+_)?(type|t|iterator|pointer|reference)")
+_OF_MEMBERS = {Qualifier(word) for word in ("const", "volatile", "&", "&&", "virtual", "explicit")}
+_UNSAFE = ("#", "\\", "_Pragma")
+
+
+def texts(declaration: Declaration) -> Iterator[str]:
+    """Every type and expression in a declaration."""
+    parameters = (*declaration.parameters, *(declaration.template_parameters or ()))
+    found = (
+        declaration.type,
+        None if declaration.kind is Kind.MACRO else declaration.value,
+        *(text for each in parameters for text in (each.type, each.default)),
+        *(declaration.specialization or ()),
+        *declaration.bases,
+    )
+    return filter(None, found)
+
+
+class Repairer:
+    """`guess` says for which declarations a name that is out of sight may be looked for."""
+
+    def __init__(self, names: Names, guess: Callable[[Declaration], bool]) -> None:
+        self._names = names
+        self._guess = guess
+        # Each open alias is a type of its own, so that functions can be overloaded on them.
+        aliases = (each for each in reversed(names.own.values()) if each.kind is Kind.ALIAS)
+        open_aliases = (each for each in aliases if UNSPECIFIED in (each.type or ""))
+        self._open_aliases = {each.qualified_name: n for n, each in enumerate(open_aliases, 1)}
+
+    def repaired(self, declaration: Declaration) -> Declaration:
+        if declaration.kind is Kind.MACRO:
+            return replace(declaration, value=_macro_body(declaration.value))
+        templates, arguments = declaration.template_parameters, declaration.specialization
+        own_type = self._own_type(declaration)
+        return replace(
+            declaration,
+            type=own_type,
+            value=self._own_value(declaration, own_type),
+            parameters=tuple(self._parameter(each, declaration) for each in declaration.parameters),
+            template_parameters=templates
+            and tuple(
+                self._template_parameter(each, position, declaration)
+                for position, each in enumerate(templates, 1)
+            ),
+            specialization=arguments
+            and tuple(self._type(each, declaration, is_type=False) for each in arguments),
+            bases=tuple(
+                self._type(base, declaration, is_type=False)
+                for base in declaration.bases
+                if UNSPECIFIED not in base
+            ),
+            qualifiers=_qualifiers(declaration),
+        )
+
+    def missing_typename(self, text: str, declaration: Declaration) -> list[str]:
+        """The names in a type, such as `Group::id_type`, that certainly need `typename`."""
+        tokens = tokenize(text)
+        spans = self._dependent_names(tokens, declaration)
+        return [spell(tokens[start:end]) for start, end, outermost in spans if outermost]
+
+    def _own_type(self, declaration: Declaration) -> str | None:
+        text, kind = declaration.type, declaration.kind
+        if text is None:
+            return f"{PLACEHOLDER}<>" if kind is Kind.INFO_DESCRIPTOR else None
+        if kind is Kind.ENUM and UNSPECIFIED in text:
+            return UNSPECIFIED
+        if kind is Kind.VARIABLE and text == UNSPECIFIED and _is_given(declaration.value):
+            return "auto"
+        number = self._open_aliases.get(declaration.qualified_name, "")
+        return self._type(text, declaration).replace(f"{PLACEHOLDER}<>", f"{PLACEHOLDER}<{number}>")
+
+    def _own_value(self, declaration: Declaration, own_type: str | None) -> str | None:
+        value = declaration.value
+        if declaration.kind in FUNCTIONS | CLASSES:
+            return None
+        if value and _is_given(value):
+            return self._value(value, declaration)
+        if declaration.kind in {Kind.ENUMERATOR, Kind.ASPECT}:
+            return value and UNSPECIFIED
+        is_constant = Qualifier.CONSTEXPR in declaration.qualifiers or (
+            Qualifier.INLINE in declaration.qualifiers and "const" in tokenize(own_type or "")
+        )
+        if declaration.kind is not Kind.VARIABLE or not is_constant:
+            return None
+        empty = f"{PLACEHOLDER}<>{{}}" if "auto" in tokenize(own_type or "") else "{}"
+        return f"{empty} {MARK}" if value else empty
+
+    def _parameter(self, parameter: Parameter, declaration: Declaration) -> Parameter:
+        type_, default = self._type(parameter.type, declaration), parameter.default
+        if default is not None:
+            is_open = not _is_given(default) or PLACEHOLDER in type_
+            default = f"{{}} {MARK}" if is_open else self._value(default, declaration)
+        return replace(parameter, type=type_, default=default)
+
+    def _template_parameter(
+        self, parameter: TemplateParameter, position: int, declaration: Declaration
+    ) -> TemplateParameter:
+        type_, default, name = parameter.type, parameter.default, parameter.name
+        if declaration.kind in {Kind.INFO_DESCRIPTOR, Kind.PROPERTY}:
+            name = name or f"Parameter{position}"  # the traits that register it need names
+        if type_ in {"typename", "class"} or type_.startswith("template"):
+            return replace(parameter, name=name, default=default and self._type(default, declaration))
+        type_ = "auto" if UNSPECIFIED in type_ else self._type(type_, declaration)
+        if default and not _is_given(default):
+            default = f"{'0' if type_ == 'auto' else f'static_cast<{type_}>(0)'} {MARK}"
+        elif default:
+            default = self._value(default, declaration)
+        return replace(parameter, name=name, type=type_, default=default)
+
+    def _value(self, text: str, declaration: Declaration) -> str:
+        return self._type(text, declaration, is_type=False)
+
+    def _type(self, text: str, declaration: Declaration, *, is_type: bool = True) -> str:
+        safe = spell(token for token in tokenize(text) if not token.startswith(_UNSAFE))
+        qualified = self._names.for_header(safe, declaration, guess=self._guess(declaration))
+        tokens = self._without_members_of_open_aliases(tokenize(qualified), declaration)
+        for start, end, outermost in reversed(self._dependent_names(tokens, declaration)):
+            is_argument = tokens[start - 1 : start] in (["<"], [","])
+            if (outermost and is_type) or (is_argument and _TYPE_LIKE.fullmatch(tokens[end - 1])):
+                tokens.insert(start, "typename")
+        return spell(tokens).replace(UNSPECIFIED, f"{PLACEHOLDER}<>")
+
+    def _without_members_of_open_aliases(
+        self, tokens: list[str], declaration: Declaration
+    ) -> list[str]:
+        """`extents::index_type` is as open as `extents` is."""
+        for index, path in reversed(list(paths(tokens))):
+            found = self._names.find_own(path, declaration.scope)
+            is_open = found and found[0].qualified_name in self._open_aliases
+            if (is_open and found and found[1] < len(path)) or path[0] == UNSPECIFIED:
+                start = index - (tokens[index - 1 : index] == ["typename"])
+                tokens[start : index + 2 * len(path) - 1] = [UNSPECIFIED]
+        return tokens
+
+    def _dependent_names(
+        self, tokens: list[str], declaration: Declaration
+    ) -> list[tuple[int, int, bool]]:
+        """The start and end of each `X::name` whose X depends on a template parameter and that
+        has no `typename`; and whether it lies outside all brackets."""
+        parameters = self._names.template_parameters(declaration)
+        if not parameters or "::" not in tokens:
+            return []
+        closers = match_brackets(tokens)
+        found = []
+        outer_end = 0
+        for start, _ in paths(tokens):
+            end, last_join = start + 1, None
+            while True:
+                if tokens[end : end + 1] == ["<"] and end in closers:
+                    end = closers[end] + 1
+                name = end + 1 + (tokens[end + 1 : end + 2] == ["template"])
+                if tokens[end : end + 1] != ["::"] or not is_word("".join(tokens[name : name + 1])):
+                    break
+                end, last_join = name + 1, end
+            outermost = start >= outer_end and not {"(", "["} & set(tokens[:start])
+            outer_end = max(outer_end, end)
+            if last_join and tokens[start - 1 : start] != ["typename"]:
+                qualifier = tokens[start:last_join]
+                if self._is_dependent(qualifier, parameters, declaration):
+                    found.append((start, end, outermost))
+        return found
+
+    def _is_dependent(self, tokens: list[str], parameters: set[str], user: Declaration) -> bool:
+        for _, path in paths(tokens):
+            found = self._names.find_own(path, user.scope)
+            alias = found[0] if found and found[0].kind is Kind.ALIAS and found[0].parent else None
+            if path[0] in parameters or (alias and parameters & set(tokenize(alias.type or ""))):
+                return True
+        return False
+
+
+def _is_given(value: str | None) -> bool:
+    return value is not None and UNSPECIFIED not in value
+
+
+def _qualifiers(declaration: Declaration) -> tuple[Qualifier, ...]:
+    qualifiers = declaration.qualifiers
+    if declaration.kind is Kind.FUNCTION:
+        # A static function that is never defined is a warning, and no implementer could add it.
+        return tuple(q for q in qualifiers if q not in _OF_MEMBERS | {Qualifier.STATIC})
+    return qualifiers
+
+
+def _macro_body(body: str | None) -> str | None:
+    if body is None or UNSPECIFIED in body:
+        return body and MARK
+    without_comments = re.sub(r"//[^\n]*|/\*.*?(\*/|\Z)", " ", body, flags=re.DOTALL)
+    return " ".join(without_comments.replace("\\\n", " ").split()).rstrip("\\ ").replace("??", "?\\?")
