@@ -74,12 +74,20 @@ class BlockReader:
                     add(block)
                 continue
             heading = self._read_heading(cursor, title, metadata)
+            if heading.level == 0 and not top and not open_sections:
+                self._skip_byline(cursor)
             close(heading.level)
             fields = metadata.at(title.line)
             section = Section(level=heading.level, heading=heading.heading, blocks=(), **fields)
             open_sections.append((section, []))
         close(0)
         return tuple(top)
+
+    def _skip_byline(self, cursor: Cursor) -> None:
+        """The two lines straight below the title name the author and the revision."""
+        for _ in range(2):
+            if (cursor.peek() or "")[:1].isalnum():
+                cursor.take()
 
     def _read_blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         cursor = Cursor(lines)
@@ -165,9 +173,12 @@ class BlockReader:
             context.comments += lines
             return None
         if indented and metadata.style not in _ADMONITIONS:
-            indent = min(len(line.text) - len(line.text.lstrip()) for line in lines)
-            code = tuple(line.after(indent) for line in lines)
-            return Code(kind="literal", lines=code, **metadata.at(first))
+            return Code(kind="literal", lines=_indented(lines, 0), **metadata.at(first))
+        if first.text.startswith("> "):
+            quoted = [line.after(2) if line.text[:2] in (">", "> ") else line for line in lines]
+            with context.nested(first):
+                blocks = self._read_blocks(quoted)
+            return Container(kind="quote", blocks=blocks, **metadata.at(first))
         if label := _ADMONITION.match(first.text):
             metadata.style = label[1]
             lines[0] = first.after(label.end())
@@ -226,13 +237,14 @@ class BlockReader:
         what = "table" if delimiter[0] in "|!,:" else "block"
         kind: ProblemKind = "unclosed-table" if what == "table" else "unclosed-block"
         message = f"This {what} is never closed."
+        shown = "three backticks" if delimiter == "```" else f"`{delimiter}`"
         last = next((line for line in reversed(lines) if line.text), None)
         if extent.resume > extent.end:
-            remedy = f"Write exactly `{delimiter}` on line {cursor.lines[extent.end].number}."
+            remedy = f"Write exactly {shown} on line {cursor.lines[extent.end].number}."
         elif last is not None:
-            remedy = f"Close it with `{delimiter}`, probably after line {last.number}."
+            remedy = f"Close it with {shown}, probably after line {last.number}."
         else:
-            message = f"This `{delimiter}` has no partner."
+            message = f"The delimiter of this {what} has no partner."
             remedy = f"Add the line that opens or closes the {what}, or remove this one."
         self._context.problems.append(Problem.at(kind, opener, message, remedy))
         return lines
@@ -250,7 +262,20 @@ class BlockReader:
             kind = "listing" if style == "listing" else "literal"
         if re.search(r"(?<!-)attributes|normal", metadata.attributes.get("subs", "")):
             lines = [line._replace(text=scope.expand(line.text)) for line in lines]
+        if re.fullmatch(r"[0-9]{1,2}", indent := metadata.attributes.get("indent", "")):
+            lines = _indented(lines, int(indent))
         return Code(kind=kind, language=language, lines=tuple(lines), **metadata.at(start))
+
+
+def _indented(lines: Sequence[Line], width: int) -> tuple[Line, ...]:
+    """The lines, moved so that the leftmost has this indent."""
+    old = min((len(line.text) - len(line.text.lstrip()) for line in lines if line.text), default=0)
+    return tuple(
+        line._replace(text=" " * width + line.text[old:], column=line.column + old - width)
+        if line.text
+        else line
+        for line in lines
+    )
 
 
 def _title_at(cursor: Cursor) -> _Title | None:

@@ -56,7 +56,13 @@ class Delimiters:
         above = lines[closer - 1].text
         if lines[closer].text != delimiter or _OPENING_ATTRIBUTES.match(above):
             return True
-        leads_in = not above and closer + 1 < len(lines) and bool(lines[closer + 1].text)
+        below = lines[closer + 1].text if closer + 1 < len(lines) else ""
+        leads_in = bool(below) and not above
+        if delimiter[0] in "|!" and (
+            (leads_in and below.startswith(delimiter[0]) and not DELIMITER.match(below))
+            or any(_is_misspelt(lines[at].text, delimiter) for at in range(opener + 1, closer))
+        ):
+            return True
         if not (unpaired or leads_in):
             return False
         return any(
@@ -98,7 +104,14 @@ class Delimiters:
 
 def _is_misspelt(text: str, delimiter: str) -> bool:
     bare = text.strip()
-    return text != delimiter and len(bare) > 1 and set(bare) == set(delimiter)
+    # `|=` may be a cell that holds an equals sign, and `...` is common in code.
+    shortest = 3 if delimiter[0] in "-`" else 4
+    return (
+        text != delimiter
+        and len(bare) >= shortest
+        and bare[0] == delimiter[0]
+        and not bare[1:].strip(delimiter[-1])
+    )
 
 
 def _is_verbatim(delimiter: str) -> bool:
