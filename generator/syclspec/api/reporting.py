@@ -6,18 +6,29 @@ from pathlib import Path
 from syclspec.api.loading import StrPath
 from syclspec.documents import read_json, to_json
 from syclspec.errors import SyclspecError
-from syclspec.model import DiffReport, LintReport, Model, Outcome, Page, Run, Severity
+from syclspec.model import (
+    DiffReport,
+    FileState,
+    GenerateReport,
+    LintReport,
+    Model,
+    Outcome,
+    Page,
+    Run,
+    Severity,
+)
 from syclspec.report import (
     annotations,
     changes_text,
     findings_text,
+    generate_text,
     junit,
     model_text,
     results_text,
 )
 from syclspec.report.terminal import Style
 
-Report = Model | LintReport | DiffReport | Run
+Report = Model | LintReport | DiffReport | GenerateReport | Run
 
 
 def format_report(
@@ -34,6 +45,8 @@ def format_report(
             return findings_text.render(report, style, verbose)
         case "text", DiffReport():
             return changes_text.render(report, style)
+        case "text", GenerateReport():
+            return generate_text.render(report, style, verbose)
         case "text", Run():
             return results_text.render(report, style, verbose)
         case "junit", Run():
@@ -54,6 +67,10 @@ def exit_status(report: Report) -> int:
             return int(any(f.severity is Severity.ERROR and not f.known for f in report.findings))
         case DiffReport():
             return int(any(change.fails for change in report.changes))
+        case GenerateReport(check=True):
+            return int(bool(report.stale))
+        case GenerateReport():
+            return 2 if any(file.state is FileState.EDITED for file in report.files) else 0
         case Run(interrupted=True):
             return 2
         case Run():

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 import syclspec
-from syclspec.model import DiffReport, LintReport, Model, Run
+from syclspec.model import DiffReport, GenerateReport, LintReport, Model, Run
 from syclspec.progress import Progress
 
 
@@ -28,7 +28,7 @@ def progress() -> Iterator[Progress]:
 
 
 def finish(
-    report: Model | LintReport | DiffReport | Run,
+    report: Model | LintReport | DiffReport | GenerateReport | Run,
     form: str,
     *,
     verbose: bool = False,
