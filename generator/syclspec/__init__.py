@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from syclspec.api.diff import diff_specs as diff_specs
     from syclspec.api.doctor import diagnose as diagnose
     from syclspec.api.generate import generate_files as generate_files
+    from syclspec.api.lint import explain_rule as explain_rule
     from syclspec.api.lint import lint_specs as lint_specs
     from syclspec.api.loading import load as load
     from syclspec.api.loading import load_specs as load_specs
@@ -41,6 +42,7 @@ _HOMES = {
     "diff_against": "api.diff",
     "diff_specs": "api.diff",
     "exit_status": "api.reporting",
+    "explain_rule": "api.lint",
     "format_report": "api.reporting",
     "generate_files": "api.generate",
     "lint_specs": "api.lint",

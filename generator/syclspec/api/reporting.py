@@ -12,8 +12,10 @@ from syclspec.model import (
     GenerateReport,
     LintReport,
     Model,
+    NewSpec,
     Outcome,
     Page,
+    RuleDescription,
     Run,
     Severity,
 )
@@ -32,9 +34,13 @@ Report = Model | LintReport | DiffReport | GenerateReport | Run
 
 
 def format_report(
-    report: Report, format: str = "text", *, color: bool = False, verbose: bool = False
+    report: Report | NewSpec | RuleDescription,
+    format: str = "text",
+    *,
+    color: bool = False,
+    verbose: bool = False,
 ) -> str:
-    """A report as `text` or `json`; findings and changes as `sarif` or `github`; a run as `junit`."""
+    """`text` or `json`; `sarif` or `github` for findings and changes; `junit` for a run."""
     style = Style(color)
     match format, report:
         case "json", _:
@@ -49,6 +55,10 @@ def format_report(
             return generate_text.render(report, style, verbose)
         case "text", Run():
             return results_text.render(report, style, verbose)
+        case "text", NewSpec():
+            return style(f"Wrote {report.file}") + "\n"
+        case "text", RuleDescription():
+            return f"{style(report.id, 'bold')} ({report.severity})\n\n{report.text}\n"
         case "junit", Run():
             return junit.render(report)
         case "sarif", LintReport() | DiffReport():

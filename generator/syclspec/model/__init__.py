@@ -1,5 +1,6 @@
 """Frozen dataclasses for specs, findings, changes and results. Imports no other stage."""
 
+from syclspec.model.authoring import NewSpec, RuleDescription
 from syclspec.model.declarations import (
     Declaration,
     Kind,
@@ -51,6 +52,7 @@ __all__ = [
     "Kind",
     "LintReport",
     "Model",
+    "NewSpec",
     "Outcome",
     "OutdatedTest",
     "Page",
@@ -58,6 +60,7 @@ __all__ = [
     "Qualifier",
     "Requirement",
     "Result",
+    "RuleDescription",
     "Run",
     "ScopeSource",
     "Severity",
