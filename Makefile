@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test test-external check headers schemas bench clean
+
+## Run the main job on the bundled specs, and write a page of the results.
+demo: $(INSTALLED)
+	$(BIN)/syclspec conform --html build/report.html
+
+## The tests, on this machine's devices.
+test: $(INSTALLED)
+	$(BIN)/pytest -n auto -m "not external"
+
+## The tests that need Asciidoctor and Chromium on PATH.
+test-external: $(INSTALLED)
+	$(BIN)/pytest -m external
+
+## Style, types, the order of the stages, and our own specs and headers.
+check: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/syclspec lint specs --compile
+	$(BIN)/syclspec generate specs -o headers --target cpp --target python --check
+
+## Regenerate headers/ after a change to specs/ or to the generator.
+headers: $(INSTALLED)
+	$(BIN)/syclspec generate specs -o headers --target cpp --target python
+
+## Regenerate the packaged JSON Schemas after a change to the model.
+schemas: $(INSTALLED)
+	$(BIN)/python -m syclspec.schemas
+
+## Every speed and mutation figure, each against its target.
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf .venv build dist
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@

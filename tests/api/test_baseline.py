@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import pytest
+
+from syclspec import SyclspecError
+from syclspec.baseline import (
+    Baseline,
+    Entry,
+    mark_findings,
+    mark_results,
+    read_baseline,
+    record_findings,
+    record_results,
+    write_baseline,
+)
+from syclspec.model import (
+    DeviceInfo,
+    Finding,
+    ImplementationInfo,
+    LintReport,
+    Outcome,
+    Result,
+    Run,
+    Severity,
+)
+
+CPU = DeviceInfo(name="Acme Quad", filter="opencl:cpu:0")
+HEADER = Result(id="x/f(int)", extension="x", subject="f", outcome=Outcome.PASS)
+TEST = replace(
+    HEADER,
+    id="x/f(int)/test_f[4]",
+    outcome=Outcome.FAIL,
+    device=CPU.filter,
+    requirements=("x/f(int)/returns",),
+    message="Got 3.\nMore.",
+)
+
+
+def run_of(*results):
+    implementation = ImplementationInfo(name="Acme", version="2026.2.1", root="impl")
+    devices = (CPU,) if any(result.device for result in results) else ()
+    return Run(implementation=implementation, devices=devices, results=results)
+
+
+def known(id, **conditions):
+    return Baseline(results=(Entry(id=id, reason="Reported.", **conditions),))
+
+
+@pytest.mark.parametrize(
+    ("baseline", "is_known"),
+    [
+        (known(TEST.id), True),
+        (known("x/f(int)/returns"), True),
+        (known("x/f(int)"), True),
+        (known("x/f"), False),
+        (known("x/f(int)/throws"), False),
+        (known(TEST.id, version="2026.2"), True),
+        (known(TEST.id, version="2026.2.11"), False),
+        (known(TEST.id, version="202"), False),
+        (known(TEST.id, backend="OpenCL"), True),
+        (known(TEST.id, backend="level_zero"), False),
+        (known(TEST.id, device="opencl:cpu"), True),
+        (known(TEST.id, device="acme quad"), True),
+        (known(TEST.id, device="opencl:cpu:1"), False),
+    ],
+)
+def test_what_an_entry_covers(baseline, is_known):
+    marked = mark_results(run_of(HEADER, TEST), baseline)
+    assert [result.known for result in marked.results] == [False, is_known]
+    assert marked.stale_baseline == ()
+
+
+@pytest.mark.parametrize(
+    ("results", "entry", "stale"),
+    [
+        ((HEADER, replace(TEST, outcome=Outcome.PASS)), TEST.id, True),
+        ((HEADER, replace(TEST, outcome=Outcome.INCONCLUSIVE)), TEST.id, False),
+        ((HEADER, replace(TEST, outcome=Outcome.UNSUPPORTED)), TEST.id, False),
+        ((HEADER,), TEST.id, False),
+        ((HEADER,), "x/gone()", True),
+        ((HEADER,), "other/f(int)", False),
+    ],
+)
+def test_an_entry_is_stale_only_if_the_run_could_tell(results, entry, stale):
+    assert bool(mark_results(run_of(*results), known(entry)).stale_baseline) == stale
+
+
+def test_a_selection_says_nothing_of_what_it_left_out():
+    assert not mark_results(run_of(HEADER), known("x/g()"), partial=True).stale_baseline
+
+
+def test_updating_keeps_reasons_and_other_runs_entries():
+    elsewhere = Entry(id=HEADER.id, reason="Old release.", version="2025")
+    finding = Entry(id="x/rule/f", reason="Later.")
+    before = Baseline(results=(Entry(id="x/gone()", reason=""), elsewhere), findings=(finding,))
+    after = record_results(run_of(HEADER, TEST), before)
+    assert after.results == (elsewhere, Entry(id=TEST.id, reason="Got 3.", device=CPU.filter))
+    assert after.findings == (finding,)
+    assert record_results(run_of(HEADER, TEST), after, "Another reason.") == after
+
+
+def test_findings_use_the_same_file(tmp_path):
+    finding = Finding(
+        id="x/rule/f", rule="rule", severity=Severity.ERROR, file="x.adoc", line=3, message="Bad."
+    )
+    report = LintReport(findings=(finding,), extensions=("x",), rules=("rule",))
+    write_baseline(tmp_path / "known.json", record_findings(report, Baseline(), "Old spec."))
+    baseline = read_baseline(tmp_path / "known.json")
+    assert mark_findings(report, baseline).findings[0].known_reason == "Old spec."
+    mended = replace(report, findings=())
+    assert mark_findings(mended, baseline).stale_baseline == (finding.id,)
+    assert mark_findings(replace(mended, rules=()), baseline).stale_baseline == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ('{\n"results": [\n{"id": "x",}]}', r"known.json:3: This is not a baseline"),
+        ('{"results": [{"id": "x"}]}', "missing required field `reason`"),
+        ('{"results": [{"id": "x", "reason": "", "vesion": "1"}]}', "unknown field `vesion`"),
+        ('{"schema_version": 2}', "Upgrade syclspec"),
+    ],
+)
+def test_a_bad_file_is_explained(tmp_path, content, said):
+    (tmp_path / "known.json").write_text(content)
+    with pytest.raises(SyclspecError, match=said):
+        read_baseline(tmp_path / "known.json")

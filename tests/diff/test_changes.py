@@ -1,0 +1,163 @@
+import json
+
+import pytest
+from support import run_syclspec, source_block, write_spec
+
+import syclspec
+
+
+def in_namespace(code):
+    return source_block(f"namespace sycl::ext::acme {{\n{code}\n}}")
+
+
+def changes(tmp_path, old, new, status="supported", versions=(1,)):
+    before = write_spec(tmp_path / "old" / status, old)
+    after = write_spec(tmp_path / "new" / status, new, versions=versions)
+    return syclspec.diff_specs(before, after).changes
+
+
+def declaration_changes(tmp_path, old, new):
+    found = changes(tmp_path, in_namespace(old), in_namespace(new))
+    return [(change.kind, change.breaking) for change in found if change.what == "declaration"]
+
+
+SAME = [
+    ("void f(int count);", "void f(int n);"),
+    ("void f(int count);", "void  f( const int count );"),
+    ("std::size_t f(const sycl::device& d);", "size_t f(device const &d);"),
+    ("template <class T> T f(T* p);", "template <typename Item> Item f(Item* p);"),
+    ("void f(int); void f(float);", "void f(float); void f(int);"),
+    ("struct s { int f(); };", "class s { public: int f(); };"),
+    ("enum class e { a = 1, b };", "enum class e { a = 0x1, b = 2 };"),
+    ("template <class T> struct s { T f(T); };", "template <class U> struct s { U f(U); };"),
+    ("using t = int;", "typedef int t;"),
+]
+COMPATIBLE = [
+    ("void f(int a);", "void f(int a, int b = 0);"),
+    ("void f(int a);", "void f(int a = 1);"),
+    ("void f(int* a);", "void f(const int* a);"),
+    ("void f(device d);", "void f(const device& d);"),
+    ("void f();", "int f();"),
+    ("void f();", "void f() noexcept;"),
+    ("void f();", "[[deprecated]] void f();"),
+    ("struct s { int f(); };", "struct s { int f() const; };"),
+    ("struct s { explicit s(int); };", "struct s { s(int); };"),
+    ("void f(int); void f(char*);", "void f(int, int b = 0); void f(char*);"),
+    ("template <class T> void f(T);", "template <class T, int N = 1> void f(T);"),
+    ("using t = /* unspecified */;", "using t = int;"),
+]
+BREAKING = [
+    ("void f(int a);", "void f(int a, int b);"),
+    ("void f(int a, int b = 0);", "void f(int a);"),
+    ("void f(int a = 1);", "void f(int a);"),
+    ("void f(int a = 1);", "void f(int a = 2);"),
+    ("void f(const int* a);", "void f(int* a);"),
+    ("void f(int& a);", "void f(int a);"),
+    ("void f(int a, float b);", "void f(float b, int a);"),
+    ("int f();", "float f();"),
+    ("void f() noexcept;", "void f();"),
+    ("constexpr int f();", "int f();"),
+    ("struct s { int f() const; };", "struct s { int f(); };"),
+    ("struct s { static int f(); };", "struct s { int f(); };"),
+    ("struct s { s(int); };", "struct s { explicit s(int); };"),
+    ("struct s { s(const s&); };", "struct s { s(const s&) = delete; };"),
+    ("struct s : device {};", "struct s {};"),
+    ("enum class e { a = 1 };", "enum class e { a = 2 };"),
+    ("template <class T> void f();", "template <int T> void f();"),
+    ("using t = int;", "using t = long;"),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), SAME)
+def test_another_spelling_is_no_change(tmp_path, old, new):
+    assert syclspec.load(write_spec(tmp_path, in_namespace(old))).declarations
+    assert changes(tmp_path, in_namespace(old), in_namespace(new)) == ()
+
+
+@pytest.mark.parametrize(("old", "new"), COMPATIBLE)
+def test_compatible_change(tmp_path, old, new):
+    assert declaration_changes(tmp_path, old, new) == [("changed", False)]
+
+
+@pytest.mark.parametrize(("old", "new"), BREAKING)
+def test_breaking_change(tmp_path, old, new):
+    assert declaration_changes(tmp_path, old, new) == [("changed", True)]
+
+
+def test_overloads_come_and_go_by_themselves(tmp_path):
+    one, two = "void f(int);", "void f(int); void f(char*);"
+    assert declaration_changes(tmp_path / "a", one, two) == [("added", False)]
+    assert declaration_changes(tmp_path / "b", two, one) == [("removed", True)]
+
+
+def test_an_inserted_enumerator_moves_only_values_that_were_promised(tmp_path):
+    stated = declaration_changes(tmp_path / "a", "enum e { a = 1, c };", "enum e { a = 1, b, c };")
+    assert stated == [("added", False), ("changed", True)]
+    free = declaration_changes(tmp_path / "b", "enum e { a, c };", "enum e { a, b, c };")
+    assert free == [("added", False)]
+
+
+def test_layout_and_parameter_names_in_a_clause_are_no_change(tmp_path):
+    old = in_namespace("int f(int count);") + "\n_Returns:_ Twice `count`.\n"
+    new = in_namespace("int f(int n);") + "\n_Returns_: twice\n`n`\n"
+    assert changes(tmp_path, old, new) == ()
+
+
+@pytest.mark.parametrize(
+    ("clauses", "expected"),
+    [
+        ("_Returns:_ A number of lanes.", [("changed", False)]),
+        ("", [("removed", False)]),
+        ("_Returns:_ The lanes.\n\n_Throws:_ Nothing.", [("added", False)]),
+        ("_Preconditions:_ `n` is even.\n\n_Returns:_ The lanes.", [("added", True)]),
+    ],
+)
+def test_requirements(tmp_path, clauses, expected):
+    code = in_namespace("int f(int n);")
+    found = changes(tmp_path, f"{code}\n_Returns:_ The lanes.\n", f"{code}\n{clauses}\n")
+    assert [(c.kind, c.breaking) for c in found if c.what == "requirement"] == expected
+
+
+@pytest.mark.parametrize(
+    ("status", "versions", "flagged"),
+    [("supported", (1,), True), ("supported", (1, 2), False), ("experimental", (1,), False)],
+)
+def test_new_api_needs_a_new_version(tmp_path, status, versions, flagged):
+    old, new = in_namespace("void f();"), in_namespace("void f(); void g();")
+    found = changes(tmp_path, old, new, status, versions)
+    assert any(change.kind == "unversioned" for change in found) == flagged
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [("supported", 1), ("experimental", 0), ("proposed", 0)]
+)
+def test_only_a_stable_extension_fails_by_a_break(tmp_path, status, code):
+    write_spec(tmp_path / "old" / status, in_namespace("void f(); void g();"))
+    write_spec(tmp_path / "new" / status, in_namespace("void f();"))
+    run = run_syclspec("diff", "old", "new", "--format", "json", cwd=tmp_path)
+    (change,) = json.loads(run.stdout)["changes"]
+    assert (change["subject"], change["breaking"]) == ("sycl::ext::acme::g", True)
+    assert run.returncode == code
+
+
+def test_folders_pair_by_name_and_an_unreadable_spec_is_not_called_removed(tmp_path):
+    code = in_namespace("void f();")
+    write_spec(tmp_path / "old/proposed", code)
+    write_spec(tmp_path / "new/supported", code)
+    write_spec(tmp_path / "old/supported", code, "sycl_ext_acme_gone")
+    write_spec(tmp_path / "old/supported", code, "sycl_ext_acme_bad")
+    write_spec(tmp_path / "new/supported", code, "sycl_ext_acme_bad").write_bytes(b"\xff\xfe")
+    report = syclspec.diff_specs(tmp_path / "old", tmp_path / "new")
+    assert [(c.subject, c.what, c.breaking) for c in report.changes] == [
+        ("sycl_ext_acme_lanes", "status", False),
+        ("sycl_ext_acme_gone", "extension", True),
+    ]
+    assert syclspec.exit_status(report) == 2
+
+
+def test_version_2_of_the_mask_only_adds(shared, corpus_spec):
+    name = "sycl_ext_oneapi_sub_group_mask"
+    report = syclspec.diff_specs(shared / f"corpus/history/{name}.asciidoc", corpus_spec(name))
+    constructors = [c for c in report.changes if c.subject.endswith("mask::sub_group_mask")]
+    assert [(c.kind, c.breaking) for c in constructors] == [("added", False)] * 4
+    assert syclspec.exit_status(report) == 0
