@@ -2,9 +2,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import source_block, write_spec
 
 import syclspec
+from support import source_block, write_spec
 
 TWO = source_block("namespace sycl::ext::acme {\nvoid f();\nvoid g();\n}")
 ONE = source_block("namespace sycl::ext::acme {\nvoid f();\n}")

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from support import run_syclspec, source_block, write_spec
 
 import syclspec
+from support import run_syclspec, source_block, write_spec
 
 
 def in_namespace(code):

@@ -3,9 +3,9 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from sample_runs import HOSTILE, sample_run
 
 import syclspec
+from sample_runs import HOSTILE, sample_run
 from syclspec.model import Edit, Finding, LintReport, Outcome, Severity
 
 FINDING = Finding(

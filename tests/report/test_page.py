@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from sample_runs import CPU, sample_run
-from support import run_syclspec
 
 import syclspec
+from sample_runs import CPU, sample_run
+from support import run_syclspec
 
 
 def columns(tmp_path, *runs):

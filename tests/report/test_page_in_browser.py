@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from sample_runs import HOSTILE, sample_run
 
 import syclspec
+from sample_runs import HOSTILE, sample_run
 
 pytestmark = pytest.mark.external
 
