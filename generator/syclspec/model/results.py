@@ -71,6 +71,8 @@ class DeviceInfo:
     name: str
     filter: str  # "opencl:cpu:0"
     driver: str = ""
+    sub_group_sizes: tuple[int, ...] = ()
+    namesakes_before: int = 0  # how many earlier devices of its backend have the same name
 
     @property
     def backend(self) -> str:

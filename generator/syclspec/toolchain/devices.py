@@ -1,12 +1,13 @@
 """The devices that dpctl reports."""
 
 import importlib.util
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+
+import msgspec
 
 from syclspec.errors import SyclspecError
 from syclspec.model import DeviceInfo
@@ -94,7 +95,7 @@ def _ask_dpctl() -> tuple[DeviceInfo, ...]:
         )
     for line in lines:
         if line.startswith("devices "):
-            return tuple(DeviceInfo(**each) for each in json.loads(line.partition(" ")[2]))
+            return msgspec.json.decode(line.partition(" ")[2], type=tuple[DeviceInfo, ...])
     raise SyclspecError(
         f"dpctl {describe_exit(done.returncode)} while it listed the devices. {said}", mend_driver
     )

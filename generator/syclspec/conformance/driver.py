@@ -1,0 +1,241 @@
+"""The pytest plugin through which `syclspec conform` runs a `Plan`, here and on xdist's workers."""
+
+import contextlib
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy.random  # noqa: F401 (suites use it, and it must load while bytecode is still cached)
+import pytest
+
+from syclspec.conformance import items
+from syclspec.conformance.checks import tally
+from syclspec.conformance.coverage import Coverage
+from syclspec.conformance.hooks import NAME, TIMING, Hooks
+from syclspec.conformance.judging import Judgement, fill
+from syclspec.conformance.plan import Event, Plan, SuiteFile
+from syclspec.conformance.verdicts import Unsupported, Verdict
+from syclspec.errors import SyclspecError
+from syclspec.model import DeviceInfo, Outcome, Result
+from syclspec.toolchain.implementation import Implementation
+
+_BLANKS = pytest.StashKey[list[Result]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--sycl-plan")
+    parser.addoption("--sycl-events", type=int)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    workerinput = getattr(config, "workerinput", None)
+    text = workerinput["plan"] if workerinput else Path(config.option.sycl_plan).read_text()
+    plan = msgspec.json.decode(text, type=Plan)
+    config.pluginmanager.register(PlannedHooks(config, plan), NAME)
+    if not workerinput:
+        config.pluginmanager.register(Reporter(config.option.sycl_events, plan, text))
+
+
+class PlannedHooks(Hooks):
+    def __init__(self, config: pytest.Config, plan: Plan) -> None:
+        super().__init__(config)
+        self.plan = plan
+        self.references.update(plan.references)
+        self.timeout = plan.timeout
+        self.against = plan.against.implementation() if plan.against else None
+        self._coverage.update({each.name: Coverage(each) for each in plan.extensions})
+        self._notes: dict[str, None] = {}
+        self._prebuilding: threading.Thread | None = None
+
+    @cached_property
+    def implementation(self) -> Implementation:
+        return self.plan.toolchain.implementation()
+
+    @cached_property
+    def devices(self) -> tuple[DeviceInfo, ...]:
+        return self.plan.devices
+
+    def coverage(self, extension: str) -> Coverage | None:
+        return self._coverage.get(extension)
+
+    def find_reference(self, item: pytest.Item, extension: str) -> None:
+        """The plan has them all."""
+
+    def macro(self, extension: str) -> str:
+        coverage = self.coverage(extension)
+        macro = coverage and coverage.extension.feature_macro
+        return macro.name if macro else super().macro(extension)
+
+    def has_compared(self, item: pytest.Item) -> bool:
+        return tally.values > 0
+
+    def pytest_assertion_pass(self) -> None:
+        tally.values += 1
+
+    def pytest_collection(self, session: pytest.Session) -> bool | None:
+        """Import just the plan's files, each apart from the others, whatever lies around them."""
+        if self.config.pluginmanager.has_plugin("dsession"):
+            return None
+        found: list[pytest.Item] = []
+        for file in self.plan.files:
+            with _importing(file):
+                module = _SuiteModule.from_parent(session, path=Path(file.path), nodeid=file.path)
+                module.top = Path(file.top)
+                found += filter(self._is_wanted, session.genitems(module))
+        # Timed cases come last, when nothing is being compiled any more.
+        session.items = sorted(found, key=lambda item: items.is_marked(item, "timed"))
+        session.testscollected = len(found)
+        self.config.hook.pytest_collection_finish(session=session)
+        if found and not hasattr(self.config, "workerinput") and not self.plan.select:
+            self.lab(self.implementation)
+            self._prebuilding = threading.Thread(target=self._prebuild, daemon=True)
+            self._prebuilding.start()
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        super().pytest_runtest_setup(item)
+        if items.is_marked(item, "timed"):
+            if self._prebuilding:
+                self._prebuilding.join()
+        elif all(blank.outcome is not Outcome.UNTESTED for blank in item.stash[_BLANKS]):
+            raise Unsupported("Its results are decided already.")
+
+    def conclude(
+        self, item: pytest.Item, report: Any, judgement: Judgement, error: BaseException | None
+    ) -> None:
+        notes, self._notes = list(self._notes), {}
+        event = Event(timings=(item.stash[TIMING],) if TIMING in item.stash else ())
+        if not items.is_marked(item, "timed"):
+            event = Event(results=tuple(fill(item.stash[_BLANKS], judgement, tally.values)))
+        elif not event.timings and judgement.outcome is not Outcome.UNSUPPORTED:
+            notes.append(f"The timed case {item.name} did not run. {judgement.message}")
+        event = msgspec.structs.replace(event, notes=tuple(notes))
+        report.sycl_event = msgspec.json.encode(event).decode()
+
+    def _is_wanted(self, item: pytest.Item) -> bool:
+        suite = items.suite_of(item)
+        coverage = suite and self.coverage(suite.extension)
+        if not suite:
+            self._notes[f"{item.path} was not run, since it has no Suite at its top."] = None
+        if not (suite and coverage):
+            return False
+        blanks = []
+        for blank in items.blank_results(item, suite.extension, coverage):
+            reason = self.plan.too_new.get(blank.id.rpartition(f"/{items.check_name(item)[0]}")[0])
+            blanks.append(
+                replace(blank, outcome=Outcome.UNSUPPORTED, message=reason) if reason else blank
+            )
+        item.stash[_BLANKS] = blanks
+        for claim in items.claims_of(item):
+            if blanks[0].spec and not coverage.resolve([claim]):
+                note = (
+                    f"{item.path.name} covers `{claim.pattern}`, which the spec does not declare."
+                )
+                self._notes[note] = None
+        # A requirement's own id selects its tests too, or it would seem to have none.
+        ids = (name for blank in blanks for name in (blank.id, *blank.requirements))
+        return any((self.plan.select or "").lower() in name.lower() for name in ids)
+
+    def _prebuild(self) -> None:
+        """Compile from the last suite backwards, while the tests start from the first."""
+        builder = self.lab(self.implementation).builder
+        for code in reversed(builder.codes):
+            # The test that needs it reports any trouble.
+            with contextlib.suppress(Verdict, SyclspecError):
+                if not code.dimensions:
+                    builder.library(code)
+
+
+class _SuiteModule(pytest.Module):
+    """A suite's file, with the `conftest.py` files from its own top folder downwards."""
+
+    top: Path
+
+    def collect(self) -> Any:
+        for folder in reversed(self.path.parents):
+            path = folder / "conftest.py"
+            name = f"{path}:suite"
+            wanted = folder.is_relative_to(self.top) and path.is_file()
+            spec = importlib.util.spec_from_file_location("conftest", path)
+            if wanted and spec and spec.loader and not self.config.pluginmanager.has_plugin(name):
+                module = importlib.util.module_from_spec(spec)
+                spec.loader.exec_module(module)
+                self.config.pluginmanager.register(module, name)
+        return super().collect()
+
+
+@contextlib.contextmanager
+def _importing(file: SuiteFile) -> Iterator[None]:
+    """Bytecode left by plain pytest does not report assertions that hold, so none is used."""
+    path, modules, caching = [*sys.path], set(sys.modules), sys.pycache_prefix
+    writing, sys.dont_write_bytecode, sys.pycache_prefix = sys.dont_write_bytecode, True, os.devnull
+    sys.path[:0] = [str(Path(file.path).parent), file.top]
+    try:
+        yield
+    finally:
+        sys.path[:], sys.pycache_prefix, sys.dont_write_bytecode = path, caching, writing
+        # Two suites may have modules of the same name.
+        for name in set(sys.modules) - modules:
+            if Path(getattr(sys.modules[name], "__file__", "") or "").is_relative_to(file.top):
+                del sys.modules[name]
+
+
+class Reporter:
+    """Passes each test's results to `conform` as they come, one JSON line each."""
+
+    def __init__(self, descriptor: int, plan: Plan, plan_text: str) -> None:
+        os.set_inheritable(descriptor, False)
+        self._events = os.fdopen(descriptor, "wb")
+        self._files = {file.path: file for file in plan.files}
+        self._plan_text = plan_text
+        self._started = self._total = 0
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["plan"] = self._plan_text
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
+        self._total = len(ids)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._total = len(session.items)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self._send_trouble(report, "could not be loaded")
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._started += 1
+        extension = self._files[nodeid.partition("::")[0]].extension
+        self._send(Event(step=f"Test {self._started} of {self._total}: {extension}"))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if event := getattr(report, "sycl_event", None):
+            self._send(msgspec.json.decode(event, type=Event))
+        elif report.failed:
+            self._send_trouble(report, "broke pytest")
+
+    def _send_trouble(self, report: pytest.CollectReport | pytest.TestReport, what: str) -> None:
+        path, _, test = report.nodeid.partition("::")
+        if file := self._files.get(path):
+            result = Result(
+                id="/".join(filter(None, [file.extension, Path(path).name, test])),
+                extension=file.extension,
+                subject=items.macro_of(file.extension),
+                outcome=Outcome.INCONCLUSIVE,
+                message=f"{report.nodeid} {what}:\n{report.longreprtext}",
+            )
+            self._send(Event(results=(result,)))
+
+    def _send(self, event: Event) -> None:
+        self._events.write(msgspec.json.encode(event) + b"\n")
+        self._events.flush()

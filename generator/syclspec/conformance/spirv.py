@@ -1,0 +1,77 @@
+"""Which SPIR-V instructions a kernel can reach."""
+
+import array
+from collections import Counter, defaultdict
+
+_MAGIC = 0x07230203
+_HEADER_WORDS = 5
+_ENTRY_POINT, _FUNCTION, _FUNCTION_END, _FUNCTION_CALL = 15, 54, 56, 57
+OPCODES = {
+    "OpLoad": 61,
+    "OpStore": 62,
+    "OpControlBarrier": 224,
+    "OpMemoryBarrier": 225,
+    "OpGroupAll": 261,
+    "OpGroupAny": 262,
+    "OpGroupBroadcast": 263,
+    "OpGroupNonUniformElect": 333,
+    "OpGroupNonUniformBroadcast": 337,
+    "OpGroupNonUniformBallot": 339,
+    "OpGroupNonUniformBallotBitCount": 342,
+    "OpGroupNonUniformShuffle": 345,
+    "OpSubgroupShuffleINTEL": 5571,
+    "OpSubgroupShuffleDownINTEL": 5572,
+    "OpSubgroupShuffleUpINTEL": 5573,
+    "OpSubgroupShuffleXorINTEL": 5574,
+    "OpSubgroupBlockReadINTEL": 5575,
+    "OpSubgroupBlockWriteINTEL": 5576,
+}
+
+
+class Instructions:
+    """How often each instruction occurs, by opcode or by name."""
+
+    def __init__(self, counts: Counter[int]) -> None:
+        self._counts = counts
+
+    def __getitem__(self, instruction: int | str) -> int:
+        # An unknown name must not read as "absent", or `not in` could never fail.
+        if isinstance(instruction, str) and instruction not in OPCODES:
+            raise ValueError(f"Give {instruction}'s opcode; the known names are {list(OPCODES)}.")
+        return self._counts[OPCODES[instruction] if isinstance(instruction, str) else instruction]
+
+    def __contains__(self, instruction: int | str) -> bool:
+        return self[instruction] > 0
+
+    def __repr__(self) -> str:
+        named = {name: self[name] for name in OPCODES if name in self}
+        return f"<SPIR-V of {self._counts.total()} instructions, among them {named}>"
+
+
+def reachable_instructions(module: bytes, kernel: str) -> Instructions | None:
+    """None if the module has no entry point whose name ends in `kernel`."""
+    words = array.array("I", module[: len(module) // 4 * 4])
+    if not words or words[0] != _MAGIC:
+        return None
+    bodies: dict[int | None, Counter[int]] = defaultdict(Counter)
+    callees: dict[int | None, list[int]] = defaultdict(list)
+    pending, function, place = [], None, _HEADER_WORDS
+    while place < len(words):
+        opcode, length = words[place] & 0xFFFF, max(words[place] >> 16, 1)
+        operands = words[place + 1 : place + length]
+        place += length
+        if opcode == _ENTRY_POINT:
+            if operands[2:].tobytes().partition(b"\0")[0].endswith(kernel.encode()):
+                pending.append(operands[1])
+        elif opcode in (_FUNCTION, _FUNCTION_END):
+            function = operands[1] if len(operands) > 1 else None
+        else:
+            bodies[function][opcode] += 1
+            if opcode == _FUNCTION_CALL:
+                callees[function] += operands[2:3]
+    reached = set()
+    while pending:
+        if (each := pending.pop()) not in reached:
+            reached.add(each)
+            pending += callees[each]
+    return Instructions(sum((bodies[each] for each in reached), Counter())) if reached else None
