@@ -20,7 +20,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[A-Za-z_]\w*\Z")
-_BINARY = frozenset({"=", "==", "!=", "<=", ">=", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"})
+_BINARY = frozenset(
+    {"=", "==", "!=", "<=", ">=", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"}
+)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -86,7 +88,11 @@ def spell(tokens: Iterable[str]) -> str:
 def _spaced(earlier: str, left: str, right: str, later: str) -> bool:
     if left == "," or left in _BINARY or right in _BINARY:
         return right not in {",", ")"} and left != "("
-    if right in {"&&", "-"} and _ends_operand(left) and (_is_wordlike(later) or later in {"(", "!"}):
+    if (
+        right in {"&&", "-"}
+        and _ends_operand(left)
+        and (_is_wordlike(later) or later in {"(", "!"})
+    ):
         return True
     if left in {"&&", "-"} and _ends_operand(earlier):
         return _is_wordlike(right) or right in {"(", "!"}
@@ -120,8 +126,10 @@ def match_brackets(texts: Sequence[str]) -> dict[int, int]:
             if open_at and texts[open_at[-1]] == "<":
                 closers[open_at.pop()] = index
         elif text in {")", "]", "}", ";"}:
-            while open_at and texts[open_at[-1]] == "<":
-                open_at.pop()  # it was a less-than
+            # What is still open here was a less-than, or was never closed.
+            unclosed = "<" if text in ")]" else "<(["
+            while open_at and texts[open_at[-1]] in unclosed:
+                open_at.pop()
             if open_at and CLOSERS[texts[open_at[-1]]] == text:
                 closers[open_at.pop()] = index
     return closers

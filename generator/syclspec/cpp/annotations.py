@@ -1,0 +1,107 @@
+"""What comments and preprocessor lines say about the declarations near them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from syclspec.cpp.entities import Entity
+from syclspec.cpp.grammar import blank
+from syclspec.cpp.tokens import Token, respell
+from syclspec.model.declarations import Kind, Parameter
+
+_DIRECTIVE = re.compile(r"#\s*(\w*)(.*)", re.DOTALL)
+_VERSION = re.compile(r"\bSYCL_(?:EXT|KHR)_\w+\s*\)?\s*(>=|>|==|<=|<)\s*(\d{1,6})\b")
+_DEFINE = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
+_CALLOUT = re.compile(r"(?:overload )?[(<](\d{1,2}[a-z]?)[)>]\s*", re.IGNORECASE)
+_NEVER = -1
+
+
+class Remarks(NamedTuple):
+    callouts: tuple[str, ...]
+    text: str
+    line: int
+
+
+class Comments:
+    def __init__(self, comments: list[Token]) -> None:
+        self._comments = comments
+        self._places = [(token.line, token.column) for token in comments]
+
+    def about(
+        self, previous: Token | None, first: Token, last: Token, later: Token | None
+    ) -> Remarks:
+        """Those directly above the code from `first` to `last`, within it and beside it."""
+        floor = bisect_left(self._places, (previous.line + 1, 0)) if previous else 0
+        start = bisect_left(self._places, (first.line, first.column))
+        top = first.line
+        while start > floor:
+            above = self._comments[start - 1]
+            if above.line + above.text.count("\n") < top - 1:
+                break
+            start, top = start - 1, above.line
+        shares_line = later is not None and later.line == last.line
+        limit = (later.line, later.column) if later and shares_line else (last.line + 1, -1)
+        chosen = self._comments[start : bisect_left(self._places, limit)]
+        callouts, words = [], []
+        for comment in chosen:
+            text = " ".join(line.strip("/*! \t") for line in comment.text.split("\n")).strip()
+            if callout := _CALLOUT.match(text):
+                callouts.append(callout[1])
+                text = text[callout.end() :]
+            words += text.split()
+        return Remarks(tuple(callouts), " ".join(words), chosen[0].line if chosen else first.line)
+
+
+class Versions:
+    """The value of the feature-test macro that each line needs."""
+
+    def __init__(self, directives: list[Token], macro: str | None) -> None:
+        self._lines, self._values = [-1], [1]
+        branches: list[tuple[int, int]] = []  # what this branch needs, and what its `#else` does
+        for token in directives:
+            word, rest = _split(token)
+            inherited = 1
+            if word in {"elif", "else", "endif"} and branches:
+                inherited = branches.pop()[1]
+            if word in {"if", "ifdef", "ifndef", "elif", "else"}:
+                outer = branches[-1][0] if branches else 1
+                needs, otherwise = _condition(rest, macro) if word in {"if", "elif"} else (1, 1)
+                value = _NEVER if _NEVER in {outer, needs} else max(outer, needs, inherited)
+                branches.append((value, max(otherwise, inherited)))
+            self._lines.append(token.line)
+            self._values.append(branches[-1][0] if branches else 1)
+
+    def since(self, line: int) -> int | None:
+        """None under `#if 0`."""
+        value = self._values[bisect_right(self._lines, line) - 1]
+        return None if value == _NEVER else value
+
+
+def _split(directive: Token) -> tuple[str, str]:
+    match = _DIRECTIVE.match(directive.text.replace("\\\n", " "))
+    return (match[1], match[2]) if match else ("", "")
+
+
+def _condition(text: str, macro: str | None) -> tuple[int, int]:
+    if text.strip() == "0":
+        return _NEVER, 1
+    for test in _VERSION.finditer(text):
+        if macro is None or re.match(rf"{macro}\b", test[0]):
+            value = int(test[2]) + (test[1] in {">", "<="})
+            return (1, value) if test[1].startswith("<") else (max(value, 1), 1)
+    return 1, 1
+
+
+def macros(directives: list[Token]) -> Iterator[tuple[Entity, Token]]:
+    for token in directives:
+        word, rest = _split(token)
+        if word == "define" and (match := _DEFINE.match(rest)):
+            names = [name.strip() for name in (match[2] or "").split(",") if name.strip()]
+            declaration = blank(
+                match[1],
+                Kind.MACRO,
+                parameters=tuple(Parameter(type="", name=name) for name in names),
+                value=respell(match[3].replace("$", "")) or None,
+            )
+            yield Entity(declaration=declaration), token

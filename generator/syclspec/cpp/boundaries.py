@@ -1,0 +1,88 @@
+"""Where a statement ends, in code that may leave its semicolons out."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from syclspec.cpp.grammar import NOT_CALLS
+from syclspec.cpp.tokens import Token, is_word
+
+ACCESS = frozenset({"public", "protected", "private"})
+_TYPE_KEYS = frozenset({"class", "struct", "union", "enum"})
+_OPENERS = ACCESS | {"template", "using", "typedef", "namespace", "friend", "enum"}
+_AFTER_PARAMETERS = frozenset({"noexcept", "requires", "override", "final", "throw"})
+
+
+class Statement(NamedTuple):
+    """Indices into a list of tokens."""
+
+    start: int
+    head_end: int
+    end: int
+    body: tuple[int, int] | None = None  # between the braces
+    trailing_name: str = ""  # in `typedef struct {...} name;`
+
+
+def next_statement(
+    tokens: Sequence[Token], closers: Mapping[int, int], start: int, limit: int
+) -> Statement:
+    index = start
+    begun = is_function = has_value = has_initialisers = False
+    while index < limit:
+        text = tokens[index].text
+        previous = tokens[index - 1].text if index > start else ""
+        if text == ";":
+            return Statement(start, index, index + 1)
+        if text == "}":
+            return Statement(start, index, max(index, start + 1))
+        new_line = index > start and tokens[index - 1].line < tokens[index].line
+        if begun and new_line and _starts_another(tokens, index, is_function, has_value):
+            return Statement(start, index, index)
+        if text == "{" and not has_value and not (has_initialisers and is_word(previous)):
+            return _with_body(tokens, start, index, min(closers.get(index, limit), limit), limit)
+        if text == "(" and not has_value and previous and previous not in NOT_CALLS:
+            is_function |= index in closers and not _is_macro(previous)
+        has_value |= text == "="
+        has_initialisers |= text == ":" and is_function
+        is_prefix = text in {"template", "[", "requires"} or previous == "template"
+        begun |= not (is_prefix or _is_macro(text) or _is_macro(previous))
+        index = closers.get(index, index) + 1
+    return Statement(start, limit, limit)
+
+
+def _is_macro(text: str) -> bool:
+    return text.lstrip("_").startswith(("SYCL_", "DPCPP_", "attribute__"))
+
+
+def _starts_another(
+    tokens: Sequence[Token], index: int, is_function: bool, has_value: bool
+) -> bool:
+    text, previous = tokens[index].text, tokens[index - 1].text
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    if text in _OPENERS and previous not in {"::", ":", ",", "inline", "=", "->"}:
+        return True
+    complete = previous[-1].isalnum() or previous[-1] in '_)>]}"' or previous in {"&", "&&"}
+    if not complete or previous in {"requires", "typename"} or text in _AFTER_PARAMETERS:
+        return False
+    if text in {"const", "volatile"} and is_function:
+        ends = following is None or following.line > tokens[index].line
+        return not (
+            ends or (following and following.text in {";", "{", "=", "noexcept", "&", "->"})
+        )
+    if is_function or (has_value and previous not in {"const", "unsigned"}):
+        return (
+            is_word(text)
+            or text.startswith(("operator", "~"))
+            or (text == "[" and following is not None and following.text == "[")
+        )
+    return text in _TYPE_KEYS and previous not in {"enum", "typedef", "friend"}
+
+
+def _with_body(
+    tokens: Sequence[Token], start: int, opening: int, closing: int, limit: int
+) -> Statement:
+    end = min(closing + 1, limit)
+    after = [token.text for token in tokens[end : min(end + 2, limit)]]
+    body = (opening + 1, closing)
+    if after[1:] == [";"] and is_word(after[0]):
+        return Statement(start, opening, end + 2, body, after[0])
+    return Statement(start, opening, end + (after[:1] == [";"]), body)

@@ -1,0 +1,51 @@
+"""What was found in one piece of C++, before anybody knows its scope for certain."""
+
+from dataclasses import dataclass, field
+
+from syclspec.cpp.tokens import Token
+from syclspec.model.declarations import Declaration
+
+
+@dataclass(kw_only=True, eq=False)
+class Entity:
+    """A declaration with no scope, file or id yet. Its `line` is an index into the code's lines.
+
+    Outside a class nothing tells a method from a function, so both have the kind `FUNCTION`,
+    all data has the kind `VARIABLE`, and whatever has no return type is a `CONSTRUCTOR`.
+    """
+
+    declaration: Declaration
+    namespace: tuple[str, ...] = ()  # those that enclose it in the code
+    qualifier: tuple[str, ...] = ()  # ("handler",) in `void handler::wait()`
+    members: list["Entity"] = field(default_factory=list)
+    callouts: tuple[str, ...] = ()  # ("1",) for a trailing `(1)`
+    comment: str = ""  # what is written above it or beside it
+    comment_line: int = 0
+    has_statements: bool = False  # in a function's body
+    hidden: bool = False  # private, or for exposition only
+
+    def walk(self) -> list["Entity"]:
+        return [self, *(inner for member in self.members for inner in member.walk())]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fault:
+    at: Token
+    message: str
+    remedy: str
+    subject: str
+    repaired: bool  # otherwise the statement was left out
+
+
+@dataclass(kw_only=True)
+class Synopsis:
+    entities: list[Entity] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    # Statements that no declaration in a header would be: calls, loops, `using namespace`.
+    statements: list[Token] = field(default_factory=list)
+
+
+class TooDeepError(Exception):
+    def __init__(self, line: int) -> None:
+        super().__init__(line)
+        self.line = line

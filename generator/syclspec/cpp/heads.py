@@ -1,0 +1,104 @@
+"""Telling from the start of a statement what it is, and taking that part off."""
+
+from syclspec.cpp.grammar import UnreadableError, parse_template_parameters
+from syclspec.cpp.tokens import is_word, match_brackets, spell
+from syclspec.cpp.types import split_arguments
+from syclspec.model.declarations import TemplateParameter
+
+_CONTROL = frozenset(
+    {"if", "else", "for", "while", "do", "switch", "return", "try", "catch", "throw", "new"}
+    | {"delete", "break", "continue", "assert"}
+)
+
+
+def namespace_names(texts: list[str]) -> tuple[str, ...]:
+    return tuple(
+        text
+        for before, text in zip(texts, texts[1:], strict=False)
+        if is_word(text) and "inline" not in {before, text}
+    )
+
+
+def declares_nothing(texts: list[str]) -> bool:
+    if texts[:1] in (["namespace"], ["static_assert"]):
+        return True
+    is_friend = "friend" in texts and "(" not in texts
+    return is_friend or (texts[:1] == ["using"] and "=" not in texts)
+
+
+def is_executable(texts: list[str]) -> bool:
+    if not texts or texts[0] in _CONTROL or texts[0] in {"*", "(", "++", "--"}:
+        return True
+    closers = match_brackets(texts)
+    outer = []
+    index = 0
+    while index < len(texts) and texts[index] not in {"(", "="}:
+        outer.append(texts[index])
+        index = closers.get(index, index) + 1
+    if {".", "->", "<<", "+=", "-=", "*=", "++"} & set(outer):
+        return True
+    return index < len(texts) and texts[index] == "=" and (len(outer) == 1 or outer[1] == "[")
+
+
+def template_head(texts: list[str]) -> tuple[tuple[TemplateParameter, ...] | None, list[str]]:
+    """The innermost list of template parameters, and what follows it."""
+    closers = match_brackets(texts)
+    parameters = None
+    index = 0
+    while texts[index : index + 2] == ["template", "<"]:
+        if index + 1 not in closers:
+            raise UnreadableError("the template's parameter list is not closed")
+        parameters = parse_template_parameters(tuple(texts[index + 2 : closers[index + 1]]))
+        index = closers[index + 1] + 1
+    while texts[index : index + 1] in (["requires"], ["&&"], ["||"]):
+        index += 1 + (texts[index + 1 : index + 2] == ["!"])
+        while texts[index + 1 : index + 2] == ["::"]:
+            index += 2
+        has_arguments = texts[index + 1 : index + 2] == ["<"]
+        index = closers.get(index + has_arguments, index) + 1
+    if index >= len(texts):
+        raise UnreadableError("nothing follows the template's parameters")
+    return parameters, texts[index:]
+
+
+def without_trailers(texts: list[str]) -> list[str]:
+    """Without a constructor's initialisers and a `requires` clause."""
+    for index, text in enumerate(texts):
+        if text == "requires" or (text == ":" and texts[index - 1] in {")", "noexcept"}):
+            return texts[:index]
+    return texts
+
+
+def before_bases(texts: list[str]) -> list[str]:
+    closers = match_brackets(texts)
+    index = 0
+    while index < len(texts) and texts[index] != ":":
+        index = (closers.get(index, index) if texts[index] == "<" else index) + 1
+    return texts[:index]
+
+
+def is_forward(texts: list[str]) -> bool:
+    """`struct a;` and `struct a<b>;`, as opposed to `struct a b;`."""
+    words = [
+        text for text in before_bases(texts) if text not in {"enum", "class", "struct", "union"}
+    ]
+    name = words[: words.index("<")] if "<" in words else words
+    return texts[0] != "typedef" and len(name) == 2 * name.count("::") + 1
+
+
+def type_name(texts: list[str]) -> tuple[str, tuple[str, ...], tuple[str, ...] | None]:
+    closers = match_brackets(texts)
+    names: list[str] = []
+    arguments = None
+    index = 0
+    while index < len(texts):
+        if texts[index] == "<" and index in closers:
+            arguments = tuple(split_arguments(spell(texts[index + 1 : closers[index]])))
+            index = closers[index]
+        elif is_word(texts[index]) and (not index or texts[index - 1] == "::"):
+            names.append(texts[index])
+            arguments = None
+        elif texts[index] != "::":
+            raise UnreadableError(f"`{texts[index]}` is unexpected")
+        index += 1
+    return (names[-1] if names else ""), tuple(names[:-1]), arguments

@@ -1,0 +1,121 @@
+"""The conventions by which a synopsis departs from C++: placeholders, ellipses and callouts."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from syclspec.cpp.tokens import Token, is_word, scan
+from syclspec.model.declarations import UNSPECIFIED
+
+_OPEN = r"unspecified|implementation[-_ ]?defined|impl[-_]defined|see[-_ ](?:below|above)"
+_OPEN_WORDS = re.compile(
+    rf"(?P<kept>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\"[^\"\n]*\")"
+    rf"|(?<![\w>])<(?:{_OPEN})(?:[- ]type)?>"
+    rf"|\b_{{0,2}}(?:{_OPEN})(?:[-_ ](?:type|value))?_{{0,2}}\b(?!\s*::)",
+    re.IGNORECASE,
+)
+_OPEN_COMMENT = re.compile(rf"{_OPEN}|\.\.\.|\btype\b|\bsee\b|\bdepend", re.IGNORECASE)
+_CALLOUT = re.compile(r"(?<=[\s;,])(?:\(\d{1,2}[a-z]?\)|<\d{1,2}>)$")
+_TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u200b": " ", "\u201c": '"', "\u201d": '"'})
+_SPECIFIERS = frozenset({"static", "inline", "constexpr", "const", "friend", "extern", "virtual"})
+_BOUNDARIES = frozenset({"", ";", "{", "}", ":"})
+
+
+class Tokens(NamedTuple):
+    code: list[Token]
+    comments: list[Token]
+    directives: list[Token]
+
+
+def read_pseudo_code(text: str) -> Tokens:
+    """Tokens in which every placeholder is `UNSPECIFIED` and every callout a comment."""
+    result = Tokens([], [], [])
+    tokens = scan(_with_callouts_as_comments(text.translate(_TYPOGRAPHY).replace("\u2026", "...")))
+    code = []
+    for token in tokens:
+        (result.directives if token.is_directive else code).append(token)
+    for token in _with_placeholders(code):
+        (result.comments if token.is_comment else result.code).append(token)
+    return result
+
+
+def _with_callouts_as_comments(text: str) -> str:
+    lines = []
+    for line in _OPEN_WORDS.sub(_open_word, text).split("\n"):
+        callout = _CALLOUT.search(line[-8:]) if "//" not in line else None
+        if callout and not line[: -len(callout[0])].rstrip().endswith("="):
+            line = f"{line[: -len(callout[0])]}//({callout[0][1:-1]})"
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _open_word(match: re.Match[str]) -> str:
+    """The same length, so that columns stay true."""
+    if match["kept"]:
+        return match[0]
+    around = match.string[max(match.start() - 80, 0) : match.start()].rstrip()[-1:]
+    after = match.string[match.end() : match.end() + 80].lstrip()[:1]
+    is_enumerator = around in {"{", ","} and after in {",", "}", "=", "/"} and is_word(match[0])
+    if (is_enumerator and not match[0].startswith("_")) or around == ":" == _before(match, 2):
+        return match[0]
+    return "$".ljust(len(match[0]))
+
+
+def _before(match: re.Match[str], distance: int) -> str:
+    return match.string[max(match.start() - distance, 0) : match.start() - distance + 1]
+
+
+def _with_placeholders(tokens: list[Token]) -> Iterator[Token]:
+    code = [token for token in tokens if not token.is_comment]
+    passed = 0
+    previous = Token("", -1, 0)
+    end = Token("", tokens[-1].line + 1 if tokens else 0, 0)
+    for token in tokens:
+        passed += not token.is_comment
+        if token.text == "$" and passed > 1:
+            token = token.becoming(UNSPECIFIED)
+        elif token.text == "$" or token.text == "..." or token.text.startswith("/*"):
+            following = [*code[passed : passed + 2], end, end]
+            if token.text == "$" or _stands_in(token, previous, following[0], following[1]):
+                token = token.becoming(UNSPECIFIED)
+            elif token.text == "..." and _is_elision(token, previous, following[0]):
+                continue
+        yield token
+        if not token.is_comment:
+            previous = token
+
+
+def _stands_in(token: Token, previous: Token, following: Token, second: Token) -> bool:
+    """Whether this comment or ellipsis is where C++ needs a type or a value."""
+    ends = following.text in {";", ",", ")", ">", "}", ""}
+    if previous.text in {"=", "->"}:
+        return ends or (following.line > token.line == previous.line and _is_open(token))
+    if previous.text == ":" and following.text in {"{", ";"}:
+        return True
+    if previous.text == "<" or (previous.text == "," and following.text == ">"):
+        return ends
+    if token.text == "..." or not _is_open(token):
+        return False
+    if previous.text in {"(", ","}:
+        named = is_word(following.text) and second.text in {",", ")", "="}
+        same_line = previous.line == token.line == following.line or previous.line < token.line
+        return same_line and following.line == token.line and (named or following.text in ",)&*")
+    starts = previous.text in _BOUNDARIES | _SPECIFIERS or previous.text in {">", "]", ")"}
+    if not starts or (previous.line == token.line and previous.text in {";", ")"}):
+        return False
+    if token.text.strip("/* ") == "..." and following.line > token.line:
+        return False
+    is_name = is_word(following.text) or following.text.startswith("operator")
+    return (is_name and second.text in {"(", ";", "="}) or following.text in {"&", "*"}
+
+
+def _is_open(comment: Token) -> bool:
+    return len(comment.text) < 200 and _OPEN_COMMENT.search(comment.text) is not None
+
+
+def _is_elision(token: Token, previous: Token, following: Token) -> bool:
+    """Whether these dots stand for code that is not shown, as opposed to being a pack's."""
+    if following.text in {")", ">"}:
+        return False
+    alone = previous.line < token.line and (token.line < following.line or following.text == ",")
+    return alone or previous.text in _BOUNDARIES or previous.text == ","

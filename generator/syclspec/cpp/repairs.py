@@ -1,0 +1,81 @@
+"""Slips that leave no doubt about what was meant. Each is mended, and reported."""
+
+import re
+
+from syclspec.cpp.entities import Fault
+from syclspec.cpp.tokens import Token, is_word, match_brackets, spell
+from syclspec.cpp.types import KEYWORDS
+
+_DECORATION = re.compile(
+    r"(__)?(SYCL|DPCPP|ESIMD)_[A-Z_0-9]+\Z|__(attribute__|declspec)\Z|alignas\Z"
+)
+_IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local"})
+
+
+def without_decorations(tokens: list[Token]) -> tuple[list[Token], bool]:
+    """The statement without attributes and their macros, and whether one said `deprecated`."""
+    texts = [token.text for token in tokens]
+    closers = match_brackets(texts)
+    kept: list[Token] = []
+    deprecated = False
+    index = 0
+    while index < len(texts):
+        end = None
+        if texts[index : index + 2] == ["[", "["]:
+            end = closers.get(index)
+        elif texts[index] in _IGNORED:
+            end = index
+        elif _DECORATION.match(texts[index]) and (not kept or kept[-1].text in {">", "struct"}):
+            end = closers.get(index + 1, index) if texts[index + 1 : index + 2] == ["("] else index
+        if end is None:
+            kept.append(tokens[index])
+            end = index
+        else:
+            deprecated |= any("deprecated" in text.lower() for text in texts[index : end + 1])
+        index = end + 1
+    return kept, deprecated
+
+
+def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
+    result: list[Token] = []
+    texts = ["", "", *(token.text for token in tokens), ""]
+
+    def report(at: Token, found: list[str], meant: str, message: str) -> None:
+        written = spell(found)
+        remedy = f"Write `{meant}`." if meant else "Remove it."
+        faults.append(Fault(at=at, message=message, remedy=remedy, subject=written, repaired=True))
+
+    for index, token in enumerate(tokens):
+        earlier, before, text, after = texts[index : index + 4]
+        if text == "..." and after in {",", ")", ">"} and _is_pack_name(earlier, before):
+            message = f"The dots of the pack `{before}` must come before its name."
+            report(token, [before, text], f"{earlier}... {before}", message)
+            result.insert(-1, token)
+        elif text in {"&", "&&"} and before in {"&", "&&"}:
+            report(token, [before, text], before, "A reference to a reference is not valid C++.")
+        elif text == "," and after in {")", ">", ","}:
+            report(token, [text, after], "", "No parameter follows this comma.")
+        elif text == ":" and _is_half_a_scope(tokens, index):
+            message = f"`{before}:{after}` has a single colon."
+            report(token, [before, text, after], f"{before}::{after}", message)
+            result.append(token.becoming("::"))
+        else:
+            result.append(token)
+    return result
+
+
+def _is_pack_name(earlier: str, name: str) -> bool:
+    after_type = earlier in {"typename", "class", "&", "&&"} or (
+        is_word(earlier) and earlier not in {"const", "volatile"}
+    )
+    return after_type and is_word(name) and name not in KEYWORDS
+
+
+def _is_half_a_scope(tokens: list[Token], index: int) -> bool:
+    if not 0 < index < len(tokens) - 1 or any(
+        t.text in {"class", "struct", "enum"} for t in tokens[max(index - 3, 0) : index]
+    ):
+        return False
+    before, colon, after = tokens[index - 1 : index + 2]
+    touching = before.column + len(before.text) == colon.column == after.column - 1
+    return touching and is_word(before.text) and is_word(after.text)

@@ -1,0 +1,258 @@
+"""Cutting pseudo-C++ into statements, so that a broken one does not lose its neighbours."""
+
+import re
+from dataclasses import replace
+
+from syclspec.cpp import heads
+from syclspec.cpp.annotations import Comments, Versions, macros
+from syclspec.cpp.boundaries import ACCESS, Statement, next_statement
+from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError
+from syclspec.cpp.grammar import UnreadableError, blank, parse_statement
+from syclspec.cpp.pseudo import read_pseudo_code
+from syclspec.cpp.repairs import repaired, without_decorations
+from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_commas
+from syclspec.model.declarations import Kind, Qualifier
+
+MAX_NESTING = 64
+_EXPOSITION = re.compile(r"\bexposition\b", re.IGNORECASE)
+
+
+def read_synopsis(code: str, macro: str | None = None) -> Synopsis:
+    """All that can be understood of the code. `macro` is the one whose tests give `since`."""
+    return _Reader(code, macro).read()
+
+
+class _Reader:
+    def __init__(self, code: str, macro: str | None) -> None:
+        self.tokens, comments, self.directives = read_pseudo_code(code)
+        self.texts = [token.text for token in self.tokens]
+        self.closers = match_brackets(self.texts)
+        self.comments = Comments(comments)
+        self.versions = Versions(self.directives, macro)
+        self.result = Synopsis()
+
+    def read(self) -> Synopsis:
+        self._refuse_deep_nesting()
+        entities = self._scope(0, len(self.tokens), (), None)
+        for entity, token in macros(self.directives):
+            since = self.versions.since(token.line)
+            if since is not None:
+                entity.declaration = replace(entity.declaration, line=token.line, since=since)
+                entities.append(entity)
+        self.result.entities = sorted(entities, key=lambda entity: entity.declaration.line)
+        return self.result
+
+    def _refuse_deep_nesting(self) -> None:
+        ends: list[int] = []
+        for index, text in enumerate(self.texts):
+            while ends and ends[-1] <= index:
+                ends.pop()
+            if index in self.closers or text == "{":
+                ends.append(self.closers.get(index, len(self.texts)))
+                if len(ends) > MAX_NESTING:
+                    raise TooDeepError(self.tokens[index].line)
+
+    def _scope(
+        self, index: int, end: int, namespace: tuple[str, ...], class_key: str | None
+    ) -> list[Entity]:
+        entities: list[Entity] = []
+        access = None
+        while index < end:
+            text = self.texts[index]
+            if text in ACCESS and self.texts[index + 1 : index + 2] == [":"]:
+                # A class with no label at all is an excerpt of the public part.
+                if access is None and class_key == "class" and text == "public":
+                    for entity in entities:
+                        entity.hidden |= Qualifier.FRIEND not in entity.declaration.qualifiers
+                access, index = text, index + 2
+            elif text in {";", "}"}:
+                index += 1
+            else:
+                statement = next_statement(self.tokens, self.closers, index, end)
+                found = self._statement(statement, namespace, class_key is not None)
+                for entity in found:
+                    is_friend = Qualifier.FRIEND in entity.declaration.qualifiers
+                    entity.hidden |= access in {"private", "protected"} and not is_friend
+                entities += found
+                index = statement.end
+        return entities
+
+    def _statement(
+        self, statement: Statement, namespace: tuple[str, ...], in_class: bool
+    ) -> list[Entity]:
+        head, deprecated = without_decorations(self.tokens[statement.start : statement.head_end])
+        texts = [token.text for token in head]
+        first = self.tokens[statement.start]
+        since = self.versions.since(first.line)
+        if since is None:
+            return []
+        if statement.body and ("namespace" in texts[:2] or texts[:1] == ["extern"]):
+            names = () if texts[0] in {"inline", "extern"} else heads.namespace_names(texts)
+            return self._scope(*statement.body, (*namespace, *names), None)
+        if not head and not statement.body:
+            return []
+        if heads.declares_nothing(texts):
+            if not in_class and not namespace:
+                self.result.statements.append(first)
+            return []
+        if heads.is_executable(texts):
+            self.result.statements.append(first)
+            return []
+        try:
+            entities = self._declarations(head, statement, namespace)
+        except UnreadableError as error:
+            written = spell(texts)
+            shown = written if len(written) <= 70 else f"{written[:67]}..."
+            message = f"Cannot read `{shown}`: {error}."
+            remedy = "Correct it, or give the declaration in an erratum."
+            fault = Fault(at=first, message=message, remedy=remedy, subject=shown, repaired=False)
+            self.result.faults.append(fault)
+            return []
+        for entity in entities:
+            self._annotate(entity, statement, since, deprecated)
+            entity.namespace = namespace
+        if entities and not entities[0].declaration.name:
+            return _hoisted(entities[0])
+        return entities
+
+    def _annotate(self, entity: Entity, statement: Statement, since: int, deprecated: bool) -> None:
+        has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
+        last = statement.head_end if has_members else statement.end - 1
+        remarks = self.comments.about(
+            self.tokens[statement.start - 1] if statement.start else None,
+            self.tokens[statement.start],
+            self.tokens[last],
+            self.tokens[last + 1] if last + 1 < len(self.tokens) else None,
+        )
+        entity.callouts, entity.comment, entity.comment_line = remarks
+        entity.hidden |= _EXPOSITION.search(remarks.text) is not None
+        entity.declaration = replace(
+            entity.declaration,
+            line=self.tokens[statement.start].line,
+            since=since,
+            qualifiers=entity.declaration.qualifiers + (Qualifier.DEPRECATED,) * deprecated,
+        )
+
+    def _declarations(
+        self, head: list[Token], statement: Statement, namespace: tuple[str, ...]
+    ) -> list[Entity]:
+        faults: list[Fault] = []
+        texts = [token.text for token in repaired(head, faults)]
+        templates, texts = heads.template_head(texts)
+        keyed = texts[texts[:1] == ["typedef"] :]
+        is_type = keyed[:1] in (["class"], ["struct"], ["union"], ["enum"])
+        returns_it = keyed[-1:] == [")"] and ":" not in keyed
+        if is_type and not returns_it and (statement.body or heads.is_forward(texts)):
+            entities = self._type(keyed, statement, namespace)
+        else:
+            entities = self._function_or_data(texts, statement)
+        for entity in entities:
+            entity.declaration = replace(entity.declaration, template_parameters=templates)
+        self.result.faults += faults
+        return entities
+
+    def _function_or_data(self, texts: list[str], statement: Statement) -> list[Entity]:
+        if texts[:1] == ["concept"]:
+            texts = ["constexpr", "bool", *texts[1:]]
+        texts = heads.without_trailers(texts)
+        body = self.texts[slice(*statement.body)] if statement.body else []
+        if statement.body and "(" not in texts:
+            texts = [*texts, "{", *body, "}"]
+            body = []
+        return [
+            Entity(
+                declaration=parsed.declaration,
+                qualifier=parsed.qualifier,
+                has_statements=";" in body,
+            )
+            for parsed in parse_statement(tuple(texts))
+        ]
+
+    def _type(
+        self, texts: list[str], statement: Statement, namespace: tuple[str, ...]
+    ) -> list[Entity]:
+        key, scoped = texts[0], texts[0] == "enum" and texts[1:2] in (["class"], ["struct"])
+        title = heads.before_bases(texts)
+        bases = texts[len(title) + 1 :]
+        name, qualifier, arguments = heads.type_name(
+            [t for t in title[1 + scoped :] if t != "final"]
+        )
+        name = name or statement.trailing_name
+        members = []
+        if statement.body and key == "enum":
+            members = self._enumerators(*statement.body)
+        elif statement.body:
+            members = self._scope(*statement.body, namespace, key)
+        flags = {
+            Qualifier.SCOPED: scoped,
+            Qualifier.STRUCT: key in {"struct", "union"},
+            Qualifier.INCOMPLETE: not statement.body,
+        }
+        qualifiers = tuple(flag for flag, holds in flags.items() if holds)
+        if key == "enum":
+            declaration = blank(name, Kind.ENUM, type=spell(bases) or None, qualifiers=qualifiers)
+        else:
+            visible = [bases[part] for part in split_at_commas(bases)]
+            spelt = tuple(
+                spell(token for token in base if token not in {"public", "virtual"})
+                for base in visible
+                if not {"private", "protected"} & set(base)
+            )
+            declaration = blank(
+                name, Kind.CLASS, bases=spelt, specialization=arguments, qualifiers=qualifiers
+            )
+        return [Entity(declaration=declaration, qualifier=qualifier, members=members)]
+
+    def _enumerators(self, index: int, end: int) -> list[Entity]:
+        found = []
+        while index < end:
+            stop = index + 1
+            while stop < end and not self._ends_enumerator(stop):
+                stop = self.closers.get(stop, stop) + 1
+            if self.texts[index] in {",", ";"}:
+                index += 1
+                continue
+            stop = min(stop, end)
+            tokens, deprecated = without_decorations(self.tokens[index:stop])
+            texts = [token.text for token in tokens]
+            since = self.versions.since(self.tokens[index].line)
+            if texts and is_word(texts[0]) and texts[1:2] in ([], ["="]) and since:
+                entity = Entity(
+                    declaration=blank(texts[0], Kind.ENUMERATOR, value=spell(texts[2:]) or None)
+                )
+                comma = stop < end and self.texts[stop] == ","
+                self._annotate(entity, Statement(index, stop, stop + comma), since, deprecated)
+                found.append(entity)
+            elif texts and since:
+                message = f"Cannot read the enumerator `{spell(texts)[:70]}`."
+                remedy = "Write one name, with a comma after it."
+                self.result.faults.append(
+                    Fault(
+                        at=tokens[0],
+                        message=message,
+                        remedy=remedy,
+                        subject=texts[0],
+                        repaired=False,
+                    )
+                )
+            index = stop
+        return found
+
+    def _ends_enumerator(self, index: int) -> bool:
+        previous, token = self.tokens[index - 1], self.tokens[index]
+        ended = previous.text[-1].isalnum() or previous.text[-1] in "_)"
+        return token.text in {",", ";"} or (
+            previous.line < token.line and ended and is_word(token.text)
+        )
+
+
+def _hoisted(anonymous: Entity) -> list[Entity]:
+    """The members of an unnamed union or enum, which belong to the scope around it."""
+    for member in anonymous.members:
+        member.namespace = anonymous.namespace
+        if member.declaration.kind is Kind.ENUMERATOR:
+            qualifiers = (Qualifier.STATIC, Qualifier.CONSTEXPR)
+            member.declaration = replace(
+                member.declaration, kind=Kind.VARIABLE, type="int", qualifiers=qualifiers
+            )
+    return anonymous.members

@@ -1,0 +1,177 @@
+"""Records to the model: SYCL's own kinds, the spec's order, and ids."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from syclspec.cpp import (
+    CLASSES,
+    FUNCTIONS,
+    format_signature,
+    identifiers,
+    normalize_parameter,
+    normalize_type,
+    template_renames,
+    with_names_replaced,
+)
+from syclspec.extract.core import CORE_MEMBERS, has_vendor_prefix, queried_class
+from syclspec.extract.registry import Record, Registry
+from syclspec.extract.requirements import Clause
+from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind, Qualifier
+from syclspec.model.extensions import Requirement
+
+_SUFFIXES = (Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE)
+
+
+def assemble(
+    extension: str, registry: Registry, hidden: set[str], described: Callable[[Record], bool]
+) -> dict[Record, Declaration]:
+    """Each finished declaration, in the spec's order, with a class before its members."""
+    prefixed = {r.item for r in registry.records if has_vendor_prefix(r.declaration.name)}
+    outer = [
+        record
+        for record in registry.records
+        if record.parent is None
+        and not (
+            record.item in prefixed and not described(record) and _is_context(record, registry)
+        )
+    ]
+    records = list(_in_order(outer))
+    unspecified = {name: UNSPECIFIED for name in hidden if name not in registry}
+    keys = {r.declaration.type for r in records if r.declaration.name.endswith("_key")}
+    for record in records:
+        declaration = _with_sycl_kind(record, keys)
+        since = max(declaration.since, record.parent.declaration.since if record.parent else 1)
+        record.declaration = replace(declaration, since=since)
+    ids = _ids(extension, records)
+
+    def finished(declaration: Declaration, record: Record) -> Declaration:
+        if unspecified:
+            declaration = with_names_replaced(declaration, unspecified)
+        return replace(
+            declaration,
+            id=ids[record],
+            kind=record.declaration.kind,
+            since=record.declaration.since,
+            parent=ids[record.parent] if record.parent else None,
+            signature=format_signature(declaration),
+        )
+
+    return {
+        record: replace(
+            finished(record.declaration, record),
+            restatements=tuple(finished(each, record) for each in record.restatements),
+        )
+        for record in records
+    }
+
+
+def _is_context(record: Record, registry: Registry) -> bool:
+    """Whether this member of a core class is core SYCL's own, shown around the new ones."""
+    declaration = record.declaration
+    if declaration.name not in CORE_MEMBERS.get(declaration.scope, ()):
+        return False
+    types = " ".join([declaration.type or "", *(each.type for each in declaration.parameters)])
+    return "ext::" not in types and not any(name in registry for name in identifiers(types))
+
+
+def _in_order(records: list[Record]) -> Iterator[Record]:
+    for record in sorted(records, key=lambda each: (each.position, each.declaration.line)):
+        yield record
+        yield from _in_order(record.members)
+
+
+def _with_sycl_kind(record: Record, keys: set[str | None]) -> Declaration:
+    declaration = record.declaration
+    kind, scope = declaration.kind, declaration.scope
+    if kind is Kind.ENUMERATOR and scope == "sycl::aspect":
+        return replace(declaration, kind=Kind.ASPECT)
+    is_tag = kind in CLASSES or (kind is Kind.ENUMERATOR and declaration.extends_core)
+    if record.parent or not is_tag:
+        return declaration
+    result = [m.declaration.type for m in record.members if m.declaration.name == "return_type"]
+    queried = queried_class(scope)
+    if queried and (kind in CLASSES or queried.startswith("sycl::")):
+        return replace(
+            declaration,
+            kind=Kind.INFO_DESCRIPTOR,
+            type=result[0] if result else declaration.type,
+            queried_class=queried
+            if "::" in queried
+            else f"{scope.split('::info::')[0]}::{queried}",
+            extends_core=scope.startswith("sycl::info::"),
+        )
+    is_key = declaration.name.endswith("_key") or declaration.name in keys
+    if kind in CLASSES and ("::property::" in f"{scope}::" or is_key):
+        is_trait = declaration.name.startswith("is_")
+        return declaration if is_trait else replace(declaration, kind=Kind.PROPERTY)
+    return declaration
+
+
+def _ids(extension: str, records: list[Record]) -> dict[Record, str]:
+    """Where parameters do not tell overloads apart, template parameters or results are added."""
+    paths: dict[Record, str] = {}
+    for record in records:
+        declaration = record.declaration
+        scope = paths[record.parent] if record.parent else declaration.scope
+        arguments = declaration.specialization
+        name = f"{scope}::{declaration.name}" if scope else declaration.name
+        if arguments is not None:
+            name += f"<{','.join(normalize_type(each, _renames(record)) for each in arguments)}>"
+        paths[record] = name
+    ids = {record: paths[record] + _parameters(record) for record in records}
+    for detail in (_template_kinds, _result):
+        groups = defaultdict(list)
+        for record, id_ in ids.items():
+            groups[id_].append(record)
+        for group in groups.values():
+            if len(group) > 1 and len({detail(record) for record in group}) > 1:
+                ids.update({record: ids[record] + detail(record) for record in group})
+    seen: Counter[str] = Counter()
+    for record, id_ in ids.items():
+        seen[id_] += 1
+        ids[record] = f"{extension}/{id_}" + (f"#{seen[id_]}" if seen[id_] > 1 else "")
+    return ids
+
+
+def _renames(record: Record) -> dict[str, str]:
+    return template_renames(record.declaration, record.parent and record.parent.declaration)
+
+
+def _parameters(record: Record) -> str:
+    declaration = record.declaration
+    if declaration.kind not in FUNCTIONS:
+        return ""
+    renames = _renames(record)
+    types = (normalize_parameter(p.type, renames) + "..." * p.pack for p in declaration.parameters)
+    return f"({','.join(types)})" + "".join(q for q in _SUFFIXES if q in declaration.qualifiers)
+
+
+def _template_kinds(record: Record) -> str:
+    parameters = record.declaration.template_parameters
+    kinds = (
+        (normalize_type(each.type, _renames(record)) or "typename") + "..." * each.pack
+        for each in parameters or ()
+    )
+    return "" if parameters is None else f"<{','.join(kinds)}>"
+
+
+def _result(record: Record) -> str:
+    result = record.declaration.type
+    return f"->{normalize_type(result, _renames(record))}" if result else ""
+
+
+def requirements_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Requirement]:
+    seen: Counter[str] = Counter()
+    for clause in clauses:
+        seen[clause.kind] += 1
+        repeat = f"-{seen[clause.kind]}" if seen[clause.kind] > 1 else ""
+        yield Requirement(
+            id=f"{declaration.id}/{clause.kind}{repeat}",
+            subject=declaration.qualified_name,
+            declaration=declaration.id,
+            kind=clause.kind,
+            text=clause.text,
+            file=clause.file,
+            line=clause.line,
+        )

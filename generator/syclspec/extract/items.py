@@ -1,0 +1,66 @@
+"""A spec as a plain sequence: what a reader meets, in the order in which they meet it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from syclspec.asciidoc import Line
+from syclspec.extract.zones import Place
+
+
+@dataclass(kw_only=True, eq=False)
+class Item:
+    place: Place
+    file: str
+    line: int
+    position: int = 0  # its index in the sequence
+    table: int | None = None  # the position at which its table starts
+
+
+@dataclass(kw_only=True, eq=False)
+class Boundary(Item):
+    """What follows is no longer about what came before."""
+
+    kind: Literal["section", "rule", "table", "row"]
+    heading: str = ""
+
+
+@dataclass(kw_only=True, eq=False)
+class Prose(Item):
+    text: str
+    form: Literal["paragraph", "item", "title", "note", "data"] = "paragraph"
+    describes: bool = False  # in the cell that describes its row's subject
+    label: str | None = None  # "returns", which is then not part of the text
+    overloads: tuple[str, ...] = ()  # ("1", "2") for `Returns (1-2):`
+
+
+@dataclass(kw_only=True, eq=False)
+class Snippet(Item):
+    """Code, from a block or from a cell."""
+
+    lines: tuple[Line, ...]
+    language: str | None = None
+    title: str = ""
+    column_heading: str = ""
+    lead: tuple[Prose, ...] = ()  # the prose before it or before its table, nearest first
+    marked: bool = False  # as a synopsis, by its role or by heading a row
+    inline: bool = False
+    in_note: bool = False
+    following: list[Prose] = field(default_factory=list)  # up to the next code or boundary
+
+    @property
+    def code(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def is_described(self) -> bool:
+        return any(prose.label or prose.describes for prose in self.following)
+
+
+@dataclass(kw_only=True, eq=False)
+class Names(Item):
+    """A row that starts with names, such as those of aspects."""
+
+    names: tuple[str, ...]
+    column_heading: str
+    type: str | None  # from a column of return types
+    lead: tuple[Prose, ...] = ()

@@ -1,0 +1,180 @@
+"""Aspects, descriptors, properties and enumerators that only a table or a sentence declares."""
+
+import re
+from dataclasses import replace
+
+from syclspec.asciidoc import Line
+from syclspec.cpp import CLASSES, respell
+from syclspec.cpp.grammar import blank
+from syclspec.extract.core import CORE_ENUMS, has_vendor_prefix, is_core_type, queried_class
+from syclspec.extract.errata import Errata
+from syclspec.extract.findings import Findings
+from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.scopes import Scopes, absolute
+from syclspec.extract.zones import Zone
+from syclspec.model.declarations import Kind, Qualifier, ScopeSource
+
+_ADDS = re.compile(
+    r"\b(new|adds?|added|adding|introduces?|introduced)\b|\bextension defines\b", re.IGNORECASE
+)
+_NAME = re.compile(r"(?<![\w:/.])(?:\w+::)*\w*_\w+(?![\w:(]|\.\w)")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+_RETURN_TYPE = re.compile(r"\breturn type\b[^.`]{0,60}?\bis:? `([^`]+)`", re.IGNORECASE)
+_OBSOLETE = re.compile(r"deprecated|removed|old\b|replace", re.IGNORECASE)
+
+
+class NamedOnly:
+    def __init__(
+        self, registry: Registry, scopes: Scopes, errata: Errata, findings: Findings, name: str
+    ) -> None:
+        self.registry = registry
+        self.scopes = scopes
+        self.errata = errata
+        self.findings = findings
+        self.extension = name
+
+    def read(self, items: list[Item]) -> None:
+        readable = [item for item in items if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}]
+        for item in readable:
+            if isinstance(item, Names) and not _OBSOLETE.match(item.column_heading):
+                for name in item.names:
+                    self._row(item, name)
+        for item in readable:
+            if isinstance(item, Prose) and item.form in {"paragraph", "item"} and not item.label:
+                self._prose(item)
+            elif isinstance(item, Snippet):
+                self._return_type(item)
+
+    def _row(self, row: Names, written: str) -> None:
+        record = self._declared(written, row) or self._from_row(row, written)
+        if record is None:
+            return
+        self.registry.mentions[row].append(Mention(record))
+        declaration = record.declaration
+        if row.type and declaration.type is None and queried_class(declaration.scope):
+            record.declaration = replace(declaration, type=respell(row.type))
+
+    def _declared(self, written: str, item: Item) -> Record | None:
+        *qualifier, name = written.split("::")
+        suffix = "::" + "::".join(
+            absolute((*qualifier, name)) if qualifier[:1] == ["cl"] else (*qualifier, name)
+        )
+        named = self.registry.named(name, item.position)
+        found = [each for each in named if f"::{each.declaration.qualified_name}".endswith(suffix)]
+        if not found and has_vendor_prefix(name):
+            found = named
+        found = found or [
+            each for each in named if qualifier[-2:] == each.declaration.scope.split("::")[-2:]
+        ]
+        functions = {Kind.CONSTRUCTOR, Kind.DEDUCTION_GUIDE}
+        return next((each for each in found if each.declaration.kind not in functions), None)
+
+    def _from_row(self, row: Names, written: str) -> Record | None:
+        heading = row.column_heading.lower()
+        *qualifier, name = written.split("::")
+        if "aspect" in heading and not qualifier:
+            return self._add("sycl::aspect", name, row) if has_vendor_prefix(name) else None
+        if record := self._qualified(qualifier, name, row):
+            return record
+        if "descriptor" in heading or ("quer" in heading and row.type):
+            return self._descriptor(row, qualifier, name)
+        if qualifier or not has_vendor_prefix(name):
+            return None
+        context = " ".join([heading, *(prose.text for prose in row.lead[:1]), row.place.heading])
+        enum = _core_enum(context)
+        return self._add(enum, name, row) if enum else None
+
+    def _descriptor(self, row: Names, qualifier: list[str], name: str) -> Record | None:
+        if qualifier and not has_vendor_prefix(name) and "ext" not in qualifier:
+            stated = self.scopes.stated_namespace(row.position)
+            introduced = row.lead and _ADDS.search(row.lead[0].text)
+            if not (stated or introduced):
+                return None  # one of core SYCL's, whose meaning the extension refines
+        elif spelt := [s for s in self.scopes.spelt_scopes(name, row.position) if "::info::" in s]:
+            return self._add(spelt[0], name, row)
+        context = f"{row.column_heading} {row.place.heading}".lower()
+        queried = re.search(r"\b(device|platform|context|queue|kernel|event)\b", context)
+        if len(qualifier) < 2 and not queried:
+            return None
+        tail = qualifier[-1] if len(qualifier) >= 2 or not queried else queried[1]
+        if has_vendor_prefix(name):
+            return self._add(f"sycl::info::{tail}", name, row)
+        stated = self.scopes.stated_namespace(row.position)
+        scope = f"{stated or self.scopes.assumed(row.position)}::info::{tail}"
+        return self._add(scope, name, row, "prose" if stated else "assumed")
+
+    def _qualified(self, qualifier: list[str], name: str, item: Item) -> Record | None:
+        """A name whose qualifier tells both what it is and that it is an extension's."""
+        scope = self.scopes.resolve(qualifier, item.position) if qualifier else None
+        if scope is None:
+            return None
+        is_extensions = has_vendor_prefix(name) or re.match(
+            r"sycl::(ext|khr|INTEL|ONEAPI)::", scope
+        )
+        is_enum = scope in CORE_ENUMS.values()
+        if is_extensions and (is_enum or queried_class(scope) or "::property::" in f"{scope}::"):
+            return self._add(scope, name, item)
+        return None
+
+    def _prose(self, prose: Prose) -> None:
+        if "_" not in prose.text or not _ADDS.search(prose.text):
+            return
+        for sentence in _SENTENCE_END.split(prose.text):
+            if not _ADDS.search(sentence) or self._credits_another(sentence):
+                continue
+            for written in _NAME.findall(sentence):
+                *qualifier, name = written.split("::")
+                if name.startswith(("sycl_ext", "sycl_khr")) or self._declared(written, prose):
+                    continue
+                if qualifier:
+                    self._qualified(qualifier, name, prose)
+                elif has_vendor_prefix(name) and (enum := _core_enum(sentence)):
+                    self._add(enum, name, prose)
+
+    def _credits_another(self, sentence: str) -> bool:
+        others = re.findall(r"\bsycl_(?:ext|khr)_\w+", sentence)
+        return any(name != self.extension for name in others)
+
+    def lone_name(self, snippet: Snippet) -> None:
+        """A block that holds nothing but a name such as `image_format::ext_acme_srgb`."""
+        *qualifier, name = snippet.code.strip().rstrip(";").split("::")
+        record = self._declared("::".join([*qualifier, name]), snippet)
+        if record := record or self._qualified(qualifier, name, snippet):
+            self.registry.mentions[snippet].append(Mention(record))
+
+    def _return_type(self, snippet: Snippet) -> None:
+        for mention in self.registry.mentions.get(snippet, ()):
+            declaration = mention.record.declaration
+            untyped = declaration.kind in CLASSES and declaration.type is None
+            if untyped and queried_class(declaration.scope) and not mention.record.members:
+                texts = (prose.text for prose in (*snippet.following[:3], *snippet.lead[:1]))
+                if stated := _RETURN_TYPE.search(" ".join(texts)):
+                    mention.record.declaration = replace(declaration, type=respell(stated[1]))
+
+    def _add(self, scope: str, name: str, item: Item, source: ScopeSource = "prose") -> Record:
+        if corrected := self.errata.scope_of(name):
+            scope, source = corrected, "erratum"
+        if source == "assumed":
+            self.findings.scope_assumed(Line("", item.file, item.line), name, scope)
+        is_enumerator = is_core_type(scope)
+        declaration = replace(
+            blank(name, Kind.ENUMERATOR if is_enumerator else Kind.CLASS),
+            qualified_name=f"{scope}::{name}",
+            scope=scope,
+            scope_source=source,
+            extends_core=is_enumerator,
+            qualifiers=() if is_enumerator else (Qualifier.STRUCT, Qualifier.INCOMPLETE),
+            file=item.file,
+            line=item.line,
+        )
+        return self.registry.add(declaration, item)
+
+
+def _core_enum(text: str) -> str | None:
+    """The core enum that the text is about."""
+    if re.search(r"\baspects?\b", text, re.IGNORECASE):
+        return "sycl::aspect"
+    if "enum" not in text.lower():
+        return None
+    return next((CORE_ENUMS[word] for word in re.findall(r"\w+", text) if word in CORE_ENUMS), None)

@@ -1,0 +1,311 @@
+"""Entering the declarations of each synopsis under their scopes."""
+
+import re
+from dataclasses import replace
+
+from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter
+from syclspec.cpp.entities import Entity
+from syclspec.extract.core import CORE_ENUMERATORS, core_type, has_vendor_prefix, is_core_type
+from syclspec.extract.errata import Errata
+from syclspec.extract.families import is_operator_family
+from syclspec.extract.findings import Findings
+from syclspec.extract.items import Snippet
+from syclspec.extract.registry import Mention, Record, Registry, shape
+from syclspec.extract.roles import is_made_up
+from syclspec.extract.scopes import Scopes, absolute
+from syclspec.model.declarations import (
+    Declaration,
+    Kind,
+    Qualifier,
+    ScopeSource,
+    TemplateParameter,
+)
+
+_TYPES = CLASSES | {Kind.ENUM}
+_EXPOSITION_NAME = re.compile(r"__\w+__\Z")
+_NO_RESULT = {Kind.CONSTRUCTOR, Kind.DESTRUCTOR}
+
+
+class Placer:
+    """Scoped code is entered first, so that bare code can repeat what comes later in the text."""
+
+    def __init__(
+        self, registry: Registry, scopes: Scopes, errata: Errata, findings: Findings
+    ) -> None:
+        self.registry = registry
+        self.scopes = scopes
+        self.errata = errata
+        self.findings = findings
+        self.hidden: dict[str, Entity] = {}  # exposition-only names, with those of their members
+        self.stand_ins: dict[str, set[str]] = {}  # a class like `__group__`, and its members
+
+    def place_scoped(self, snippet: Snippet, entities: list[Entity]) -> list[Entity]:
+        """Enter what has a namespace or is a core type, and give back the rest."""
+        bare = []
+        for entity in entities:
+            declaration = entity.declaration
+            core = core_type(declaration.name) if declaration.kind in _TYPES else None
+            if declaration.kind is Kind.MACRO:
+                self.enter(snippet, entity, "", "code")
+            elif scope := self.errata.scope_of(declaration.name, entity):
+                self.enter(snippet, entity, scope, "erratum")
+            elif entity.namespace and not entity.qualifier:
+                self.enter(snippet, entity, "::".join(absolute(entity.namespace)), "code")
+            elif core and not entity.qualifier and entity.members:
+                self.enter(snippet, entity, core.rpartition("::")[0], "code")
+            else:
+                bare.append(entity)
+        return bare
+
+    def place_bare(self, pending: list[tuple[Snippet, Entity]]) -> None:
+        """Classes, then exact repetitions, and last those that only resemble a declaration."""
+        pending.sort(key=lambda each: each[1].declaration.kind not in _TYPES)
+        doubtful = [each for each in pending if not self._place(*each, guess=False)]
+        for snippet, entity in doubtful:
+            self._place(snippet, entity, guess=True)
+
+    def _place(self, snippet: Snippet, entity: Entity, guess: bool) -> bool:
+        declaration = entity.declaration
+        if self._is_left_out(snippet, entity) or self._describes_stand_in(snippet, entity):
+            return True
+        scope, source = self._given_scope(snippet, entity)
+        alike = self.registry.alike(declaration, snippet.position)
+        if not alike and scope is None and declaration.name in self.hidden:
+            return True
+        if scope is None and (hint := self.scopes.class_hint(snippet)):
+            has_it = self.registry.find(f"{hint.scope}::{declaration.name}")
+            taken = all(record.described for record in alike) and not _is_constructor(entity, alike)
+            if has_it or (hint.certain and alike and taken):
+                scope = hint.scope
+        if scope is not None:
+            found = self.registry.find(f"{scope}::{declaration.name}")
+            alike = [record for record in alike if record.declaration.scope == scope] or found[:1]
+        same = self.registry.same(declaration, snippet.position, scope)
+        same.sort(key=lambda each: (each.described, shape(each.declaration) != shape(declaration)))
+        if same and not same[0].described and same[0].item is not snippet:
+            self._restate(snippet, entity, same[0])
+        elif alike and not guess:
+            return False
+        elif near := _nearest(declaration, [r for r in alike if _awaits_description(r, snippet)]):
+            self._restate(snippet, entity, near)
+        elif scope is not None:
+            self.enter(snippet, entity, scope, source)
+        elif alike:
+            sibling = (same or alike)[0].declaration
+            source = "prose" if sibling.scope_source == "code" else sibling.scope_source
+            self.enter(snippet, entity, sibling.scope, source)
+        else:
+            self._place_new(snippet, entity)
+        return True
+
+    def _given_scope(self, snippet: Snippet, entity: Entity) -> tuple[str | None, ScopeSource]:
+        position = snippet.position
+        if entity.qualifier:
+            parts = entity.qualifier
+            if entity.namespace and parts[0] != "sycl":
+                parts = (*entity.namespace, *parts)
+            scope = self.scopes.resolve(parts, position)
+            return scope or "::".join((self.scopes.assumed(position), *parts)), "code"
+        scope = self.scopes.from_title(snippet, entity.declaration.name)
+        if scope and entity.declaration.kind in _TYPES:
+            scope = scope.removesuffix(f"::{entity.declaration.name}")
+        return scope, "prose"
+
+    def _place_new(self, snippet: Snippet, entity: Entity) -> None:
+        declaration = entity.declaration
+        if declaration.kind in _NO_RESULT:
+            name = declaration.name.lstrip("~")
+            scope = self.scopes.resolve([name], snippet.position)
+            if scope is None and (spelt := self.scopes.spelt_scopes(name, snippet.position)):
+                scope = f"{spelt[0]}::{name}"
+            if scope:
+                self.enter(snippet, entity, scope, "prose")
+                return
+        scope = self.scopes.from_prose(snippet, declaration)
+        if scope and not (declaration.kind in _TYPES and is_core_type(scope)):
+            self.enter(snippet, entity, scope, "prose")
+        elif self.enter(snippet, entity, scope := self.scopes.assumed(snippet.position), "assumed"):
+            self.findings.scope_assumed(snippet.lines[declaration.line], declaration.name, scope)
+
+    def _describes_stand_in(self, snippet: Snippet, entity: Entity) -> bool:
+        """A member of `__group__` is described once for every class that has all its members."""
+        title = re.search(r"(__\w+__)::", snippet.title)
+        members = self.stand_ins.get(title[1]) if title else None
+        for record in self.registry.alike(entity.declaration, snippet.position) if members else ():
+            siblings = record.parent.members if record.parent else []
+            if members and members <= {sibling.declaration.name for sibling in siblings}:
+                self.registry.mentions[snippet].append(Mention(record, callouts=entity.callouts))
+        return members is not None
+
+    def _is_left_out(self, snippet: Snippet, entity: Entity) -> bool:
+        declaration = entity.declaration
+        if is_operator_family(entity):
+            self.findings.unread(
+                snippet.lines[declaration.line],
+                declaration.name,
+                f"Nothing says which operators `{declaration.name}` stands for.",
+                "List them in a comment above it, as in `// OP is +, -`.",
+            )
+            return True
+        if _EXPOSITION_NAME.match(declaration.name) and entity.members:
+            self.stand_ins[declaration.name] = {each.declaration.name for each in entity.members}
+        elif not (entity.hidden or "detail" in entity.namespace or declaration.name[:2] == "__"):
+            return is_made_up(entity) and not entity.namespace and not snippet.is_described
+        self.hidden.update((inner.declaration.name, inner) for inner in entity.walk())
+        return True
+
+    def enter(
+        self,
+        snippet: Snippet,
+        entity: Entity,
+        scope: str,
+        source: ScopeSource,
+        parent: Record | None = None,
+        outer: tuple[TemplateParameter, ...] = (),
+    ) -> bool:
+        """Add a declaration and its members, or note that they are stated again."""
+        if self._is_left_out(snippet, entity):
+            return False
+        depth = parent is not None
+        parent = parent or self.registry.find_type(scope)
+        declaration = replace(
+            self._located(snippet, entity, scope, parent is not None),
+            scope_source=source,
+            scope_template_parameters=outer,
+        )
+        if parent is None and _is_core_excerpt(declaration, entity):
+            for member in entity.members:
+                name = member.declaration.name
+                if member.declaration.kind is not Kind.ENUMERATOR or name not in CORE_ENUMERATORS:
+                    templates = declaration.template_parameters or ()
+                    self.enter(snippet, member, declaration.qualified_name, source, None, templates)
+            return True
+        if not self._has_result(snippet, entity, scope):
+            return False
+        record = self._repeated(declaration, snippet, parent)
+        if record is None:
+            record = self.registry.add(declaration, snippet, parent)
+        elif Qualifier.INCOMPLETE in record.declaration.qualifiers and entity.members:
+            record.declaration = _completed(declaration, record.declaration)
+        elif Qualifier.INCOMPLETE not in declaration.qualifiers:
+            record.restatements.append(declaration)
+            record.described |= snippet.is_described
+        self._mention(snippet, entity, record, depth)
+        for member in entity.members:
+            self.enter(snippet, member, declaration.qualified_name, source, record)
+        return True
+
+    def _has_result(self, snippet: Snippet, entity: Entity, scope: str) -> bool:
+        declaration = entity.declaration
+        owner = scope.rpartition("::")[2]
+        if declaration.kind not in _NO_RESULT or declaration.name.lstrip("~") == owner:
+            return True
+        message = f"`{declaration.name}` has no return type, and is no constructor of `{owner}`."
+        line = snippet.lines[declaration.line]
+        self.findings.unread(line, declaration.name, message, "Give it one, or correct its name.")
+        return False
+
+    def _repeated(
+        self, declaration: Declaration, snippet: Snippet, parent: Record | None
+    ) -> Record | None:
+        same = self.registry.same(declaration, snippet.position, declaration.scope)
+        same = [record for record in same if record.parent is parent]
+        for record in same:
+            if declaration.kind not in FUNCTIONS or shape(record.declaration) == shape(declaration):
+                return record
+        is_template = declaration.template_parameters is not None
+        return next((r for r in same if not is_template or _awaits_description(r, snippet)), None)
+
+    def _restate(self, snippet: Snippet, entity: Entity, record: Record) -> None:
+        original = record.declaration
+        declaration = self._located(snippet, entity, original.scope, record.parent is not None)
+        if original.kind in _TYPES and entity.members:
+            self.enter(snippet, entity, original.scope, "prose")
+            return
+        # Neither a call that heads a row nor `struct s;` says anything that could disagree.
+        if declaration.kind is original.kind and Qualifier.INCOMPLETE not in declaration.qualifiers:
+            record.restatements.append(replace(declaration, scope_source="prose"))
+        record.described |= snippet.is_described
+        self._mention(snippet, entity, record, 0)
+
+    def _mention(self, snippet: Snippet, entity: Entity, record: Record, depth: int) -> None:
+        line = snippet.lines[min(entity.comment_line, len(snippet.lines) - 1)].number
+        mention = Mention(record, depth, entity.callouts, entity.comment, line)
+        self.registry.mentions[snippet].append(mention)
+
+    def _located(self, snippet: Snippet, entity: Entity, scope: str, in_own: bool) -> Declaration:
+        declaration = entity.declaration
+        line = snippet.lines[declaration.line]
+        extends_core = not in_own and _is_class_name(scope, declaration)
+        kind, qualifiers = declaration.kind, declaration.qualifiers
+        if in_own or extends_core:
+            if kind is Kind.FUNCTION and Qualifier.FRIEND not in qualifiers:
+                kind = Kind.METHOD
+            elif kind is Kind.VARIABLE and not {Qualifier.STATIC, Qualifier.CONSTEXPR} & {
+                *qualifiers
+            }:
+                kind = Kind.FIELD
+        return replace(
+            declaration,
+            qualified_name=f"{scope}::{declaration.name}" if scope else declaration.name,
+            scope=scope,
+            kind=kind,
+            file=line.file,
+            line=line.number,
+            extends_core=extends_core,
+        )
+
+
+def _is_class_name(scope: str, member: Declaration) -> bool:
+    """Whether a scope that this spec does not declare is a class or an enum."""
+    if is_core_type(scope) or member.kind in {Kind.ENUMERATOR, *_NO_RESULT}:
+        return True
+    return member.kind is Kind.FUNCTION and (
+        Qualifier.CONST in member.qualifiers
+        or (has_vendor_prefix(member.name) and scope.count("::") == 1)
+    )
+
+
+def _is_core_excerpt(declaration: Declaration, entity: Entity) -> bool:
+    if declaration.kind not in _TYPES or declaration.specialization is not None:
+        return False
+    if is_core_type(declaration.qualified_name):
+        return True
+    is_descriptor_enum = declaration.scope == "sycl::info" and declaration.kind is Kind.ENUM
+    if is_descriptor_enum and core_type(declaration.name.partition("_")[0]):
+        return True
+    names = [member.declaration.name for member in entity.members]
+    in_core = declaration.scope == "sycl" and not has_vendor_prefix(declaration.name)
+    return in_core and bool(names) and all(map(has_vendor_prefix, names))
+
+
+def _is_constructor(entity: Entity, alike: list[Record]) -> bool:
+    return entity.declaration.kind in _NO_RESULT and bool(alike)
+
+
+def _awaits_description(record: Record, snippet: Snippet) -> bool:
+    """Whether this is from a list of declarations that the snippet may be taking one by one."""
+    return not record.described and record.item is not snippet and snippet.is_described
+
+
+def _nearest(declaration: Declaration, records: list[Record]) -> Record | None:
+    """The overload that a slightly different spelling is most like."""
+
+    def likeness(record: Record) -> tuple[bool, int]:
+        pairs = list(zip(declaration.parameters, record.declaration.parameters, strict=False))
+        score = sum(
+            (a.name == b.name) + (normalize_parameter(a.type) == normalize_parameter(b.type))
+            for a, b in pairs
+        )
+        return len(declaration.parameters) == len(record.declaration.parameters), score
+
+    return max(records, key=likeness, default=None)
+
+
+def _completed(definition: Declaration, forward: Declaration) -> Declaration:
+    """A class's definition, with the default template arguments of its earlier declaration."""
+    mine, theirs = definition.template_parameters, forward.template_parameters
+    if not mine or not theirs or len(mine) != len(theirs):
+        return definition
+    merged = (replace(a, default=a.default or b.default) for a, b in zip(mine, theirs, strict=True))
+    return replace(definition, template_parameters=tuple(merged))

@@ -1,0 +1,184 @@
+"""The steps from a file to a `Spec`."""
+
+import re
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+from syclspec.asciidoc import Document, Line, read_document
+from syclspec.config import Config
+from syclspec.cpp.entities import Entity, Synopsis, TooDeepError
+from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
+from syclspec.errors import SyclspecError
+from syclspec.extract import families, front_matter
+from syclspec.extract.assembly import assemble, requirements_of
+from syclspec.extract.errata import Errata
+from syclspec.extract.findings import Findings
+from syclspec.extract.flow import flatten
+from syclspec.extract.items import Item, Snippet
+from syclspec.extract.named import NamedOnly
+from syclspec.extract.placement import Placer
+from syclspec.extract.registry import Registry
+from syclspec.extract.requirements import read_clauses
+from syclspec.extract.roles import role_from_code, role_from_text
+from syclspec.extract.scopes import Scopes
+from syclspec.extract.spec import Listing, Role, Spec, Version
+from syclspec.extract.versions import apply_versions
+from syclspec.extract.zones import Zone
+from syclspec.model.declarations import Kind
+from syclspec.model.extensions import Example, Extension, Status
+
+_LONE_NAME = re.compile(r"\s*(\w+::)+\w+;?\s*\Z")
+
+
+def read_spec(path: Path, config: Config | None = None) -> Spec:
+    """Read one spec. A file that cannot be read, or is no spec, is a `SyclspecError`."""
+    config = config or Config()
+    document = read_document(path, root=config.root, attributes=config.attributes)
+    macro, versions = front_matter.read_macro(document)
+    name = front_matter.read_name(document, path, macro)
+    stated_status, status_line = front_matter.read_status(document)
+    folder_status = front_matter.folder_status(path)
+    extension = Extension(
+        name=name,
+        file=document.file,
+        status=folder_status or stated_status,
+        feature_macro=macro,
+        summary=front_matter.read_summary(document),
+        dependencies=front_matter.read_dependencies(document, name),
+    )
+    extension, listings = _Interface(document, extension, config).read(versions)
+    return Spec(
+        document=document,
+        extension=extension,
+        style="khronos" if extension.vendor == "khr" else "oneapi",
+        stated_status=stated_status,
+        status_line=status_line,
+        folder_status=folder_status,
+        versions=versions,
+        listings=listings,
+    )
+
+
+class _Interface:
+    """Adds to an extension what its code, tables and clauses say."""
+
+    def __init__(self, document: Document, extension: Extension, config: Config) -> None:
+        self.extension = extension
+        self.items: list[Item] = flatten(document)
+        self.snippets = [item for item in self.items if isinstance(item, Snippet)]
+        self.roles: dict[Snippet, Role] = {}
+        self.registry = Registry()
+        self.errata = Errata(config.errata, extension.name)
+        self.findings = Findings(document, extension.name)
+        unstable = extension.status in {Status.EXPERIMENTAL, Status.PROPOSED}
+        suffix = "::experimental" if unstable and extension.vendor != "khr" else ""
+        self.scopes = Scopes(self.items, self.registry, extension.namespace + suffix)
+
+    def read(self, versions: tuple[Version, ...]) -> tuple[Extension, tuple[Listing, ...]]:
+        hidden = self._read_code()
+        self._read_names()
+        apply_versions(self.items, self.registry, versions)
+        clauses = read_clauses(self.items, self.roles, self.registry, self.findings)
+        self._report_stale_errata()
+        declarations = assemble(
+            self.extension.name, self.registry, hidden, lambda record: record.described
+        )
+        listings = tuple(
+            Listing(
+                role=self.roles[snippet],
+                lines=snippet.lines,
+                declarations=tuple(
+                    declarations[mention.record].id
+                    for mention in self.registry.mentions.get(snippet, ())
+                    if mention.record in declarations
+                ),
+            )
+            for snippet in self.snippets
+        )
+        extension = replace(
+            self.extension,
+            declarations=tuple(declarations.values()),
+            requirements=tuple(
+                requirement
+                for record, declaration in declarations.items()
+                for requirement in requirements_of(declaration, clauses.get(record, []))
+            ),
+            examples=tuple(
+                Example(code=textwrap.dedent(snippet.code), file=snippet.file, line=snippet.line)
+                for snippet in self.snippets
+                if self.roles[snippet] == "example"
+            ),
+            findings=self.findings.all(),
+        )
+        return extension, listings
+
+    def _read_code(self) -> set[str]:
+        """Enter every synopsis, and give the names of the types that are only for exposition."""
+        parsed: dict[Snippet, Synopsis] = {}
+        for snippet in self.snippets:
+            if role := role_from_text(snippet):
+                self.roles[snippet] = role
+            else:
+                parsed[snippet] = self._parse(snippet)
+        scoped = [
+            each for synopsis in parsed.values() for each in synopsis.entities if each.namespace
+        ]
+        declared = {inner.declaration.name for entity in scoped for inner in entity.walk()}
+        placeholders = families.class_placeholders(scoped)
+        placer = Placer(self.registry, self.scopes, self.errata, self.findings)
+        bare: list[tuple[Snippet, Entity]] = []
+        for snippet, synopsis in parsed.items():
+            self.roles[snippet] = role_from_code(snippet, synopsis, declared)
+            if self.roles[snippet] == "synopsis":
+                entities = self._entities(snippet, synopsis, placeholders)
+                bare += [(snippet, entity) for entity in placer.place_scoped(snippet, entities)]
+        placer.place_bare(bare)
+        types = {Kind.CLASS, Kind.ALIAS, Kind.ENUM}
+        return {name for name, entity in placer.hidden.items() if entity.declaration.kind in types}
+
+    def _parse(self, snippet: Snippet) -> Synopsis:
+        snippet.lines = self.errata.corrected(snippet.lines)
+        macro = self.extension.feature_macro
+        try:
+            return read_synopsis(snippet.code, macro.name if macro else None)
+        except TooDeepError as error:
+            line = snippet.lines[error.line]
+            cause = f"Brackets are nested deeper than the limit of {MAX_NESTING}."
+            raise SyclspecError(cause, "Look for unclosed ones.", line.file, line.number) from None
+
+    def _entities(
+        self, snippet: Snippet, synopsis: Synopsis, placeholders: set[str]
+    ) -> list[Entity]:
+        for fault in synopsis.faults:
+            self.findings.fault(snippet.lines, fault)
+        description = " ".join(prose.text for prose in (*snippet.following, *snippet.lead[:1]))
+        entities = families.expand_operators(synopsis.entities, description)
+        macro = self.extension.feature_macro
+        return [
+            entity
+            for entity in families.expand_classes(entities, placeholders)
+            if not (macro and entity.declaration.name == macro.name)
+        ]
+
+    def _read_names(self) -> None:
+        named = NamedOnly(
+            self.registry, self.scopes, self.errata, self.findings, self.extension.name
+        )
+        for snippet in self.snippets:
+            if snippet.place.zone is Zone.NORMATIVE and _LONE_NAME.match(snippet.code):
+                named.lone_name(snippet)
+                if snippet in self.registry.mentions:
+                    self.roles[snippet] = "synopsis"
+        named.read(self.items)
+
+    def _report_stale_errata(self) -> None:
+        for erratum in self.errata.stale():
+            subject = " ".join((erratum.name or erratum.replace or "").split())
+            self.findings.add(
+                "erratum-stale",
+                Line("", self.extension.file, 1),
+                subject,
+                f"The erratum for `{subject}` no longer corrects anything in this spec.",
+                "Remove it from the configuration, or bring it up to date.",
+            )

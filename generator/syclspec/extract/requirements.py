@@ -1,0 +1,211 @@
+"""Tying clauses and descriptions to the declarations that they are about."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from syclspec.asciidoc import Line
+from syclspec.cpp import FUNCTIONS
+from syclspec.extract.clauses import named_overloads, read_label
+from syclspec.extract.findings import Findings
+from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
+from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.spec import Role
+from syclspec.extract.zones import Zone
+from syclspec.model.declarations import Kind
+
+_CONSTRAINT = re.compile(r"\b(available only|only available|available (if|when))\b", re.IGNORECASE)
+_CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z", re.IGNORECASE)
+_INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]*[.:]?\Z")
+_FIRST_SENTENCE = re.compile(r".*?(?:\. (?=[A-Z])|\Z)")
+_NAME = re.compile(r"(?:`|\b(?=\w+_))(?:\w+::)*(\w+)")
+# Prose and comments describe a declaration only if nothing of a better rank does.
+_CLAUSE, _FOLLOWING, _COMMENT, _ELSEWHERE = range(4)
+
+
+@dataclass(eq=False)
+class Clause:
+    kind: str
+    file: str
+    line: int
+    rank: int = _CLAUSE
+    parts: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.parts))
+
+
+def read_clauses(
+    items: list[Item], roles: dict[Snippet, Role], registry: Registry, findings: Findings
+) -> dict[Record, list[Clause]]:
+    reader = _Reader(roles, registry, findings)
+    for index, item in enumerate(items):
+        if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}:
+            reader.read(item, items[index + 1] if index + 1 < len(items) else None)
+    return {record: _best(clauses) for record, clauses in reader.clauses.items()}
+
+
+def _best(clauses: list[Clause]) -> list[Clause]:
+    clauses = [clause for clause in clauses if clause.text]
+    kept = [clause for clause in clauses if clause.rank == _CLAUSE]
+    kinds = {clause.kind for clause in kept}
+    for clause in sorted(clauses, key=lambda clause: clause.rank):
+        is_described = clause.kind == "description" and kinds - {"constraints"}
+        if clause.kind not in kinds and not is_described:
+            kept.append(clause)
+            kinds.add(clause.kind)
+    return sorted(kept, key=lambda clause: clause.line)
+
+
+class _Reader:
+    def __init__(self, roles: dict[Snippet, Role], registry: Registry, findings: Findings) -> None:
+        self.roles = roles
+        self.registry = registry
+        self.findings = findings
+        self.clauses: dict[Record, list[Clause]] = defaultdict(list)
+        self._start([])
+
+    def _start(self, mentions: list[Mention], has_code: bool = False) -> None:
+        self.mentions = mentions
+        self.has_code = has_code
+        self.subjects = _subjects(mentions)
+        self.by_name: dict[str, list[Record]] = defaultdict(list)
+        self.by_callout: dict[str, list[Record]] = defaultdict(list)
+        for mention in mentions:
+            self.by_name[mention.record.declaration.name].append(mention.record)
+            for callout in mention.callouts:
+                self.by_callout[callout].append(mention.record)
+        self.overloads: tuple[str, ...] = ()  # from a heading
+        self.open: Clause | None = None
+        self.used = False
+
+    def read(self, item: Item, following: Item | None) -> None:
+        if isinstance(item, Boundary):
+            self._boundary(item)
+        elif isinstance(item, Names) or (isinstance(item, Snippet) and self._is_synopsis(item)):
+            self._declarations(item)
+        elif isinstance(item, Snippet):
+            if self.open and self.open.rank == _CLAUSE and self.roles[item] == "other":
+                self.open.parts.append(f"`{' '.join(item.code.split())}`")
+        elif isinstance(item, Prose) and item.form != "note":
+            introduces = isinstance(following, Snippet) and self._is_synopsis(following)
+            introduces |= isinstance(following, Boundary) and following.kind in {"table", "rule"}
+            self._prose(item, introduces and _INTRODUCES.search(item.text) is not None)
+
+    def _is_synopsis(self, snippet: Snippet) -> bool:
+        return self.roles[snippet] == "synopsis"
+
+    def _boundary(self, boundary: Boundary) -> None:
+        overloads = named_overloads(boundary.heading)
+        label = read_label(f"{boundary.heading.strip('# :')}:")
+        if self.mentions and (overloads or label or _CONTINUES_SECTION.match(boundary.heading)):
+            self.overloads, self.open = overloads, None
+            if label and label.kind != "description":
+                self._open(label.kind, boundary, self._numbered(label.overloads))
+        elif boundary.kind == "table" and self.open and self.open.text.endswith(":"):
+            self.open = None
+        else:
+            self._start([])
+
+    def _declarations(self, item: Item) -> None:
+        mentions = self.registry.mentions.get(item, [])
+        in_same_cell = item.table is not None and self.has_code and not self.used
+        self._start([*self.mentions, *mentions] if in_same_cell else mentions, has_code=True)
+        for mention in mentions:
+            comment = mention.comment
+            if len(comment.split()) > 2:
+                kind = "constraints" if _CONSTRAINT.search(comment) else "description"
+                clause = Clause(kind, item.file, mention.comment_line, _COMMENT, [comment])
+                self.clauses[mention.record].append(clause)
+
+    def _prose(self, prose: Prose, introduces: bool) -> None:
+        self.used = True
+        if prose.label is not None:
+            self._labelled(prose)
+        elif introduces and not prose.describes:
+            self.open = None
+        elif prose.form == "data":
+            if self.open and self.open.rank == _CLAUSE:
+                self.open.parts.append(prose.text)
+        elif (overloads := named_overloads(prose.text)) and self.mentions:
+            self._open("description", prose, self._numbered(overloads)).parts.append(prose.text)
+        elif self.open and self.open.rank == _CLAUSE:
+            self.open.parts.append(f"- {prose.text}" if prose.form == "item" else prose.text)
+        elif prose.describes or self.overloads:
+            self._open("description", prose, self._numbered(())).parts.append(prose.text)
+        else:
+            self._loose(prose)
+
+    def _labelled(self, prose: Prose) -> None:
+        records = self._numbered(prose.overloads) if prose.label else []
+        self._open(prose.label or "", prose, records).parts.append(prose.text)
+        # Code that was not understood has its own finding, and exposition-only code needs none.
+        is_lost = not records and (not self.has_code or (prose.overloads and self.mentions))
+        if (
+            prose.label not in {"", "description"}
+            and is_lost
+            and prose.place.zone is Zone.NORMATIVE
+        ):
+            label = (prose.label or "").capitalize()
+            self.findings.add(
+                "clause-unplaced",
+                Line("", prose.file, prose.line),
+                label,
+                f"This {label} clause belongs to no declaration.",
+                "Put it below the synopsis that it describes, and check any overload's number.",
+            )
+
+    def _loose(self, prose: Prose) -> None:
+        """A paragraph with no label describes what it names first, or the synopsis above it."""
+        sentence = _FIRST_SENTENCE.match(prose.text)
+        names = _NAME.findall(sentence[0]) if sentence else []
+        nearby = next((self.by_name[name] for name in names if name in self.by_name), None)
+        sole = len({record.declaration.name for record in self.subjects[:50]}) == 1
+        if nearby and not (self.open and nearby[0] in self.subjects[:1] and sole):
+            self._open("description", prose, _without_constructors(nearby), _FOLLOWING)
+        elif self.open is None and sole:
+            self._open("description", prose, self.subjects, _FOLLOWING)
+        elif self.open is None or self.open.rank == _ELSEWHERE:
+            self.open = None
+            name = next((name for name in names if name in self.registry), None)
+            if name and not _INTRODUCES.search(prose.text):
+                named = _without_constructors(self.registry.named(name, prose.position))
+                scope = named[0].declaration.scope
+                same = [record for record in named if record.declaration.scope == scope]
+                self._open("description", prose, same, _ELSEWHERE)
+        if self.open:
+            self.open.parts.append(
+                f"- {prose.text}" if prose.form == "item" and self.open.parts else prose.text
+            )
+
+    def _open(self, kind: str, at: Item, records: list[Record], rank: int = _CLAUSE) -> Clause:
+        self.open = Clause(kind, at.file, at.line, rank)
+        for record in dict.fromkeys(records):
+            self.clauses[record].append(self.open)
+        return self.open
+
+    def _numbered(self, overloads: tuple[str, ...]) -> list[Record]:
+        overloads = overloads or self.overloads
+        if not overloads:
+            return self.subjects
+        if self.by_callout:
+            return [record for number in overloads for record in self.by_callout.get(number, ())]
+        positions = [int(number) for number in overloads if number.isdecimal()]
+        return [self.subjects[n - 1] for n in positions if 0 < n <= len(self.subjects)]
+
+
+def _subjects(mentions: list[Mention]) -> list[Record]:
+    """What a clause with no number is about: the functions, else the outermost declarations."""
+    outer = [mention.record for mention in mentions if not mention.depth]
+    functions = [record for record in outer if record.declaration.kind in FUNCTIONS]
+    numbered = [mention.record for mention in mentions if mention.callouts]
+    methods = [m.record for m in mentions if m.record.declaration.kind in FUNCTIONS]
+    if len({record.declaration.name for record in methods}) > 1:
+        methods = []
+    values = [record for record in outer if record.declaration.kind is Kind.VARIABLE]
+    return numbered or functions or methods or values or outer
+
+
+def _without_constructors(records: list[Record]) -> list[Record]:
+    return [each for each in records if each.declaration.kind is not Kind.CONSTRUCTOR] or records

@@ -1,0 +1,158 @@
+"""Telling a synopsis from an example, and from code that is neither."""
+
+import re
+from collections.abc import Container
+
+from syclspec.cpp import FUNCTIONS
+from syclspec.cpp.entities import Entity, Synopsis
+from syclspec.extract.core import core_type, has_vendor_prefix
+from syclspec.extract.items import Snippet
+from syclspec.extract.spec import Role
+from syclspec.extract.zones import Zone
+from syclspec.model.declarations import Kind, Qualifier
+
+_CPP = frozenset({"c++", "cpp", "cxx", "cc", "c", "h", "hpp", "sycl", "linenums", ""})
+_LOOKS_LIKE_CODE = re.compile(
+    r"[;{]|\)\s*(const|noexcept|\(\d+\))?\s*$|^\s*#\s*[a-z]", re.MULTILINE
+)
+_SHELL = re.compile(r"\s*(\$|>|clang\+\+|icpx|dpcpp|export)\s")
+_ANNOUNCES_EXAMPLE = re.compile(
+    r"\bexamples?\b|\be\.g\.[,:]?$|\bfor instance\b|\bsnippet\b|\billustrat|\bdemonstrat"
+    r"|\bconsider\b|\bsuppose\b|\bsample (code|usage)|\busage:|\b(can|could|might|may) be "
+    r"(used|written|created|called|implemented|expressed|rewritten)\b[^.]*:$",
+    re.IGNORECASE,
+)
+_ANNOUNCES_API = re.compile(
+    r"\b(adds?|added|introduces?|defines?|provides?|gains?|new|synopsis|declared|defined)\b",
+    re.IGNORECASE,
+)
+_ANNOUNCES_BODY = re.compile(
+    r"\b(equivalent to|as if|same as|same effect as)\b[^.]*$", re.IGNORECASE
+)
+_REPLACED_TEXT = re.compile(
+    r"^(change\b.{0,80}\bfrom|from|replace|remove|delete)\b[^.]*$", re.IGNORECASE
+)
+_MADE_UP = re.compile(r"(foo|bar|baz|boo|qux)\d*(_|$)|my_|My[A-Z]|main$")
+
+
+def is_cpp(snippet: Snippet) -> bool:
+    if (snippet.language or "").lower() not in _CPP or _SHELL.match(snippet.code):
+        return False
+    return snippet.marked or _LOOKS_LIKE_CODE.search(snippet.code) is not None
+
+
+def role_from_text(snippet: Snippet) -> Role | None:
+    """The role that the text around the code settles, before the code is parsed."""
+    zone = snippet.place.zone
+    if zone is Zone.INFORMATIVE or not is_cpp(snippet):
+        return "other"
+    if zone is Zone.EXAMPLES:
+        return "other" if snippet.inline else "example"
+    if is_replaced_text(snippet):
+        return "other"
+    return None
+
+
+def is_replaced_text(snippet: Snippet) -> bool:
+    """Whether this is the core specification's old text, in a list of edits to it."""
+    introduction = snippet.lead[0].text if snippet.lead else snippet.place.heading
+    return _REPLACED_TEXT.match(introduction) is not None and " with" not in introduction
+
+
+def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str]) -> Role:
+    """`declared` holds the names that the spec declares within namespaces."""
+    entities = synopsis.entities
+    introduction = _introduction(snippet)
+    is_example = _ANNOUNCES_EXAMPLE.search(introduction) is not None
+    in_clause = bool(snippet.lead) and (
+        snippet.lead[0].label is not None and snippet.lead[0].text.endswith(":")
+    )
+    not_api: Role = "other" if snippet.inline or (in_clause and not is_example) else "example"
+    if not snippet.marked and _ANNOUNCES_BODY.search(introduction) and not has_namespace(synopsis):
+        return "other"
+    if 2 * sum(map(is_made_up, entities)) > len(entities) or snippet.in_note:
+        return not_api
+    if has_namespace(synopsis):
+        uses_it = synopsis.statements or any(_is_definition(entity) for entity in entities)
+        only_specializes = all(
+            entity.declaration.specialization is not None for entity in entities if entity.namespace
+        )
+        in_sycl = any(entity.namespace[:1] in {("sycl",), ("cl",)} for entity in entities)
+        announced = is_example and not _ANNOUNCES_API.search(introduction)
+        if snippet.is_described and not uses_it:
+            return "synopsis"
+        if (uses_it or only_specializes or not in_sycl) and is_example:
+            return not_api
+        return (
+            not_api if announced or (uses_it and (only_specializes or not in_sycl)) else "synopsis"
+        )
+    if snippet.place.zone is Zone.OVERVIEW and not any(map(_extends_core, entities)):
+        return not_api if synopsis.statements or is_example else "other"
+    if snippet.marked:
+        return "synopsis" if entities or synopsis.faults else "other"
+    if synopsis.statements or any(map(_is_definition, entities)):
+        return not_api
+    if snippet.is_described and not in_clause and any(map(_could_be_api, entities)):
+        return "synopsis"
+    if is_example:
+        return not_api
+    if any(_could_be_api(entity) or entity.declaration.name in declared for entity in entities):
+        uses = sum(not _could_be_api(e) and e.declaration.name not in declared for e in entities)
+        return "synopsis" if 2 * uses <= len(entities) else not_api
+    return not_api if entities or not (synopsis.faults and snippet.is_described) else "synopsis"
+
+
+def has_namespace(synopsis: Synopsis) -> bool:
+    return any(entity.namespace for entity in synopsis.entities)
+
+
+def is_made_up(entity: Entity) -> bool:
+    """Whether this has a name like `foo`, or specialises a template for one."""
+    names = (entity.declaration.name, *(entity.declaration.specialization or ()))
+    return any(_MADE_UP.match(name) for name in names)
+
+
+def _introduction(snippet: Snippet) -> str:
+    """The title, and the sentence that leads up to the code."""
+    if not snippet.lead or snippet.marked:
+        return snippet.title
+    prose = snippet.lead[0]
+    if prose.position < snippet.position - 1:
+        return snippet.title
+    sentences = re.split(r"(?<!e\.g\.)(?<=[.!?]) (?=[A-Z])", prose.text)
+    chosen = [s for s in sentences[:-1] if re.search(r"\b(following|below)\b", s)] + sentences[-1:]
+    if not prose.text.endswith(":"):
+        chosen = [s for s in chosen if not re.search(r"\b(above|for example)\b", s, re.IGNORECASE)]
+    return " ".join([snippet.title, *chosen]).strip()
+
+
+def _extends_core(entity: Entity) -> bool:
+    return core_type(entity.declaration.name) is not None and any(
+        has_vendor_prefix(member.declaration.name) for member in entity.members
+    )
+
+
+def _is_definition(entity: Entity) -> bool:
+    """Code that an application would hold: a function's body, or a class in another style."""
+    if entity.namespace or _extends_core(entity):
+        return False
+    is_users_class = entity.declaration.kind is Kind.CLASS and entity.declaration.name[0].isupper()
+    return is_users_class or any(inner.has_statements for inner in entity.walk())
+
+
+def _could_be_api(entity: Entity) -> bool:
+    declaration = entity.declaration
+    is_template = declaration.template_parameters is not None
+    if declaration.kind in FUNCTIONS:
+        # `queue q(dev);` and `wait(e);` parse as functions too.
+        unnamed = [each for each in declaration.parameters if not each.name]
+        plain = [each for each in unnamed if re.fullmatch(r"[a-z]\w*(?<!_t)", each.type)]
+        has_result = declaration.kind is not Kind.CONSTRUCTOR
+        suspicious = len(plain) == len(declaration.parameters) and (plain or not has_result)
+        return is_template or not suspicious or bool(declaration.qualifiers)
+    if declaration.kind is Kind.VARIABLE:
+        qualifiers = declaration.qualifiers
+        return is_template or (Qualifier.INLINE in qualifiers and Qualifier.CONSTEXPR in qualifiers)
+    if declaration.kind is Kind.ALIAS:
+        return is_template or "__unspecified" in (declaration.type or "")
+    return True

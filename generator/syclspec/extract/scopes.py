@@ -1,0 +1,192 @@
+"""Finding the scope of a declaration whose code does not give one."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from syclspec.cpp import CLASSES
+from syclspec.extract.core import CORE_CLASSES, CORE_MEMBERS, core_type, has_vendor_prefix
+from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.registry import Registry
+from syclspec.extract.zones import Zone
+from syclspec.model.declarations import Declaration, Kind, Qualifier
+
+_TYPE = r"`?(?P<{}>(?:\w+::)*\w+)(?:<[^`<>]*>)?`?"
+_CLASS_MENTION = re.compile(
+    rf"\b(?:functions?|methods?|members?|constructors?) (?:\w+ ){{0,3}}?(?:of|to|for|in|on) "
+    rf"(?:the |a )?(?:new |SYCL |existing )?(?:class )?{_TYPE.format('of')}"
+    rf"|(?<![\w:]){_TYPE.format('before')} (?:class|struct|member|method|constructor|interface)"
+    rf"|\b(?:class|struct)(?: template)? {_TYPE.format('after')}",
+    re.IGNORECASE,
+)
+_MEMBER = re.compile(r"(?<!non-)(?<!non )\b(members?|methods?|constructors?)\b", re.IGNORECASE)
+_FREE = re.compile(
+    r"\b(free|non-?\s?member|global|standalone)[- ](function|operator)", re.IGNORECASE
+)
+_NAMESPACE = re.compile(
+    r"(?<![\w:])`?((?:::)?(?:cl|sycl|ext|khr)(?:::\w+)+)(?:::)?`? namespace"
+    r"|\bnamespace `?((?:::)?(?:cl|sycl|ext|khr)(?:::\w+)+)"
+)
+_QUALIFIED = re.compile(r"(?<![\w:])(?:::)?((?:\w+::)+)(\w+)")
+_ROOTED_IN_SYCL = frozenset({"ext", "khr", "info", "property", "access", "usm"})
+_ONLY_MEMBERS_HAVE = {Qualifier.CONST, Qualifier.EXPLICIT, Qualifier.FRIEND, Qualifier.VIRTUAL}
+
+
+class ClassHint(NamedTuple):
+    scope: str
+    certain: bool  # the text says that these are its members
+
+
+def absolute(parts: Sequence[str]) -> tuple[str, ...]:
+    """With the `sycl` that specs leave out, and without the `cl` of SYCL 1.2.1."""
+    parts = tuple(parts[1:] if tuple(parts[:2]) == ("cl", "sycl") else parts)
+    return ("sycl", *parts) if parts[:1] and parts[0] in _ROOTED_IN_SYCL else parts
+
+
+class Scopes:
+    def __init__(self, items: list[Item], registry: Registry, fallback: str) -> None:
+        self._items = items
+        self._registry = registry
+        self._fallback = fallback
+        self._hints: dict[Item, ClassHint | None] = {}
+
+    def resolve(self, parts: Sequence[str], position: int) -> str | None:
+        """The scope that a qualifier such as `handler` or `ext::oneapi` means, if it is known."""
+        if own := self._own_type("::".join(parts), position):
+            return own
+        rooted = absolute(parts)
+        if rooted[0] in {"sycl", "std"}:
+            return "::".join(rooted)
+        if len(parts) == 1:
+            return core_type(parts[0])
+        return "::".join(("sycl", "ext", *parts)) if self._is_vendor(parts[0]) else None
+
+    def _is_vendor(self, name: str) -> bool:
+        return self._fallback.split("::")[1:3] == ["ext", name]
+
+    def _own_type(self, name: str, position: int) -> str | None:
+        for record in self._registry.named(name.rpartition("::")[2], position):
+            declaration = record.declaration
+            is_type = declaration.kind in CLASSES or declaration.kind is Kind.ENUM
+            if is_type and f"::{declaration.qualified_name}".endswith(f"::{name}"):
+                return declaration.qualified_name
+        return None
+
+    def from_title(self, snippet: Snippet, name: str) -> str | None:
+        """From a title such as `queue::khr_flush` or `khr::work_group constructor`."""
+        match = _QUALIFIED.match(snippet.title.strip("`")) or _QUALIFIED.match(
+            snippet.column_heading.strip("`")
+        )
+        if not match:
+            return None
+        parts = match[1].split("::")[:-1]
+        if match[2] != name and not (match[2] == "operator" and name.startswith("operator")):
+            return self._class(f"{match[1]}{match[2]}", snippet.position)
+        is_constructor = self._own_type(f"{match[1]}{name}", snippet.position)
+        return is_constructor or self.resolve(parts, snippet.position)
+
+    def class_hint(self, item: Snippet | Names) -> ClassHint | None:
+        """The class that the nearest text is about."""
+        if item not in self._hints:
+            self._hints[item] = self._class_hint(item)
+        return self._hints[item]
+
+    def _class_hint(self, item: Snippet | Names) -> ClassHint | None:
+        says_member = False
+        for text in _context(item):
+            if _FREE.search(text) and not says_member and not _MEMBER.search(text):
+                return None
+            says_member |= _MEMBER.search(text) is not None
+            for sentence in reversed(re.split(r"(?<=[.:]) (?=[A-Z])", text)):
+                for match in _CLASS_MENTION.finditer(sentence):
+                    name = match["of"] or match["before"] or match["after"]
+                    if scope := self._class(name, item.position):
+                        return ClassHint(scope, says_member)
+        return None
+
+    def _class(self, name: str, position: int) -> str | None:
+        own = self._own_type(name, position) or self._own_type(name.lower(), position)
+        record = self._registry.find_type(own) if own else None
+        if record and record.declaration.kind in CLASSES:
+            return own
+        simple = name.lower().removeprefix("cl::").removeprefix("sycl::")
+        return f"sycl::{simple}" if simple in CORE_CLASSES else None
+
+    def from_prose(self, snippet: Snippet, declaration: Declaration) -> str | None:
+        hint = self.class_hint(snippet)
+        spelt = self.spelt_scopes(declaration.name, snippet.position)
+        if hint and (hint.scope in spelt or (hint.certain and not spelt)):
+            return hint.scope
+        must_be_member = has_vendor_prefix(declaration.name) or bool(
+            _ONLY_MEMBERS_HAVE.intersection(declaration.qualifiers)
+        )
+        if hint and hint.certain and (must_be_member or hint.scope in CORE_MEMBERS):
+            has_it = declaration.name in CORE_MEMBERS.get(hint.scope, ())
+            if has_it or len(spelt) != 1 or snippet.table is not None:
+                return hint.scope
+        if spelt:
+            return spelt[0]
+        if hint and must_be_member:
+            return hint.scope
+        owners = [scope for scope, names in CORE_MEMBERS.items() if declaration.name in names]
+        if len(owners) == 1 and any("overload" in prose.text for prose in snippet.lead):
+            return owners[0]
+        return self.stated_namespace(snippet.position)
+
+    def spelt_scopes(self, name: str, position: int) -> list[str]:
+        """Those with which the text writes this name anywhere, the extension's own first."""
+        scopes = (self.resolve(parts, position) for parts in self._qualifiers.get(name, ()))
+        known = [scope for scope in scopes if scope and scope not in {"std", "sycl"}]
+        return sorted(dict.fromkeys(known), key=lambda scope: "::ext::" not in scope)
+
+    @cached_property
+    def _qualifiers(self) -> dict[str, dict[tuple[str, ...], None]]:
+        found: dict[str, dict[tuple[str, ...], None]] = defaultdict(dict)
+        for item in self._items:
+            if isinstance(item, Snippet):
+                text = item.code if item.place.zone is not Zone.INFORMATIVE else ""
+            else:
+                text = item.text if isinstance(item, Prose) else getattr(item, "heading", "")
+            for qualifier, name in _QUALIFIED.findall(text) if "::" in text else ():
+                if len(found[name]) < 8:
+                    found[name][tuple(qualifier.split("::")[:-1])] = None
+        return found
+
+    def stated_namespace(self, position: int) -> str | None:
+        """The namespace that the text last named, as in "in the `sycl::ext::acme` namespace"."""
+        index = bisect_right(self._stated, position, key=lambda each: each[0])
+        return self._stated[index - 1][1] if index else None
+
+    @cached_property
+    def _stated(self) -> list[tuple[int, str]]:
+        return [
+            (item.position, "::".join(absolute((match[1] or match[2]).lstrip(":").split("::"))))
+            for item in self._items
+            if isinstance(item, Prose) and item.form != "note" and "namespace" in item.text
+            for match in _NAMESPACE.finditer(item.text)
+            if not re.search(r"::(info|property|detail)\b", match[0])
+        ]
+
+    def assumed(self, position: int) -> str:
+        """The namespace of the nearest synopsis, else the vendor's."""
+        index = bisect_right(self._namespaces, position, key=lambda each: each[0])
+        return self._namespaces[max(index - 1, 0)][1] if self._namespaces else self._fallback
+
+    @cached_property
+    def _namespaces(self) -> list[tuple[int, str]]:
+        return sorted(
+            (record.position, re.sub(r"::(info|property)::.*", "", record.declaration.scope))
+            for record in self._registry.records
+            if record.parent is None and re.match(r"sycl::(ext::|khr\b)", record.declaration.scope)
+        )
+
+
+def _context(item: Snippet | Names) -> Iterator[str]:
+    if isinstance(item, Snippet):
+        yield item.title
+    yield item.column_heading
+    yield from (prose.text for prose in item.lead if prose.label is None)
+    yield from (place.heading for place in item.place.outwards())

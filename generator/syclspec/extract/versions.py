@@ -1,0 +1,84 @@
+"""`since`, where prose gives it and no `#if` does."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from syclspec.extract.items import Boundary, Item, Prose
+from syclspec.extract.registry import Record, Registry
+from syclspec.extract.spec import Version
+from syclspec.extract.zones import Place
+
+_NUMBER = r"(?:version|revision) `?(\d{1,3})`?(?![.\d]\d)"
+_SINCE = re.compile(
+    rf"\b(?:since|starting (?:in|with|from|at)|as of|(?:added|introduced|new) in|available (?:only )?from)"
+    rf":? (?:extension )?{_NUMBER}|\b{_NUMBER}(?: of th\w+ \w+)? (?:and|or) (?:later|above|higher|newer)",
+    re.IGNORECASE,
+)
+_OF_SOMETHING_ELSE = re.compile(r"\b(SYCL 2020|core SYCL|OpenCL|CUDA|Level Zero|driver|SPIR-V)\b")
+_ADDITION = re.compile(r"\b(adds?|added|introduces?|introduced|new)\b", re.IGNORECASE)
+
+
+def apply_versions(items: list[Item], registry: Registry, versions: tuple[Version, ...]) -> None:
+    values = {version.value for version in versions}
+    if len(values) < 2:
+        return
+    sections: dict[Place, int] = {}
+    subjects: list[Record] = []
+    waiting, table = 1, None
+    for item in items:
+        mentions = registry.mentions.get(item, [])
+        if isinstance(item, Boundary):
+            subjects = []
+            if item.kind == "section" or (item.kind == "table" and table is not None):
+                waiting, table = 1, None
+        elif isinstance(item, Prose) and (value := _stated(item.text, values)):
+            named = [
+                r
+                for name in re.findall(r"`(?:\w+::)*(\w+)", item.text)
+                for r in registry.named(name, item.position)
+            ]
+            if re.fullmatch(r"versions?\W*", item.place.heading, re.IGNORECASE):
+                sections[item.place.parent or item.place] = value
+            elif re.search(r"\b(below|following)\b", item.text) or not (subjects or named):
+                waiting = value
+            else:
+                _raise(subjects if item.describes or item.label or not named else named, value)
+        elif mentions:
+            subjects = [mention.record for mention in mentions]
+            _raise(subjects, waiting)
+            waiting, table = (waiting, item.table) if item.table is not None else (1, None)
+            for mention in mentions:
+                _raise([mention.record], _stated(mention.comment, values) or 1)
+    _from_table(registry, versions)
+    for record in registry.records:
+        _raise([record], max(sections.get(place, 1) for place in record.item.place.outwards()))
+
+
+def _stated(text: str, values: set[str]) -> int | None:
+    match = _SINCE.search(text)
+    if not match or _OF_SOMETHING_ELSE.search(text[max(match.start() - 30, 0) : match.end() + 30]):
+        return None
+    number = match[1] or match[2]
+    return int(number) if number in values else None
+
+
+def _from_table(registry: Registry, versions: tuple[Version, ...]) -> None:
+    """A row such as "Adds `lane_count`" dates a name that has only one declaration."""
+    named = defaultdict(list)
+    for record in registry.records:
+        named[record.declaration.name].append(record)
+    for version in versions:
+        addition = _ADDITION.search(version.description)
+        if addition and version.value.isdecimal():
+            added = re.split(r" (?:to|of|for|in|on) (?:the )?`", version.description)[0]
+            for name in re.findall(r"`(?:\w+::)*(\w+)(?:\(\))?`", added):
+                scopes = {record.declaration.scope for record in named[name]}
+                if len(named[name]) == 1 or (len(scopes) == 1 and "overload" not in added):
+                    _raise(named[name], int(version.value))
+
+
+def _raise(records: list[Record], value: int) -> None:
+    for record in records:
+        if record.declaration.since < value:
+            record.declaration = replace(record.declaration, since=value)
