@@ -52,7 +52,6 @@ def known(id, **conditions):
         (known(TEST.id), True),
         (known("x/f(int)/returns"), True),
         (known("x/f(int)"), True),
-        (known("x/f"), False),
         (known("x/f(int)/throws"), False),
         (known(TEST.id, version="2026.2"), True),
         (known(TEST.id, version="2026.2.11"), False),
@@ -78,6 +77,7 @@ def test_what_an_entry_covers(baseline, is_known):
         ((HEADER, replace(TEST, outcome=Outcome.UNSUPPORTED)), TEST.id, False),
         ((HEADER,), TEST.id, False),
         ((HEADER,), "x/gone()", True),
+        ((HEADER, TEST), "x/f", True),
         ((HEADER,), "other/f(int)", False),
     ],
 )
