@@ -40,12 +40,12 @@ def open_page(browser, tmp_path):
 
 
 def visible_rows(page):
-    return page.locator(".rows tbody tr:visible")
+    return page.locator(".rows tbody:visible")
 
 
 def test_the_matrix_tells_outcomes_in_words(open_page):
     cell = open_page(sample_run()).locator(".matrix tbody td").nth(1)
-    for words in ("2 pass", "1 fail", "1 untested", "3 of 4 requirements checked (75%)"):
+    for words in ("2 pass", "1 fail", "1 untested", "3 of 4 requirements checked"):
         expect(cell).to_contain_text(words)
     fills = cell.locator("rect").evaluate_all("all => all.map(r => getComputedStyle(r).fill)")
     assert [fill.startswith("url(") for fill in fills] == [False, True, True]
@@ -74,7 +74,7 @@ def test_search_and_filter_by_keyboard(open_page):
 
 def test_a_link_opens_its_row_on_a_fresh_page(open_page):
     page = open_page(sample_run(extensions=30))
-    row = page.locator(".rows tbody tr").last
+    row = page.locator(".rows tbody").last
     address = f"{page.url}#{row.get_attribute('id')}"
     page.goto("about:blank")
     page.goto(address)
@@ -86,7 +86,7 @@ def test_changes_between_runs_link_to_their_rows(open_page):
     changed = page.locator(".changes tbody tr")
     expect(changed).to_have_text([re.compile("f1.*pass.*fail"), re.compile("f0.*fail.*pass")])
     changed.first.get_by_role("link").click()
-    expect(page.locator("tr:target")).to_be_in_viewport()
+    expect(page.locator("tbody:target")).to_be_in_viewport()
     expect(page.locator(".plot g")).to_have_count(4)
 
 

@@ -44,10 +44,6 @@ class Cell:
     checked: int
     requirements: int
 
-    @property
-    def per_cent(self) -> int:
-        return 100 * self.checked // self.requirements
-
 
 @dataclass(frozen=True)
 class Verdict:

@@ -15,7 +15,10 @@ const sections = [...document.querySelectorAll(".extension")].map((element) => (
 const searchable = new WeakMap();
 
 function textOf(row) {
-  if (!searchable.has(row)) searchable.set(row, row.cells[0].textContent.toLowerCase());
+  if (!searchable.has(row)) {
+    const cells = [...row.querySelectorAll(".words")];
+    searchable.set(row, cells.map((cell) => cell.textContent).join(" ").toLowerCase());
+  }
   return searchable.get(row);
 }
 
@@ -32,7 +35,7 @@ function applyFilter() {
     let matches = 0;
     for (const table of section.tables) {
       const before = matches;
-      for (const row of table.tBodies[0].rows) {
+      for (const row of table.tBodies) {
         const own = row.dataset.outcomes.split(" ");
         const visible =
           (!outcomes.length || outcomes.some((outcome) => own.includes(outcome))) &&
