@@ -1,13 +1,14 @@
 """Find faults in specs."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from syclspec.api.checking import open_baseline
-from syclspec.api.loading import Paths, read_specs
+from syclspec.api.loading import Paths, chosen_paths, read_specs
 from syclspec.baseline import mark_findings, record_findings, write_baseline
 from syclspec.config import Config
-from syclspec.lint import lint
-from syclspec.model import Finding, LintReport
+from syclspec.lint import apply_fixes, describe_rule, lint
+from syclspec.model import Finding, LintReport, RuleDescription
 from syclspec.progress import Progress, silent
 
 
@@ -16,20 +17,35 @@ def lint_specs(
     config: Config | None = None,
     *,
     compile: bool = False,
+    fix: bool = False,
     update_baseline: bool = False,
     reason: str = "",
     progress: Progress = silent,
 ) -> LintReport:
-    """Every finding in the specs. `compile` also compiles their synopses and examples."""
+    """Every finding in the specs. `compile` also compiles their synopses and examples.
+
+    `fix` first makes the safe corrections in the files; the findings are then what is left.
+    """
     config = config or Config()
     baseline = open_baseline(config, update_baseline)
+    paths = chosen_paths(paths, config)
+    fixed = _fix(paths, config) if fix else ()
     unreadable: list[Finding] = []
     specs = list(read_specs(paths, config, unreadable))
     report = lint(specs, config, compile=compile, progress=progress)
-    report = replace(report, unreadable=tuple(unreadable))
+    report = replace(report, fixed=fixed, unreadable=tuple(unreadable))
     if baseline is None:
         return report
     if update_baseline and config.baseline:
         baseline = record_findings(report, baseline, reason)
         write_baseline(config.baseline, baseline)
     return mark_findings(report, baseline)
+
+
+def explain_rule(rule: str) -> RuleDescription:
+    """What a lint rule finds, and why."""
+    return describe_rule(rule)
+
+
+def _fix(paths: list[Path], config: Config) -> tuple[Finding, ...]:
+    return apply_fixes(lint(list(read_specs(paths, config, [])), config).findings)

@@ -239,14 +239,17 @@ class BlockReader:
         message = f"This {what} is never closed."
         shown = "three backticks" if delimiter == "```" else f"`{delimiter}`"
         last = next((line for line in reversed(lines) if line.text), None)
+        correction = None
         if extent.resume > extent.end:
-            remedy = f"Write exactly {shown} on line {cursor.lines[extent.end].number}."
+            correction = (cursor.lines[extent.end], delimiter)
+            remedy = f"Write exactly {shown} on line {correction[0].number}."
         elif last is not None:
             remedy = f"Close it with {shown}, probably after line {last.number}."
         else:
             message = f"The delimiter of this {what} has no partner."
             remedy = f"Add the line that opens or closes the {what}, or remove this one."
-        self._context.problems.append(Problem.at(kind, opener, message, remedy))
+        problem = Problem.at(kind, opener, message, remedy)
+        self._context.problems.append(replace(problem, correction=correction))
         return lines
 
     def _code(self, start: Line, lines: Sequence[Line], metadata: Metadata, default: str) -> Code:

@@ -188,6 +188,7 @@ class Problem:
     remedy: str
     subject: str  # the line's text
     column: int = 1
+    correction: tuple[Line, str] | None = None  # a line, and what it was surely meant to be
 
     @classmethod
     def at(cls, kind: ProblemKind, line: Line, message: str, remedy: str) -> "Problem":

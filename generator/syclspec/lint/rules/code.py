@@ -1,0 +1,113 @@
+"""C++ that is invalid, or that could not be read or placed."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from syclspec.asciidoc import Code, Line
+from syclspec.lint.rule import Fault, Place, error, fixable, warning
+from syclspec.lint.unit import Unit
+from syclspec.model import Finding
+
+COMPILE_RULES = ("synopsis-compile", "example-compile")
+_BRACE = re.compile(r"(?:\bnamespace\s++([\w:]++)\s*+)?\{|\}")
+_CLOSING_COMMENT = re.compile(r"\s*+;?\s*+//\s*+namespace\s++([\w:]++)$")
+
+
+@error
+def cpp_invalid(unit: Unit) -> Iterator[Finding]:
+    """A declaration is not valid C++.
+
+    Examples are the dots of a pack after its name, a reference to a reference, and a bracket with
+    no partner. The customs of specs, such as `/* unspecified */` and `...`, are allowed.
+    """
+    return _with_rule(unit.extension.findings, "cpp-invalid")
+
+
+@warning
+def cpp_unread(unit: Unit) -> Iterator[Finding]:
+    """Code in the specification proper was not understood, so nothing is checked against it.
+
+    Rewrite it as C++, or supply the declaration as an erratum in the configuration.
+    """
+    return _with_rule(unit.extension.findings, "cpp-unread")
+
+
+@warning
+def scope_assumed(unit: Unit) -> Iterator[Finding]:
+    """The spec does not say which namespace or class a declaration belongs to.
+
+    Show the namespace in the synopsis, or supply the scope as an erratum in the configuration.
+    """
+    return _with_rule(unit.extension.findings, "scope-assumed")
+
+
+@warning
+def clause_unplaced(unit: Unit) -> Iterator[Finding]:
+    """A clause such as Effects or Returns follows no declaration, so no test can cover it."""
+    return _with_rule(unit.extension.findings, "clause-unplaced")
+
+
+@warning
+def erratum_stale(unit: Unit) -> Iterator[Finding]:
+    """An erratum in the configuration no longer applies to its spec."""
+    return _with_rule(unit.extension.findings, "erratum-stale")
+
+
+@error
+def synopsis_compile(unit: Unit) -> Iterator[Finding]:
+    """A synopsis does not compile. This needs `--compile`.
+
+    The declarations are compiled after `<sycl/sycl.hpp>`, whether or not the implementation has the
+    extension. Where the fault may lie outside the spec, the finding is a warning.
+    """
+    return _with_rule(unit.compiled, "synopsis-compile")
+
+
+@error
+def example_compile(unit: Unit) -> Iterator[Finding]:
+    """An example does not compile against the spec's own declarations. This needs `--compile`.
+
+    A fragment that leaves out its context is not a fault. Where the fault may lie outside the spec,
+    the finding is a warning.
+    """
+    return _with_rule(unit.compiled, "example-compile")
+
+
+def _with_rule(findings: Iterable[Finding], rule: str) -> Iterator[Finding]:
+    return (finding for finding in findings if finding.rule == rule)
+
+
+@fixable
+@warning
+def namespace_comment(unit: Unit) -> Iterator[Fault]:
+    """The comment after a namespace's closing brace names another namespace.
+
+    One of the two is wrong. `--fix` corrects a comment that only has the names in another order.
+    """
+    for node in unit.nodes:
+        for line, said, closed, whole in _closing_comments(node) if isinstance(node, Code) else ():
+            if not f"::{whole}".endswith("::" + said.lstrip(":")):
+                reordered = sorted(said.split("::")) == sorted(closed.split("::"))
+                yield Fault(
+                    Place(line.file, line.number),
+                    f"This brace closes `{closed}`, but its comment says `{said}`.",
+                    f"Write `// namespace {closed}`, or correct the namespace.",
+                    said,
+                    column=line.column + line.text.rindex(said),
+                    correction=closed if reordered else None,
+                )
+
+
+def _closing_comments(block: Code) -> Iterator[tuple[Line, str, str, str]]:
+    """Each comment's line and name, the namespace that closes there, and its full name."""
+    scopes: list[str] = []
+    for line in block.lines:
+        code, closed = line.text.partition("//")[0], []
+        for brace in _BRACE.finditer(code):
+            if brace[0] != "}":
+                scopes.append(brace[1] or "")
+            elif scopes:
+                closed.append(scopes.pop())
+        comment = _CLOSING_COMMENT.match(line.text, code.rfind("}") + 1)
+        if comment and len(closed) == 1 and closed[0]:
+            yield line, comment[1], closed[0], "::".join([*scopes[-8:], closed[0]])

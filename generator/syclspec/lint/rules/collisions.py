@@ -1,0 +1,130 @@
+"""What two specs say against each other."""
+
+from collections.abc import Iterator
+
+from syclspec.cpp import CLASSES, FUNCTIONS, normalize_type, template_renames
+from syclspec.files import display_path
+from syclspec.lint.neighbours import Definition, defines_name
+from syclspec.lint.rule import Fault, error, warning
+from syclspec.lint.unit import Unit
+from syclspec.model import Declaration, Kind, Qualifier, Status
+from syclspec.model.declarations import UNSPECIFIED
+
+
+@error
+def name_collision(unit: Unit) -> Iterator[Fault]:
+    """Two extensions define one name differently, so no implementation can provide both.
+
+    The name may be two kinds of thing, an enum with other enumerators or values, a class with other
+    members, or a function, alias or variable of another type. Overloads are no collision, and
+    neither is adding members to a type of an extension that the spec names. Specs in the
+    neighbouring status folders count, even if they are not being linted; removed ones do not.
+    """
+    extension = unit.extension
+    if extension.status is Status.REMOVED:
+        return
+    own = [each for each in extension.declarations if defines_name(each)]
+    for path in unit.family.unread_specs_with({each.name for each in own}):
+        unit.library.spec(path)
+    for each in own:
+        for other in unit.library.definitions(each):
+            theirs = other.extension
+            if theirs.name == extension.name or theirs.status is Status.REMOVED:
+                continue
+            if difference := _difference(unit, each, other):
+                yield Fault(
+                    each,
+                    f"`{each.qualified_name}` is also defined by {theirs.name} "
+                    f"({other.declaration.file}:{other.declaration.line}), {difference}.",
+                    "Rename one of them, or let one extension depend on the other.",
+                    f"{each.id.partition('/')[2]}/{theirs.name}",
+                    each.name,
+                )
+                break
+
+
+@warning
+def extension_duplicate(unit: Unit) -> Iterator[Fault]:
+    """Two files describe one extension.
+
+    Usually the old file stayed behind when the spec moved to another status folder.
+    """
+    for path in unit.family.specs.get(unit.path.stem.lower(), []):
+        if path.resolve() != unit.path.resolve():
+            message = f"`{display_path(path)}` describes this extension too."
+            yield Fault(unit.document, message, "Remove the one that is out of date.")
+            break
+
+
+def _difference(unit: Unit, ours: Declaration, other: Definition) -> str | None:
+    theirs = other.declaration
+    if _sort(ours) != _sort(theirs):
+        return f"where it is {_sort(theirs)}"
+    if ours.kind in CLASSES or ours.kind is Kind.ENUM:
+        return _difference_of_types(unit, ours, other)
+    if _differ(ours, ours.type, theirs, theirs.type):
+        return f"where its type is `{theirs.type}`"
+    if _differ(ours, ours.value, theirs, theirs.value):
+        return f"where its value is `{theirs.value}`"
+    return None
+
+
+def _difference_of_types(unit: Unit, ours: Declaration, other: Definition) -> str | None:
+    theirs = other.declaration
+    if _differ(ours, ours.type, theirs, theirs.type):
+        return f"where its type is `{theirs.type}`"
+    if Qualifier.INCOMPLETE in (*ours.qualifiers, *theirs.qualifiers):
+        return None
+    kinds = [[each.type for each in side.template_parameters or ()] for side in (ours, theirs)]
+    if len(kinds[0]) != len(kinds[1]):
+        return "with other template parameters"
+    if (Qualifier.SCOPED in ours.qualifiers) != (Qualifier.SCOPED in theirs.qualifiers):
+        return f"as `{theirs.signature}`"
+    own_members, their_members = (
+        {each.id.partition("/")[2]: each for each in members}
+        for members in (unit.members.get(ours.id, []), other.members)
+    )
+    shared = [key for key in own_members if key in their_members]
+    for key in shared:
+        mine, yours = own_members[key], their_members[key]
+        if _differ(mine, mine.value, yours, yours.value) or _differ(
+            mine, mine.type, yours, yours.type
+        ):
+            return f"where it has `{yours.signature}`"
+    named = other.extension.name in unit.words or other.mentions(unit.extension.name)
+    if named or not (own_members and their_members):
+        return None
+    if ours.kind is Kind.ENUM and _values(unit.members[ours.id]) != _values(other.members):
+        return f"with the enumerators {', '.join(each.signature for each in other.members[:8])}"
+    return "with other members" if own_members.keys() != their_members.keys() else None
+
+
+def _values(enumerators: list[Declaration]) -> dict[str, tuple[str, int]]:
+    """Each enumerator's value, as the last expression that was written plus a count."""
+    values, base, count = {}, "", 0
+    for each in enumerators:
+        if each.value is not None:
+            base, count = ("", int(each.value)) if _is_number(each.value) else (each.value, 0)
+        values[each.name] = (base, count)
+        count += 1
+    return values
+
+
+def _is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 20
+
+
+def _differ(ours: Declaration, own: str | None, theirs: Declaration, other: str | None) -> bool:
+    if not own or not other or UNSPECIFIED in own + other or "auto" in (own, other):
+        return False
+    return normalize_type(own, template_renames(ours)) != normalize_type(
+        other, template_renames(theirs)
+    )
+
+
+def _sort(declaration: Declaration) -> str:
+    if declaration.kind in FUNCTIONS:
+        return "a function"
+    if declaration.kind in CLASSES:
+        return "a class"
+    return f"{'an' if declaration.kind[0] in 'ae' else 'a'} {declaration.kind}"

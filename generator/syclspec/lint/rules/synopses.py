@@ -1,0 +1,115 @@
+"""A declaration that the spec gives twice, in two ways."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+
+from syclspec.cpp import FUNCTIONS, normalize_parameter, normalize_type, template_renames
+from syclspec.lint.rule import Fault, warning
+from syclspec.lint.unit import Unit
+from syclspec.model import Declaration, Qualifier
+from syclspec.model.declarations import UNSPECIFIED
+
+_Normalize = Callable[[str, Mapping[str, str]], str]
+_COMPARED = (
+    Qualifier.CONST,
+    Qualifier.VOLATILE,
+    Qualifier.LVALUE,
+    Qualifier.RVALUE,
+    Qualifier.NOEXCEPT,
+    Qualifier.CONSTEXPR,
+    Qualifier.EXPLICIT,
+    Qualifier.STATIC,
+    Qualifier.DELETED,
+)
+
+
+@warning
+def synopsis_mismatch(unit: Unit) -> Iterator[Fault]:
+    """A table or a description spells a declaration differently from the synopsis.
+
+    Types, qualifiers such as `const` and `noexcept`, and default arguments are compared. The names
+    of parameters are not, and a default argument need not be repeated.
+    """
+    for first in unit.extension.declarations:
+        for again in first.restatements:
+            if differences := list(_differences(first, again, unit.by_id.get(first.parent or ""))):
+                yield Fault(
+                    again,
+                    f"`{first.name}` differs from its declaration on line {first.line}: "
+                    f"{'; '.join(differences)}.",
+                    f"Write `{first.signature}`, or correct line {first.line}.",
+                    first.id.partition("/")[2],
+                    first.name,
+                )
+
+
+@warning
+def synopsis_incomplete(unit: Unit) -> Iterator[Fault]:
+    """A function is described, but is missing from the synopsis that lists the others.
+
+    This applies where the spec gives most functions of a scope twice: in a synopsis, and again
+    beside their descriptions. Often the two differ in a parameter, and so declare two overloads.
+    """
+    functions = [each for each in unit.extension.declarations if each.kind in FUNCTIONS]
+    total = Counter(each.scope for each in functions)
+    twice = Counter(each.scope for each in functions if each.restatements)
+    overviews = {
+        (line.file, line.number)
+        for listing in unit.spec.listings
+        if len(listing.declarations) > 1
+        and any(unit.by_id[key].restatements for key in listing.declarations if key in unit.by_id)
+        for line in listing.lines
+    }
+    for each in functions:
+        if each.restatements or (each.file, each.line) in overviews or each.extends_core:
+            continue
+        if twice[each.scope] * 2 > total[each.scope] and each.id in unit.described:
+            yield Fault(
+                each,
+                f"`{each.signature}` is described here, but no synopsis lists it.",
+                "Add it to the synopsis, or make it agree with the overload that is there.",
+                each.id.partition("/")[2],
+                each.name,
+            )
+
+
+def _differences(
+    first: Declaration, again: Declaration, parent: Declaration | None
+) -> Iterator[str]:
+    renames = [template_renames(each, parent) for each in (first, again)]
+    if again.template_parameters is None:  # the template's head need not be repeated
+        renames[1] = renames[0]
+
+    def differ(there: str | None, here: str | None, normalize: _Normalize = normalize_type) -> bool:
+        if not there or not here or UNSPECIFIED in there + here:
+            return False
+        left, right = normalize(there, renames[0]), normalize(here, renames[1])
+        return _unqualified(left, first) != _unqualified(right, first)
+
+    if differ(first.type, again.type):
+        yield f"its type is `{again.type}` here and `{first.type}` there"
+    if differ(first.value, again.value):
+        yield f"its value is `{again.value}` here and `{first.value}` there"
+    if first.kind not in FUNCTIONS:
+        return
+    for qualifier in _COMPARED:
+        if (qualifier in first.qualifiers) != (qualifier in again.qualifiers):
+            yield f"it is `{qualifier}` only {'there' if qualifier in first.qualifiers else 'here'}"
+    if len(first.parameters) != len(again.parameters):
+        yield f"it has {len(again.parameters)} parameters here and {len(first.parameters)} there"
+        return
+    for position, (there, here) in enumerate(
+        zip(first.parameters, again.parameters, strict=True), 1
+    ):
+        if differ(there.type, here.type, normalize_parameter):
+            yield f"parameter {position} is `{here.type}` here and `{there.type}` there"
+        if differ(there.default, here.default) or (here.default and not there.default):
+            default = f"`{there.default}`" if there.default else "none"
+            yield f"the default of parameter {position} is `{here.default}` here and {default} there"
+
+
+def _unqualified(type_: str, declaration: Declaration) -> str:
+    """Outside its class, a declaration must qualify the class's own types."""
+    owner = re.escape(declaration.scope.rpartition("::")[2])
+    return re.sub(rf"\b{owner}(?:<[^<>]*>)?::", "", type_) if owner else type_
