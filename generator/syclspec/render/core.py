@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterable
 
-CORE_CLASSES = frozenset(
+PLAIN_CORE_CLASSES = frozenset(
     """
-    accessor atomic_ref buffer buffer_allocator context device device_event device_image event
-    exception exception_list group h_item half handler host_accessor host_sampled_image_accessor
-    host_unsampled_image_accessor id image image_sampler interop_handle item kernel kernel_bundle
-    kernel_handler kernel_id local_accessor marray multi_ptr nd_item nd_range platform
-    private_memory property_list queue range reducer sampled_image sampled_image_accessor sampler
-    span specialization_id stream sub_group unsampled_image unsampled_image_accessor
+    context device device_event event exception exception_list handler image_sampler
+    interop_handle kernel kernel_handler kernel_id platform property_list queue sampler stream
+    sub_group
+    """.split()  # noqa: SIM905
+)
+CORE_CLASSES = PLAIN_CORE_CLASSES | frozenset(
+    """
+    accessor atomic_ref buffer buffer_allocator device_image group h_item half host_accessor
+    host_sampled_image_accessor host_unsampled_image_accessor id image item kernel_bundle
+    local_accessor marray multi_ptr nd_item nd_range private_memory range reducer sampled_image
+    sampled_image_accessor span specialization_id unsampled_image unsampled_image_accessor
     usm_allocator vec
     """.split()  # noqa: SIM905
 )

@@ -115,7 +115,9 @@ class Repairer:
         if declaration.kind in {Kind.INFO_DESCRIPTOR, Kind.PROPERTY}:
             name = name or f"Parameter{position}"  # the traits that register it need names
         if type_ in {"typename", "class"} or type_.startswith("template"):
-            return replace(parameter, name=name, default=default and self._type(default, declaration))
+            return replace(
+                parameter, name=name, default=default and self._type(default, declaration)
+            )
         type_ = "auto" if UNSPECIFIED in type_ else self._type(type_, declaration)
         if default and not _is_given(default):
             default = f"{'0' if type_ == 'auto' else f'static_cast<{type_}>(0)'} {MARK}"
@@ -201,4 +203,6 @@ def _macro_body(body: str | None) -> str | None:
     if body is None or UNSPECIFIED in body:
         return body and MARK
     without_comments = re.sub(r"//[^\n]*|/\*.*?(\*/|\Z)", " ", body, flags=re.DOTALL)
-    return " ".join(without_comments.replace("\\\n", " ").split()).rstrip("\\ ").replace("??", "?\\?")
+    return (
+        " ".join(without_comments.replace("\\\n", " ").split()).rstrip("\\ ").replace("??", "?\\?")
+    )

@@ -1,0 +1,54 @@
+"""A spec's prose as comments that stay text, for the compiler and for Doxygen."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from syclspec.model import Requirement
+
+_COMMANDS = {
+    "returns": "@returns",
+    "preconditions": "@pre",
+    "postconditions": "@post",
+    "remarks": "@remark",
+}
+_UNLABELLED = ("description", "effects")
+_CODE = re.compile(r"(`[^`\n]+`)")
+_SPECIAL = re.compile(r"[\\@&$#<>%`]")
+# Doxygen shows nothing for this. It keeps apart what a compiler would read as one.
+_JOINER = "&zwj;"
+
+
+def documentation(requirements: Iterable[Requirement], width: int) -> list[str]:
+    """What a declaration does, then its other clauses in the spec's order."""
+    blocks = []
+    for each in sorted(requirements, key=lambda each: each.kind not in _UNLABELLED):
+        if each.kind in _UNLABELLED:
+            blocks.append(doxygen(each.text, width))
+        elif each.kind in _COMMANDS:
+            blocks.append(doxygen(each.text, width, _COMMANDS[each.kind]))
+        else:
+            blocks.append(
+                doxygen(each.kind.capitalize(), width, "@par") + doxygen(each.text, width)
+            )
+    return [line for block in blocks if block for line in ("///", *block)][1:]
+
+
+def doxygen(text: str, width: int, command: str = "") -> list[str]:
+    lines: list[str] = []
+    for paragraph in filter(str.strip, text.split("\n")):
+        escaped = "".join(
+            part if index % 2 else _SPECIAL.sub(r"\\\g<0>", part)
+            for index, part in enumerate(_CODE.split(one_line(paragraph)))
+        )
+        first = "" if lines else command
+        lines += textwrap.wrap(
+            f"{first} {escaped}".strip(), width - 4, break_long_words=False, break_on_hyphens=False
+        )
+    # A backslash at the end, also as a trigraph, would pull the next line into the comment.
+    return ["/// " + line + _JOINER * line.endswith(("\\", "??/")) for line in lines]
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, control characters and marks that change the writing direction."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -1,0 +1,174 @@
+"""The values from which the templates make a header and its fragments."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment
+
+from syclspec.generate.headers.comments import documentation, doxygen, one_line
+from syclspec.generate.templating import render
+from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement, Status
+from syclspec.render import dpcpp
+from syclspec.render.core import LATER_LIBRARY, standard_headers, standard_names
+from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
+from syclspec.render.parts import Addition, Parts
+from syclspec.render.repair import PLACEHOLDER, texts
+from syclspec.render.shadow import mirrored, shadow_namespace, stand_in
+from syclspec.render.traits import traits
+
+_ROOT = "SYCLSPEC_SYCL"  # the macro for `::sycl`, or for its shadow
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    file: str  # "lanes_api.queue.inc"
+    scope: str  # "sycl::queue"
+    is_enum: bool
+    declarations: str
+    stand_in: str
+
+
+def header_path(extension: Extension) -> str:
+    """The suffix keeps it from taking the place of an implementation's own header."""
+    return f"include/{extension.namespace.replace('::', '/')}/{extension.short_name}_api.hpp"
+
+
+def shadow_macro(extension: Extension) -> str:
+    return f"SYCLSPEC_SHADOW_{extension.name.upper()}"
+
+
+def header_files(
+    extension: Extension, others: Iterable[Extension], environment: Environment
+) -> dict[str, str]:
+    """The text of the header and of each fragment, by relative path."""
+    header = _Header(extension, others)
+    path = header_path(extension)
+    fragments = header.fragments()
+    common = {"extension": extension, "source": one_line(Path(extension.file).name)}
+    files = {
+        path: render(environment, "header.hpp.j2", **common, **header.values(), fragments=fragments)
+    }
+    for fragment in fragments:
+        text = render(
+            environment, "fragment.inc.j2", **common, fragment=fragment, header=Path(path).name
+        )
+        files[posixpath.join(posixpath.dirname(path), fragment.file)] = text
+    return files
+
+
+class _Header:
+    def __init__(self, extension: Extension, others: Iterable[Extension]) -> None:
+        self.extension = extension
+        self.parts = Parts(extension, others)
+        self.layout = Layout(self._conditions, self._comment)
+        # An implementation must not claim an extension that was removed.
+        self.macro = extension.feature_macro if extension.status is not Status.REMOVED else None
+        self.shipped = dpcpp.has_extension(extension.declarations)
+        self.requirements: dict[str, list[Requirement]] = {}
+        for requirement in extension.requirements:
+            self.requirements.setdefault(requirement.declaration, []).append(requirement)
+
+    def values(self) -> dict[str, object]:
+        extension, parts, layout = self.extension, self.parts, self.layout
+        declarations = as_text(layout.namespaces(parts.inside))
+        outside = as_text(layout.namespaces(parts.outside_nodes(_ROOT)))
+        registrations = self._registrations()
+        code = "\n".join(text for each in parts.declarations for text in texts(each))
+        used = standard_names(code + registrations)
+        claimed = self.macro and f"defined({self.macro.name}) && {self.macro.name} > 0"
+        reasons = [reason for reason in (claimed, self.shipped) if reason]
+        namespaces = mirrored([parts])
+        return {
+            "summary": "\n".join(doxygen(extension.summary, WIDTH)),
+            "guard": f"SYCLSPEC_{extension.name.upper()}_HPP",
+            "includes": standard_headers(used),
+            "later_includes": sorted(
+                {LATER_LIBRARY[name][0] for name in used & LATER_LIBRARY.keys()}
+            ),
+            "dependencies": self._dependencies(),
+            "macro": self.macro and self.macro.name,
+            "version": max(self.macro.values, default=1) if self.macro else None,
+            "shadow_macro": shadow_macro(extension),
+            "shadow_namespace": shadow_namespace(extension),
+            "shadow_when": " || \\\n    ".join(f"({r})" if reasons[1:] else r for r in reasons),
+            "mirrored": namespaces,
+            "innermost": [
+                n for n in namespaces if not any(o.startswith(n + "::") for o in namespaces)
+            ],
+            "has_placeholders": PLACEHOLDER in code,
+            "has_deprecated": any(Qualifier.DEPRECATED in d.qualifiers for d in parts.declarations),
+            "has_friends_of_templates": any(map(self._is_friend_of_template, parts.declarations)),
+            "macros": as_text(layout.sequence(parts.macros)),
+            "declarations": declarations,
+            "root": _ROOT,
+            "outside": outside,
+            "is_dpcpp": dpcpp.IS_DPCPP,
+            "registrations": registrations,
+        }
+
+    def fragments(self) -> list[Fragment]:
+        return [self._fragment(addition) for addition in self.parts.additions]
+
+    def _fragment(self, addition: Addition) -> Fragment:
+        place = addition.scope.removeprefix("sycl::").replace("::", ".")
+        file = f"{self.extension.short_name}_api.{place}.inc"
+        return Fragment(
+            file=file,
+            scope=addition.scope,
+            is_enum=addition.is_enum,
+            declarations=as_text(self.layout.sequence(addition.nodes)),
+            stand_in=as_text(stand_in(addition, [Line(f'#include "{file}"')])),
+        )
+
+    def _conditions(self, declaration: Declaration) -> list[str]:
+        conditions = self.parts.later_library(declaration)
+        if self.macro and declaration.since > min(self.macro.values, default=1):
+            conditions.append(f"{self.macro.name} >= {declaration.since}")
+        if taken := self._taken_when(declaration):
+            conditions.append(f"{shadow_macro(self.extension)} || !({taken})")
+        return conditions
+
+    def _taken_when(self, declaration: Declaration) -> str | None:
+        """When DPC++ has this one name, though not the extension."""
+        is_own = self.parts.names.own.get(declaration.qualified_name)
+        taken = is_own and dpcpp.has_name(declaration.qualified_name)
+        covered = self.shipped in {taken, dpcpp.IS_DPCPP}
+        return taken if taken and not covered else None
+
+    def _comment(self, declaration: Declaration, width: int) -> Sequence[str]:
+        lines = documentation(self.requirements.get(declaration.id, ()), width)
+        if self._taken_when(declaration):
+            return [
+                "// Where DPC++ already has this name, its declaration is used instead.",
+                *lines,
+            ]
+        return lines
+
+    def _registrations(self) -> str:
+        blocks = []
+        for node in self.parts.inside:
+            lines = [] if node.forward else traits(self.parts, node.declaration, _ROOT)
+            if lines and (conditions := self._conditions(node.declaration)):
+                lines = [f"#if {all_of(conditions)}", *lines, "#endif"]
+            blocks += ["\n".join(lines)] if lines else []
+        return "\n\n".join(blocks)
+
+    def _dependencies(self) -> list[str]:
+        """The headers of the other given extensions whose types this one needs."""
+        here = posixpath.dirname(header_path(self.extension))
+        return sorted(
+            {
+                posixpath.relpath(header_path(other), here)
+                for declaration in self.parts.declarations
+                for text in texts(declaration)
+                for name, other in self.parts.names.providers(text, declaration)
+                if name not in dpcpp.shipped_names()
+            }
+        )
+
+    def _is_friend_of_template(self, declaration: Declaration) -> bool:
+        is_friend = Qualifier.FRIEND in declaration.qualifiers and declaration.kind is Kind.FUNCTION
+        is_plain = declaration.template_parameters is None
+        return is_friend and is_plain and bool(self.parts.names.template_parameters(declaration))

@@ -1,0 +1,139 @@
+"""What the synopses and examples of one spec are compiled against."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from syclspec.cpp import FUNCTIONS
+from syclspec.errors import SyclspecError
+from syclspec.files import read_text
+from syclspec.lint.compile.prelude import is_shipped
+from syclspec.lint.compile.probing import Meaning, Prober
+from syclspec.model import Declaration, Extension, Kind
+from syclspec.render.parts import Parts
+from syclspec.render.repair import texts
+
+RESTATED = "syclspec_restated_"
+
+
+class Context:
+    def __init__(self, extension: Extension, given: Sequence[Extension], prober: Prober) -> None:
+        self.extension = extension
+        self.prober = prober
+        self.others = [other for other in given if other.name != extension.name]
+        self.dependencies = _dependencies(extension, self.others)
+        self._sources: dict[str, list[str]] = {}
+
+    @cached_property
+    def parts(self) -> Parts:
+        declarations = (*self.extension.declarations, *_restatements(self.extension))
+        with_restatements = replace(self.extension, declarations=declarations)
+        return Parts(with_restatements, self.dependencies, guess=_is_loosely_written)
+
+    @cached_property
+    def all_parts(self) -> list[Parts]:
+        """The dependencies that the implementation lacks, then the spec itself."""
+        needed = (Parts(each, self.dependencies) for each in self.dependencies)
+        return [*(each for each in needed if not is_shipped(each, self.prober)), self.parts]
+
+    @cached_property
+    def unseen_dependencies(self) -> list[str]:
+        """Those whose specs were not given, so that any unknown name could be theirs."""
+        given = {other.name for other in self.others}
+        return [each.name for each in self.extension.dependencies if each.name not in given]
+
+    @cached_property
+    def shares_namespace(self) -> bool:
+        """Whether the vendor has other extensions, which the spec may use without saying so."""
+        namespace = self.extension.namespace
+        return self.prober.meanings([namespace])[namespace] is Meaning.NAMESPACE
+
+    @cached_property
+    def own(self) -> dict[str, list[Declaration]]:
+        """The spec's declarations, by their unqualified names."""
+        return _by_name([self.extension])
+
+    @cached_property
+    def theirs(self) -> dict[str, list[Declaration]]:
+        return _by_name(self.dependencies)
+
+    def lines(self, file: str) -> list[str]:
+        """A spec's own text, to find the column of a fault."""
+        if file not in self._sources:
+            try:
+                self._sources[file] = read_text(Path(file)).split("\n")
+            except SyclspecError:
+                self._sources[file] = []  # a model that was built in memory
+        return self._sources[file]
+
+    def locate(self, word: str, declaration: Declaration) -> tuple[int, int] | None:
+        """The line and column of a word in a declaration's text."""
+        lines = self.lines(declaration.file)
+        pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+        first = declaration.line
+        # A template's head may come before the line that counts as the declaration's.
+        for number in (*range(first, first + 12), *range(first - 1, max(first - 5, 0), -1)):
+            if number <= len(lines) and (found := pattern.search(lines[number - 1])):
+                return number, found.start() + 1
+        return None
+
+
+def _by_name(extensions: Sequence[Extension]) -> dict[str, list[Declaration]]:
+    grouped: dict[str, list[Declaration]] = {}
+    for extension in extensions:
+        for declaration in extension.declarations:
+            if declaration.kind is not Kind.CONSTRUCTOR:
+                grouped.setdefault(declaration.name, []).append(declaration)
+    return grouped
+
+
+def _dependencies(extension: Extension, others: Sequence[Extension]) -> list[Extension]:
+    """The given specs that it needs, directly or not, each after those that it needs in turn."""
+    unvisited = {other.name: other for other in others}
+    ordered = []
+    steps = [(extension, False)]
+    while steps:
+        current, is_done = steps.pop()
+        if is_done:
+            ordered.append(current)
+        elif current is extension or current.name in unvisited:
+            unvisited.pop(current.name, None)
+            steps.append((current, True))
+            steps += [
+                (unvisited[d.name], False) for d in current.dependencies if d.name in unvisited
+            ]
+    return ordered[:-1]
+
+
+def _is_loosely_written(declaration: Declaration) -> bool:
+    """Outside a synopsis with its namespaces, authors leave qualifiers out."""
+    is_bare = declaration.scope_source != "code" or declaration.name.startswith(RESTATED)
+    return is_bare or declaration.kind is Kind.INFO_DESCRIPTOR
+
+
+def _restatements(extension: Extension) -> Iterator[Declaration]:
+    """Each further spelling of a function or alias that differs, under a name of its own."""
+    for number, declaration in enumerate(extension.declarations):
+        for index, again in enumerate(declaration.restatements):
+            is_function = again.kind in FUNCTIONS - {Kind.DEDUCTION_GUIDE}
+            differs = list(texts(again)) != list(texts(declaration))
+            if differs and (is_function or again.kind is Kind.ALIAS):
+                name = f"{RESTATED}{number}_{index}"
+                yield replace(
+                    declaration,
+                    id=name,
+                    name=name,
+                    qualified_name=f"{declaration.scope}::{name}",
+                    kind=Kind.FUNCTION if is_function else Kind.ALIAS,
+                    file=again.file,
+                    line=again.line,
+                    type=again.type or "void",
+                    parameters=again.parameters,
+                    template_parameters=again.template_parameters
+                    or declaration.template_parameters,
+                    specialization=None,
+                    qualifiers=(),
+                    restatements=(declaration,),
+                )

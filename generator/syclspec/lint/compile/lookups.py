@@ -1,0 +1,158 @@
+"""Judging a name that the compiler did not find: the spec's fault, or just not in sight here?"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from syclspec.lint.compile.context import Context
+from syclspec.lint.core_names import core_members
+from syclspec.lint.spelling import nearest
+from syclspec.model import Declaration, Severity
+from syclspec.render.shadow import SHADOW, STAND_INS
+
+_UNQUALIFIED = re.compile(
+    r"(?:use of undeclared identifier|unknown type name|no template named|unknown template name"
+    r"|explicit specialization of undeclared template \w+) '(\w+)'(?:$|;)"
+)
+_QUALIFIED = re.compile(
+    r"no (?:member|type|template|struct|class|enum) named '(\w+)' in (namespace )?'([^']*)'"
+)
+_INTERNAL = re.compile(rf"(?:::)?\b{SHADOW}::|\b{STAND_INS}::|\b_V1::")
+_VENDORS_MEMBER = re.compile(r"(ext_[a-z0-9]+|khr)_")
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    name: str
+    scope: str | None = None  # where it was looked for, if the code says so
+    in_namespace: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    severity: Severity
+    message: str
+    remedy: str
+
+
+def plain(message: str) -> str:
+    """A compiler's message as it would read without the shadow namespace."""
+    return re.sub(r" \(aka '[^']*'\)", "", _INTERNAL.sub("", message))
+
+
+def missing_name(message: str) -> Missing | None:
+    if found := _QUALIFIED.match(message):
+        spelt = re.search(r"\(aka '([^']*)'\)", message)
+        scope = plain(spelt[1] if spelt else found[3]).partition("<")[0].removeprefix("const ")
+        return Missing(found[1], scope, in_namespace=bool(found[2]))
+    found = _UNQUALIFIED.match(message)
+    return Missing(found[1]) if found else None
+
+
+def resembling(name: str, candidates: Iterable[str]) -> str | None:
+    """A candidate that is the name but for a slip, the order of its words, or a vendor's prefix."""
+    others = [each for each in candidates if each != name]
+    words = sorted(name.lower().split("_"))
+    for each in others:
+        bare = _VENDORS_MEMBER.sub("", each, count=1)
+        if bare == _VENDORS_MEMBER.sub("", name, count=1) or sorted(each.split("_")) == words:
+            return each
+    return nearest(name, others)
+
+
+def judge_qualified(missing: Missing, context: Context) -> Verdict | None:
+    """None if the name is there after all, or is no business of the spec's."""
+    name, scope = missing.name, missing.scope or ""
+    declared = (*context.own.get(name, ()), *context.theirs.get(name, ()))
+    is_ours = scope.startswith("sycl") or scope.rpartition("::")[2] in context.own
+    if not is_ours or any(_is_in(each, scope) for each in declared):
+        return None
+    in_extension = missing.in_namespace and scope.startswith(("sycl::ext", "sycl::khr"))
+    if not in_extension and scope not in _own_classes(context) and name in core_members(scope):
+        return None  # the implementation lacks a part of core SYCL
+    message = f"`{scope}` has no `{name}`."
+    elsewhere = [
+        e for e in declared if missing.in_namespace == (not e.parent and not e.extends_core)
+    ]
+    if elsewhere:
+        return Verdict(Severity.ERROR, message, f"Write `{elsewhere[0].qualified_name}`.")
+    if provider := _provider(name, scope, context):
+        message = f"`{name}` is declared by {provider}, which is not listed as a dependency."
+        return Verdict(Severity.WARNING, message, "Add it to the Dependencies section.")
+    if hint := _hint(missing, context, in_extension):
+        return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")
+    may_be_foreign = in_extension or _VENDORS_MEMBER.match(name) is not None
+    return _undeclared(name, message, context, may_be_foreign=may_be_foreign, scope=scope)
+
+
+def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict | None:
+    message = f"`{name}` is not declared."
+    if name in context.theirs:
+        return None
+    if name in core_members("sycl"):
+        message = f"`{name}` is part of core SYCL, but this implementation lacks it."
+        return Verdict(Severity.WARNING, message, "Check the revision of SYCL that the spec needs.")
+    if own := context.own.get(name):
+        if any(f"{user.qualified_name}::".startswith(f"{each.scope}::") for each in own):
+            return None  # its own declaration failed, and that is reported
+        return Verdict(
+            Severity.ERROR, f"`{name}` is not in scope here.", f"Write `{own[0].qualified_name}`."
+        )
+    if provider := _provider(name, None, context):
+        message = f"`{name}` is declared by {provider}, which is not listed as a dependency."
+        return Verdict(Severity.WARNING, message, "Add it to the Dependencies section.")
+    parameters = sorted(context.parts.names.template_parameters(user))
+    if hint := resembling(name, (*parameters, *context.own, *sorted(core_members("sycl")))):
+        return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")
+    if name[0].isupper():
+        listed = ", ".join(f"`{each}`" for each in parameters)
+        choice = f"Use one of the template parameters ({listed}), or add" if listed else "Add"
+        return Verdict(Severity.ERROR, message, f"{choice} `{name}` as a template parameter.")
+    return _undeclared(name, message, context, may_be_foreign=False)
+
+
+def _undeclared(
+    name: str, message: str, context: Context, *, may_be_foreign: bool, scope: str = ""
+) -> Verdict:
+    remedy = "Correct the name, declare it, or list the extension that declares it as a dependency."
+    is_core = scope and not may_be_foreign
+    if context.unseen_dependencies and not is_core:
+        remedy = f"If {' or '.join(context.unseen_dependencies)} declares it, lint that spec too."
+        return Verdict(Severity.WARNING, message, remedy)
+    vendor = context.extension.vendor
+    is_own_vendors = f"{scope}::".startswith(f"{context.extension.namespace}::") or name.startswith(
+        (f"ext_{vendor}_", f"{vendor}_")
+    )
+    is_unsure = may_be_foreign and (context.shares_namespace or not is_own_vendors)
+    was_unread = any(each.rule == "cpp-unread" for each in context.extension.findings)
+    return Verdict(Severity.WARNING if is_unsure or was_unread else Severity.ERROR, message, remedy)
+
+
+def _hint(missing: Missing, context: Context, in_extension: bool) -> str | None:
+    name, scope = missing.name, missing.scope or ""
+    declarations = context.extension.declarations
+    nearby = [each.name for each in declarations if _is_in(each, scope)]
+    inner = [
+        each.scope.removeprefix(f"{scope}::").partition("::")[0]
+        for each in declarations
+        if each.scope.startswith(f"{scope}::")
+    ]
+    core = () if in_extension or scope in _own_classes(context) else sorted(core_members(scope))
+    return resembling(name, dict.fromkeys((*nearby, *inner, *core)))
+
+
+def _own_classes(context: Context) -> set[str]:
+    return set(context.parts.names.own)
+
+
+def _provider(name: str, scope: str | None, context: Context) -> str | None:
+    for other in context.others:
+        for each in other.declarations:
+            if each.name == name and (_is_in(each, scope) if scope else each.parent is None):
+                return other.name
+    return None
+
+
+def _is_in(declaration: Declaration, scope: str) -> bool:
+    """Clang gives a class's name as it was written, so perhaps without its namespaces."""
+    return f"::{declaration.scope}".endswith(f"::{scope}")

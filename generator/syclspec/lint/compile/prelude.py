@@ -1,0 +1,157 @@
+"""A spec's declarations, and those of its dependencies, as C++ that can follow any implementation.
+
+Unlike a generated header's, this shadow namespace imports real names one by one. A `using
+namespace` in an example then finds the spec's declaration alone, and not the shipped one as well.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from syclspec.cpp import FUNCTIONS, tokenize
+from syclspec.cpp.tokens import is_word
+from syclspec.cpp.types import KEYWORDS
+from syclspec.lint.compile.arranging import EXTEND
+from syclspec.lint.compile.probing import Meaning, Prober
+from syclspec.model import Declaration, Kind
+from syclspec.render import dpcpp
+from syclspec.render.layout import Layout, Line, template_head
+from syclspec.render.parts import Addition, Parts
+from syclspec.render.repair import PLACEHOLDER_DEFINITION, texts
+from syclspec.render.shadow import SHADOW, mirrored, stand_in, stand_in_base, stand_in_name
+from syclspec.render.traits import traits
+
+_ROOT = f"::{SHADOW}::sycl"
+_KEYWORDS = KEYWORDS | frozenset(
+    """
+    alignas alignof and asm break case catch const_cast constexpr continue default delete do
+    dynamic_cast else explicit export extern for friend goto if inline mutable namespace new not
+    operator or private protected public register reinterpret_cast return static static_assert
+    static_cast switch this thread_local throw try typedef typeid using virtual wchar_t while xor
+    """.split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Prelude:
+    lines: Sequence[Line]
+    imported: Mapping[str, Meaning]  # the real names in the mirror
+    namespaces: Sequence[str]  # those that are mirrored
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line.text}\n" for line in self.lines)
+
+    def origin(self, line: int) -> Declaration | None:
+        return self.lines[line - 1].origin if 0 < line <= len(self.lines) else None
+
+
+def make_prelude(
+    all_parts: Sequence[Parts], words: Iterable[str], includes: str, prober: Prober
+) -> Prelude:
+    """`all_parts` has dependencies first; `words` are the further names that will be used."""
+    namespaces = mirrored(all_parts)
+    own = {
+        node.declaration.qualified_name: (node.declaration, parts)
+        for parts in all_parts
+        for node in parts.inside
+    }
+    used = {*words, *(word for parts in all_parts for word in _words(parts))}
+    used = {word for word in used if is_word(word) and word.isascii()} - _KEYWORDS
+    wanted = sorted(f"{namespace}::{word}" for namespace in namespaces for word in used)
+    meanings = prober.meanings(sorted({*wanted, *namespaces}), includes)
+    imported = {
+        name: meaning for name, meaning in meanings.items() if meaning is not Meaning.NOTHING
+    }
+    plain = [name for name in imported if name not in own and name not in namespaces]
+    overloaded = [name for name in imported if name in own and _joins_others(*own[name], prober)]
+
+    lines = [*_lines(includes), *_lines(PLACEHOLDER_DEFINITION)]
+    lines += [line for parts in all_parts for line in _macros(parts)]
+    lines += map(Line, (f"namespace {SHADOW} {{", *(f"namespace {n} {{}}" for n in namespaces)))
+    lines += [_import(name, imported[name]) for name in plain]
+    lines += _lines("namespace cl { namespace sycl = sycl; }")
+    for parts in all_parts:
+        lines += _layout(parts).namespaces(parts.inside)
+    lines += [_import(name, Meaning.ENTITY) for name in overloaded]
+    lines += _stand_ins(all_parts)
+    lines.append(Line("}"))
+    for parts in all_parts:
+        lines += _layout(parts).namespaces(parts.outside_nodes(_ROOT))
+        registered = (node.declaration for node in parts.inside if not node.forward)
+        registrations = (text for each in registered for text in traits(parts, each, _ROOT))
+        lines += map(Line, (f"#if {dpcpp.IS_DPCPP}", *registrations, "#endif"))
+    return Prelude(lines, imported, namespaces)
+
+
+def is_shipped(parts: Parts, prober: Prober) -> bool:
+    macro = parts.extension.feature_macro
+    if macro and prober.claims(macro.name):
+        return True
+    has_types = dpcpp.has_extension(parts.extension.declarations) is not None
+    return has_types and prober.claims("__LIBSYCL_MAJOR_VERSION")
+
+
+def _joins_others(declaration: Declaration, parts: Parts, prober: Prober) -> bool:
+    """Whether the implementation's functions of this name belong to someone else."""
+    return declaration.kind in FUNCTIONS and (
+        declaration.scope == "sycl" or not is_shipped(parts, prober)
+    )
+
+
+def _words(parts: Parts) -> Iterator[str]:
+    for declaration in parts.declarations:
+        yield declaration.name
+        for text in texts(declaration):
+            yield from tokenize(parts.names.qualify(text, declaration))
+
+
+def _layout(parts: Parts) -> Layout:
+    return Layout(parts.later_library)
+
+
+def _lines(text: str) -> list[Line]:
+    return [Line(line) for line in text.splitlines()]
+
+
+def _import(name: str, meaning: Meaning) -> Line:
+    namespace, _, last = name.rpartition("::")
+    how = f"namespace {last} =" if meaning is Meaning.NAMESPACE else "using"
+    return Line(f"namespace {namespace} {{ {how} ::{name}; }}")
+
+
+def _macros(parts: Parts) -> Iterator[Line]:
+    if macro := parts.extension.feature_macro:
+        yield Line(f"#undef {macro.name}")
+        yield Line(f"#define {macro.name} {max(macro.values, default=1)}")
+    for node in parts.macros:
+        # Their bodies are the implementation's business, and could hold a pragma.
+        name, is_function = node.declaration.name, bool(node.declaration.parameters)
+        value = node.declaration.value or ""
+        body = value if value.isdecimal() else ""
+        yield from _lines(f"#ifndef {name}\n#define {name}{'(...)' * is_function} {body}\n#endif")
+
+
+def _stand_ins(all_parts: Sequence[Parts]) -> Iterator[Line]:
+    bodies: dict[str, tuple[Addition, list[Line]]] = {}
+    for parts in all_parts:
+        for addition in parts.additions:
+            _, body = bodies.setdefault(addition.scope, (addition, []))
+            body += _layout(parts).sequence(addition.nodes)
+            if base := stand_in_base(addition):
+                # A member without the vendor's prefix is a further overload of a core one.
+                methods = (
+                    n.declaration for n in addition.nodes if n.declaration.kind is Kind.METHOD
+                )
+                names = {
+                    each.name for each in methods if not each.name.startswith(("ext_", "khr_"))
+                }
+                body += [Line(f"using {base}::{name};") for name in sorted(names)]
+    yield Line(f"template <typename T> T&& {EXTEND}(T&&);")
+    for addition, body in bodies.values():
+        yield from stand_in(addition, body)
+        if base := stand_in_base(addition):
+            parameters = addition.template_parameters
+            extended = stand_in_name(addition) + base.removeprefix(f"::{addition.scope}")
+            for const, reference in (("const ", "&"), ("", "&"), ("", "&&")):
+                yield from map(Line, template_head(parameters or None))
+                yield Line(f"{const}{extended}& {EXTEND}({const}{base}{reference});")

@@ -1,0 +1,50 @@
+"""Asking the implementation which names and extensions it has."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from syclspec.toolchain.clang import MAIN_FILE, Parsed, parse
+from syclspec.toolchain.implementation import Implementation
+
+# Clang's own corrections would go on as if the right name had been written.
+_FLAGS = ("-fno-spell-checking", "-w", "-Wreturn-type")
+
+
+class Meaning(Enum):
+    NOTHING = auto()
+    NAMESPACE = auto()
+    ENTITY = auto()
+
+
+class Prober:
+    def __init__(self, implementation: Implementation) -> None:
+        self.implementation = implementation
+        self._meanings: dict[tuple[str, str], Meaning] = {}
+        self._claims: dict[str, bool] = {}
+
+    def parse(self, source: str) -> Parsed:
+        return parse(self.implementation, source, flags=_FLAGS)
+
+    def meanings(self, names: Iterable[str], includes: str = "") -> dict[str, Meaning]:
+        """What each qualified name is, after <sycl/sycl.hpp> and these `#include` lines."""
+        wanted = list(names)
+        new = [name for name in wanted if (includes, name) not in self._meanings]
+        probes = (
+            f"namespace syclspec_{n} {{ {probe}; }}"
+            for n, name in enumerate(new)
+            for probe in (f"using ::{name}", f"namespace syclspec_alias = ::{name}")
+        )
+        failed = self._failing(probes, includes) if new else set()
+        for n, name in enumerate(new):
+            meaning = Meaning.NOTHING if 2 * n + 1 in failed else Meaning.NAMESPACE
+            self._meanings[includes, name] = meaning if 2 * n in failed else Meaning.ENTITY
+        return {name: self._meanings[includes, name] for name in wanted}
+
+    def claims(self, macro: str) -> bool:
+        if macro not in self._claims:
+            self._claims[macro] = not self._failing([f"static_assert({macro} + 0 != 0);"])
+        return self._claims[macro]
+
+    def _failing(self, probes: Iterable[str], includes: str = "") -> set[int]:
+        source = "\n".join((includes, "#line 1", *probes, ""))
+        return {error.line - 1 for error in self.parse(source).errors if error.file == MAIN_FILE}

@@ -1,0 +1,61 @@
+"""The context that a fragment leaves out, supplied so that more of it can be checked."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from syclspec.lint.compile.context import Context
+from syclspec.lint.compile.lexing import Token
+from syclspec.lint.compile.prelude import Prelude
+from syclspec.lint.compile.probing import Meaning
+
+# What authors call their objects. One letter counts only if a member is asked of it.
+_CONVENTIONS = {
+    "queue": r"[qQ]\d?|\w*[qQ]ueue\d?",
+    "device": r"d|[dD]ev\d?|\w*[dD]evice\d?",
+    "handler": r"h|[cC][gG][hH]",
+    "context": r"[cC]txt?|\w*[cC]ontext",
+    "platform": r"\w*[pP]latform",
+}
+_UNAMBIGUOUS_NAMESPACES = frozenset({"ext", "khr", "access", "usm"})
+
+
+def namespace_aliases(examples: Iterable[Sequence[Token]]) -> dict[str, str]:
+    """The aliases that any of the examples defines, since a later one may rely on them."""
+    code = " ".join(token.text for tokens in examples for token in tokens)
+    return dict(re.findall(r"\b(?:namespace|using) (\w+) = (?::: )?(sycl(?: :: \w+)*) ;", code))
+
+
+def declarations_for(
+    names: Iterable[str], aliases: dict[str, str], prelude: Prelude, context: Context
+) -> Iterator[str]:
+    """What the `using namespace` or alias that the fragment leaves out would bring in."""
+    for name in names:
+        own = [e for e in context.own.get(name, ()) if not e.parent and not e.extends_core]
+        real = f"sycl::{name}"
+        if name in aliases:
+            yield f"namespace {name} = {aliases[name]};"
+        elif name in _UNAMBIGUOUS_NAMESPACES and (
+            real in prelude.namespaces or real in prelude.imported
+        ):
+            yield f"namespace {name} = {real};"
+        elif prelude.imported.get(real) is Meaning.ENTITY:
+            if not own:
+                yield f"using {real};"
+        elif len({each.scope for each in own}) == 1 and "::info::" not in own[0].qualified_name:
+            yield f"using {own[0].qualified_name};"
+
+
+def guessed_objects(names: Iterable[str], tokens: Sequence[Token]) -> dict[str, str]:
+    """The core class of each undeclared name that, by convention, is an object of it."""
+    following: dict[str, set[str]] = {}
+    for token, after in pairwise(tokens):
+        following.setdefault(token.text, set()).add(after.text)
+    return {
+        name: core_class
+        for name in names
+        for core_class, pattern in _CONVENTIONS.items()
+        if name != core_class and re.fullmatch(pattern, name)
+        if (uses := following.get(name, set())) <= {".", ",", ")", "}"}
+        if len(name) > 1 or name in "qQ" or "." in uses
+    }

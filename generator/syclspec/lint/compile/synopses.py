@@ -1,0 +1,138 @@
+"""The rule `synopsis-compile`."""
+
+import re
+from collections.abc import Iterator
+
+from syclspec.lint.compile.context import RESTATED, Context
+from syclspec.lint.compile.lookups import (
+    Verdict,
+    judge_in_synopsis,
+    judge_qualified,
+    missing_name,
+    plain,
+)
+from syclspec.lint.compile.prelude import Prelude, make_prelude
+from syclspec.model import Declaration, Finding, Kind, Qualifier, Severity
+from syclspec.render.core import PLAIN_CORE_CLASSES
+from syclspec.render.repair import PLACEHOLDER
+from syclspec.toolchain.clang import MAIN_FILE, Diagnostic
+
+RULE = "synopsis-compile"
+
+# What is wrong however the spec was read, each with what to do about it.
+_CERTAIN = {
+    r"use of .*template .* requires template arguments|too (few|many) template arguments"
+    r"|template argument for .* must be|argument deduction not allowed"
+    r"|expected '\(' for function-style cast": "Give the template the arguments that it declares.",
+    r"missing default argument|template parameter missing a default": (
+        "Give a default to each later parameter too, or move this one to the end."
+    ),
+    r"redefinition of parameter|shadows template parameter": "Give each parameter its own name.",
+    r"unexpanded parameter pack|pack expansion does not contain": (
+        "Write `...` after each use of a parameter pack, and nowhere else."
+    ),
+    r"cannot form a reference to|declared as a (pointer|reference) to a reference"
+    r"|argument may not have 'void' type": "Correct the type.",
+    r"overloaded 'operator.*' must|static member function cannot have": "Correct the declaration.",
+    r"no viable conversion|cannot initialize a|cannot be narrowed|cannot bind to": (
+        "Write a value of the declared type."
+    ),
+    r"as different kind of symbol|differ only in their return type": "Rename one of the two.",
+}
+
+
+def synopsis_findings(context: Context) -> Iterator[Finding]:
+    if not context.extension.declarations:
+        return
+    yield from _missing_typenames(context)
+    prelude = make_prelude(context.all_parts, (), "", context.prober)
+    own = {each.id: each for each in context.parts.extension.declarations}
+    explained: set[str] = set()
+    errors = context.prober.parse(prelude.text).errors
+    # An unknown name makes the compiler misread what follows, so it goes first and alone.
+    for error in sorted(errors, key=lambda error: missing_name(error.message) is None):
+        line = error.line_in(MAIN_FILE) or 0
+        origin = prelude.origin(line)
+        if origin is None or origin.id not in own:
+            continue
+        declaration = own[origin.id]
+        missing = missing_name(error.message)
+        if missing and error.file == MAIN_FILE:
+            word, verdict = missing.name, _lookup_verdict(error, declaration, context)
+        elif declaration.id not in explained:
+            word, verdict = _word_at(prelude, error), _other_verdict(error)
+        else:
+            continue
+        explained.add(declaration.id)
+        if verdict:
+            yield _finding(verdict, word, declaration, context)
+
+
+def _lookup_verdict(error: Diagnostic, user: Declaration, context: Context) -> Verdict | None:
+    missing = missing_name(error.message)
+    if missing is None:
+        return None
+    if missing.scope == "std":
+        message = f"C++17 has no `std::{missing.name}`."
+        return Verdict(Severity.WARNING, message, "Correct the name, or say which C++ it needs.")
+    if missing.scope:
+        return judge_qualified(missing, context)
+    is_plain = user.scope.removeprefix("sycl::") in PLAIN_CORE_CLASSES
+    if user.extends_core and not is_plain and not user.scope_template_parameters:
+        return None  # it may be a parameter or a member of the class, which the spec does not show
+    return judge_in_synopsis(missing.name, user, context)
+
+
+def _other_verdict(error: Diagnostic) -> Verdict | None:
+    if PLACEHOLDER in error.message:
+        return None
+    message = f"This does not compile: {plain(error.message)}."
+    for pattern, remedy in _CERTAIN.items():
+        if re.search(pattern, error.message):
+            return Verdict(Severity.ERROR, message, remedy)
+    return Verdict(
+        Severity.WARNING, message, "Correct it, or give an erratum if it is pseudo-code."
+    )
+
+
+def _missing_typenames(context: Context) -> Iterator[Finding]:
+    for each in context.extension.declarations:
+        # C++20 does without the word, except in the parameters of a free function.
+        is_free = each.kind is Kind.FUNCTION and Qualifier.FRIEND not in each.qualifiers
+        uses = [(parameter.type, is_free) for parameter in each.parameters]
+        for text, is_always_needed in (*uses, (each.type or "", False)):
+            for name in context.parts.repairer.missing_typename(text, each):
+                if is_always_needed or not context.parts.later_library(each):
+                    verdict = Verdict(
+                        Severity.ERROR if is_always_needed else Severity.WARNING,
+                        f"`{name}` depends on a template parameter, so C++17 takes it for a value.",
+                        f"Write `typename {name}`.",
+                    )
+                    yield _finding(verdict, name, each, context)
+
+
+def _word_at(prelude: Prelude, error: Diagnostic) -> str:
+    if error.file != MAIN_FILE:
+        return ""
+    rest = prelude.lines[error.line - 1].text[error.column - 1 :]
+    found = re.match(r"(?:\w+::)*(\w+)", rest)
+    return found[1] if found else ""
+
+
+def _finding(verdict: Verdict, word: str, declaration: Declaration, context: Context) -> Finding:
+    named = declaration.restatements[0] if declaration.name.startswith(RESTATED) else declaration
+    marked, place = word, word and context.locate(word, declaration)
+    if not place:
+        marked, place = named.name, context.locate(named.name, declaration)
+    line, column = place or (declaration.line, 1)
+    return Finding(
+        rule=RULE,
+        severity=verdict.severity,
+        file=declaration.file,
+        line=line,
+        column=column,
+        length=len(marked) if place else 1,
+        message=verdict.message.replace(declaration.name, named.name),
+        remedy=verdict.remedy,
+        subject=f"{named.qualified_name}/{word}" if word else named.qualified_name,
+    )

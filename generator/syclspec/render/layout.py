@@ -1,0 +1,236 @@
+"""Repaired declarations as lines of C++."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion
+from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
+from syclspec.model.declarations import UNSPECIFIED
+from syclspec.render import dpcpp
+from syclspec.render.order import Node
+from syclspec.render.repair import MARK
+
+WIDTH = 100
+_INDENT = "  "
+_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
+_TRAILING = ("const", "volatile", "&", "&&", "noexcept")
+_ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    origin: Declaration | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    # The preprocessor conditions that a declaration needs, and its comment for a given width.
+    conditions: Callable[[Declaration], Sequence[str]]
+    comment: Callable[[Declaration, int], Sequence[str]] = lambda declaration, width: ()
+
+    def namespaces(self, nodes: Iterable[Node]) -> list[Line]:
+        """The nodes, with each run of one scope inside its namespace."""
+        blocks = []
+        for scope, run in groupby(nodes, lambda node: node.declaration.scope):
+            body = self.sequence(list(run))
+            opening, closing = Line(f"namespace {scope} {{"), Line(f"}} // namespace {scope}")
+            blocks.append(_spaced([[opening], body, [closing]]) if scope else body)
+        return _spaced(blocks)
+
+    def sequence(
+        self, nodes: Sequence[Node], depth: int = 0, held: Sequence[str] = ()
+    ) -> list[Line]:
+        """Sibling nodes; `held` are the conditions that already hold around them."""
+
+        def needed(node: Node) -> list[str]:
+            return [each for each in self.conditions(node.declaration) if each not in held]
+
+        blocks = []
+        for conditions, run in groupby(nodes, needed):
+            body = _packed([self._node(node, depth, (*held, *conditions)) for node in run])
+            blocks.append(
+                [Line(f"#if {all_of(conditions)}"), *body, Line("#endif")] if conditions else body
+            )
+        return _spaced(blocks)
+
+    def _node(self, node: Node, depth: int, held: Sequence[str]) -> list[Line]:
+        declaration, indent = node.declaration, _INDENT * depth
+        width = WIDTH - len(indent)
+
+        def own(texts: Iterable[str]) -> list[Line]:
+            return [Line(text if text[:1] == "#" else indent + text, declaration) for text in texts]
+
+        head = template_head(declaration.template_parameters, width)
+        if node.forward:
+            return own([*head, f"{_class_key(declaration)} {declaration.name};"])
+        lines = own([*self.comment(declaration, width), *head])
+        if declaration.kind is Kind.ENUM:
+            opening = [_enum_head(declaration) + " {"]
+        elif declaration.kind in CLASSES and not _stays_incomplete(node):
+            opening = _class_head(node)
+        else:
+            return lines + own(_simple(declaration, width))
+        body = self.sequence(node.members, depth + 1, held)
+        if declaration.kind is Kind.INFO_DESCRIPTOR and not _has_return_type(node):
+            body.insert(0, *own([f"{_INDENT}using return_type = {declaration.type};"]))
+        if not body:
+            return lines + own([*opening[:-1], opening[-1] + "};"])
+        if declaration.kind in CLASSES and _class_key(declaration) == "class":
+            opening.append("public:")
+        return [*lines, *own(opening), *body, *own(["};"])]
+
+
+def all_of(conditions: Sequence[str]) -> str:
+    if len(conditions) == 1:
+        return conditions[0]
+    return " && ".join(f"({each})" if "||" in each else each for each in conditions)
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def template_head(parameters: Sequence[TemplateParameter] | None, width: int = WIDTH) -> list[str]:
+    if parameters is None:
+        return []
+    return _wrapped("template <", [_parameter(each) for each in parameters], ">", width)
+
+
+def _simple(declaration: Declaration, width: int) -> list[str]:
+    """A declaration that has no body."""
+    kind, name, value = declaration.kind, _name(declaration), declaration.value
+    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    if kind in FUNCTIONS:
+        return _function(declaration, width)
+    if kind in CLASSES:
+        return [f"{_class_key(declaration)}{attribute} {name};"]
+    if kind in _ENUMERATORS:
+        given = f" {MARK}" if value == UNSPECIFIED else f" = {value}" * (value is not None)
+        return [f"{name}{attribute}{given},"]
+    if kind is Kind.MACRO:
+        names = ", ".join(each.name or "..." for each in declaration.parameters)
+        definition = f"#define {name}{f'({names})' if names else ''} {value or ''}".rstrip()
+        return [f"#ifndef {name}", definition, "#endif"]
+    if kind is Kind.ALIAS:
+        return _assignment(f"using {name}{attribute}", declaration.type or "", width)
+    left = " ".join([*_specifiers(declaration), declare(declaration.type or "auto", name)])
+    if value is None:
+        is_defined_elsewhere = kind is Kind.VARIABLE and not _specifiers(declaration)
+        return [f"{'extern ' * is_defined_elsewhere}{left};"]
+    return [f"{left}{value};"] if value.startswith("{") else _assignment(left, value, width)
+
+
+def _assignment(left: str, right: str, width: int) -> list[str]:
+    line = f"{left} = {right};"
+    return [line] if len(line) <= width else [f"{left} =", f"    {right};"]
+
+
+def _specifiers(declaration: Declaration) -> list[str]:
+    attribute = ["[[deprecated]]"] * (Qualifier.DEPRECATED in declaration.qualifiers)
+    return attribute + [word for word in _LEADING if word in declaration.qualifiers]
+
+
+def _function(declaration: Declaration, width: int) -> list[str]:
+    qualifiers, result = declaration.qualifiers, declaration.type
+    before = _specifiers(declaration)
+    after = [word for word in _TRAILING if word in qualifiers]
+    name = _name(declaration)
+    if is_conversion(declaration):
+        name = f"operator {result}"
+    elif declaration.kind is Kind.DEDUCTION_GUIDE:
+        after.append(f"-> {result}")
+    elif result and ("decltype" in result or result.endswith((")", "]"))):
+        before.append("auto")  # only there can it name the parameters
+        after.append(f"-> {result}")
+    elif result:
+        before.append(result)
+    after += ["= delete"] * (Qualifier.DELETED in qualifiers)
+    after += ["= default"] * (Qualifier.DEFAULTED in qualifiers)
+    parameters = [_parameter(each) for each in declaration.parameters]
+    opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ";"
+    lines = _wrapped(opening, parameters, closing, width)
+    if before and (len(lines[0]) > width or (len(lines) > 1 and len(opening) > width // 2)):
+        return [" ".join(before), *_wrapped(f"{name}(", parameters, closing, width)]
+    return lines
+
+
+def _wrapped(opening: str, items: Sequence[str], closing: str, width: int) -> list[str]:
+    """A list that fills its lines, aligned with its opening bracket where that leaves room."""
+    parts = [f"{item}," for item in items[:-1]] + [f"{''.join(items[-1:])}{closing}"]
+    aligned = not items or len(opening) + max(map(len, parts)) <= width
+    margin = " " * (len(opening) if aligned else 4)
+    lines = [opening + parts[0]] if aligned else [opening, margin + parts[0]]
+    for part in parts[1:]:
+        if len(lines[-1]) + 1 + len(part) <= width:
+            lines[-1] += f" {part}"
+        else:
+            lines.append(margin + part)
+    return lines
+
+
+def _parameter(parameter: Parameter | TemplateParameter) -> str:
+    text = declare(parameter.type + "..." * parameter.pack, parameter.name or "")
+    return text if parameter.default is None else f"{text} = {parameter.default}"
+
+
+def _name(declaration: Declaration) -> str:
+    arguments = declaration.specialization
+    return declaration.name + ("" if arguments is None else f"<{', '.join(arguments)}>")
+
+
+def _class_key(declaration: Declaration) -> str:
+    is_struct = Qualifier.STRUCT in declaration.qualifiers
+    return "struct" if is_struct or declaration.kind is Kind.INFO_DESCRIPTOR else "class"
+
+
+def _class_head(node: Node) -> list[str]:
+    declaration = node.declaration
+    key = _class_key(declaration)
+    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    access = "public " * (key == "class")
+    bases = ", ".join(
+        base if base.startswith(("public ", "protected ", "private ")) else access + base
+        for base in declaration.bases
+    )
+    head = f"{key}{attribute} {_name(declaration)}" + f" : {bases}" * bool(bases)
+    required = dpcpp.property_base(declaration, [each.declaration for each in node.members])
+    if required is None:
+        return [head + " {"]
+    name, arguments = required.split("\n")
+    base = [f"    {',' if bases else ':'} {access}{name}", f"          {arguments}"]
+    return [head, f"#if {dpcpp.IS_DPCPP}", *base, "#endif", "{"]
+
+
+def _enum_head(declaration: Declaration) -> str:
+    key = "enum class" if Qualifier.SCOPED in declaration.qualifiers else "enum"
+    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    base = declaration.type
+    tail = " /* : unspecified */" if base == UNSPECIFIED else f" : {base}" * bool(base)
+    return f"{key}{attribute} {declaration.name}{tail}"
+
+
+def _stays_incomplete(node: Node) -> bool:
+    declaration = node.declaration
+    is_plain = declaration.kind is Kind.CLASS and not node.members
+    return is_plain and Qualifier.INCOMPLETE in declaration.qualifiers
+
+
+def _has_return_type(node: Node) -> bool:
+    return any(member.declaration.name == "return_type" for member in node.members)
+
+
+def _spaced(blocks: Iterable[list[Line]]) -> list[Line]:
+    return [line for block in blocks if block for line in (Line(""), *block)][1:]
+
+
+def _packed(blocks: Sequence[list[Line]]) -> list[Line]:
+    """The blocks, with an empty line between them unless both are one-liners."""
+
+    def runs() -> Iterator[list[Line]]:
+        for is_short, run in groupby(blocks, lambda block: len(block) == 1):
+            members = list(run)
+            yield from [[block[0] for block in members]] if is_short else members
+
+    return _spaced(runs())

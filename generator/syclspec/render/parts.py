@@ -1,0 +1,135 @@
+"""An extension's declarations, repaired and sorted by where C++ lets each of them stand."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from syclspec.cpp import CLASSES, tokenize
+from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
+from syclspec.render import dpcpp
+from syclspec.render.core import CORE_NAMES, LATER_LIBRARY, standard_names
+from syclspec.render.names import Names, paths
+from syclspec.render.order import Node, as_tree, in_order
+from syclspec.render.repair import Repairer, texts
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """What an extension adds to one class or enum that it does not own."""
+
+    scope: str  # "sycl::queue"
+    nodes: tuple[Node, ...]
+
+    @property
+    def name(self) -> str:
+        return self.scope.rpartition("::")[2]
+
+    @property
+    def namespace(self) -> str:
+        return self.scope.rpartition("::")[0] or "sycl"
+
+    @property
+    def is_enum(self) -> bool:
+        return self.nodes[0].declaration.kind in {Kind.ENUMERATOR, Kind.ASPECT}
+
+    @property
+    def template_parameters(self) -> tuple[TemplateParameter, ...]:
+        return max((node.declaration.scope_template_parameters for node in self.nodes), key=len)
+
+
+class Parts:
+    def __init__(
+        self,
+        extension: Extension,
+        others: Iterable[Extension] = (),
+        *,
+        guess: Callable[[Declaration], bool] = lambda declaration: True,
+    ) -> None:
+        self.extension = extension
+        self.names = Names(extension, others)
+        self.repairer = Repairer(self.names, guess)
+        self.declarations = [self.repairer.repaired(each) for each in extension.declarations]
+        self.macros: list[Node] = []
+        # Specialisations of others' templates, and whatever else a shadow namespace cannot hold.
+        self.outside: list[Node] = []
+        inside: list[Node] = []
+        added: dict[str, list[Node]] = {}
+        for node in as_tree(self.declarations):
+            top = node.declaration
+            if top.kind is Kind.MACRO:
+                self.macros.append(node)
+            elif top.extends_core:
+                added.setdefault(top.scope, []).append(node)
+            elif self._belongs_outside(top):
+                self.outside.append(node)
+            else:
+                inside.append(node)
+        self.inside = in_order([*self._missing_primaries(inside), *inside])
+        self.additions = [Addition(scope, tuple(in_order(nodes))) for scope, nodes in added.items()]
+
+    def later_library(self, declaration: Declaration) -> list[str]:
+        """The feature macros of what it uses from after C++17, directly or through an alias."""
+        macros, pending, seen = set(), [declaration], {declaration.id}
+        while pending:
+            current = pending.pop()
+            for text in texts(current):
+                macros |= {LATER_LIBRARY[n][1] for n in standard_names(text) & LATER_LIBRARY.keys()}
+                for _, path in paths(tokenize(text)):
+                    found = self.names.find_own(path, current.scope)
+                    if found and found[0].kind is Kind.ALIAS and found[0].id not in seen:
+                        seen.add(found[0].id)
+                        pending.append(found[0])
+        return [f"defined({macro})" for macro in sorted(macros)]
+
+    def from_outside(self, text: str, declaration: Declaration, root: str) -> str:
+        """A text of the declaration for use anywhere, where `root` stands for `sycl`."""
+        return re.sub(r"(?<![\w:])sycl(?=::)", root, self.names.qualify(text, declaration))
+
+    def outside_nodes(self, root: str) -> list[Node]:
+        """`outside`, naming the extension's declarations through `root`."""
+
+        def moved(node: Node) -> Node:
+            each = node.declaration
+
+            def rooted(text: str) -> str:
+                return self.from_outside(text, each, root)
+
+            changed = replace(
+                each,
+                type=each.type and rooted(each.type),
+                parameters=tuple(replace(one, type=rooted(one.type)) for one in each.parameters),
+                template_parameters=each.template_parameters
+                and tuple(replace(one, type=rooted(one.type)) for one in each.template_parameters),
+                specialization=each.specialization and tuple(map(rooted, each.specialization)),
+                bases=tuple(map(rooted, each.bases)),
+            )
+            return replace(node, declaration=changed, members=tuple(map(moved, node.members)))
+
+        return [moved(node) for node in in_order(self.outside)]
+
+    def _belongs_outside(self, declaration: Declaration) -> bool:
+        if declaration.scope.partition("::")[0] == "std":
+            return True
+        name = declaration.qualified_name
+        is_known = name in dpcpp.shipped_names() or name.removeprefix("sycl::") in CORE_NAMES
+        return declaration.specialization is not None and name not in self.names.own and is_known
+
+    def _missing_primaries(self, nodes: Sequence[Node]) -> list[Node]:
+        """A class template for each one that the spec specialises and nobody is known to have."""
+        primaries = {
+            each.qualified_name: replace(
+                each,
+                id="",
+                kind=Kind.CLASS,
+                template_parameters=tuple(
+                    TemplateParameter(name=None) for _ in each.specialization
+                ),
+                specialization=None,
+                bases=(),
+                qualifiers=(*each.qualifiers, Qualifier.INCOMPLETE),
+            )
+            for each in (node.declaration for node in nodes)
+            if each.kind in CLASSES and each.specialization is not None
+            if each.qualified_name not in self.names.own
+        }
+        return [Node(primary) for primary in primaries.values()]
