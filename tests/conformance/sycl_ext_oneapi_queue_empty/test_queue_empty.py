@@ -1,0 +1,113 @@
+"""`queue::ext_oneapi_empty`, asked while a gate holds the queue's commands back and afterwards."""
+
+import pytest
+
+from syclspec.testing import Suite, covers, expect, needs
+
+suite = Suite("sycl_ext_oneapi_queue_empty", host='#include "../gate.hpp"')
+
+copier = suite.kernel(
+    "int* flag, const int* from, int* to",
+    """
+    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system> open{*flag};
+    while (!open.load()) {}
+    to[i] = from[i];
+    """,
+)
+GATED = needs(aspect=("usm_host_allocations", "usm_atomic_host_allocations"))
+
+pytestmark = [
+    GATED,
+    covers("queue::ext_oneapi_empty"),
+    pytest.mark.parametrize("in_order", [True, False], ids=["in_order", "out_of_order"]),
+]
+each_hold = pytest.mark.parametrize("hold", [0, 1], ids=["host_task", "kernel"])
+
+around_one_command = suite.host(
+    "sycl::kernel copier, bool in_order, Hold hold",
+    """
+    Gate gate{q, copier};
+    sycl::queue asked = gate.queue(in_order), other = gate.queue(in_order), copy = asked;
+    bool when_new = asked.ext_oneapi_empty();
+    sycl::event held = gate.hold(asked, hold, gate.ints(1));
+    std::vector<bool> when_held{asked.ext_oneapi_empty(), copy.ext_oneapi_empty()};
+    bool neighbour = other.ext_oneapi_empty(), shut = gate.is_shut();
+    gate.open();
+    held.wait();
+    return std::tuple{when_new, when_held, neighbour, shut, asked.ext_oneapi_empty()};
+    """,
+)
+
+among_other_commands = suite.host(
+    "sycl::kernel copier, bool in_order, Hold hold, size_t before, size_t after",
+    """
+    Gate gate{q, copier};
+    sycl::queue asked = gate.queue(in_order);
+    int *cells = gate.ints(before + 1 + after);
+    for (size_t n = 0; n < before; ++n) asked.memset(cells++, 1, sizeof(int)).wait();
+    gate.hold(asked, hold, cells++);
+    for (size_t n = 0; n < after; ++n) asked.memset(cells++, 1, sizeof(int));
+    gate.linger();
+    bool when_held = asked.ext_oneapi_empty() && gate.is_shut();
+    gate.finish();
+    return std::pair{when_held, asked.ext_oneapi_empty()};
+    """,
+)
+
+behind_another_queue = suite.host(
+    "sycl::kernel copier, bool in_order, Hold hold",
+    """
+    Gate gate{q, copier};
+    sycl::queue asked = gate.queue(in_order), other = gate.queue(false);
+    int *cell = gate.ints(1);
+    asked.memset(cell, 0, sizeof(int), gate.hold(other, hold, cell));
+    bool when_held = asked.ext_oneapi_empty() && gate.is_shut();
+    gate.finish();
+    return std::pair{when_held, asked.ext_oneapi_empty()};
+    """,
+)
+
+poll_until_empty = suite.host(
+    "sycl::kernel copier, bool in_order, Hold hold",
+    """
+    Gate gate{q, copier};
+    sycl::queue asked = gate.queue(in_order);
+    sycl::event held = gate.hold(asked, hold, gate.ints(1));
+    std::thread waiter([&] { held.wait(); });  // only a wait is sure to start the command
+    gate.open();
+    while (!asked.ext_oneapi_empty()) std::this_thread::yield();
+    bool complete = is_complete(held);
+    waiter.join();
+    return complete;
+    """,
+)
+
+
+@each_hold
+def test_false_only_while_a_command_is_unfinished(device, in_order, hold):
+    when_new, when_held, neighbour, shut, when_done = around_one_command(
+        device, copier, in_order, hold
+    )
+    assert shut, "asking blocked until the command had finished"
+    expect(when_new, True, moment="before any command")
+    expect(when_held, False, moment="while the command is held")
+    expect(neighbour, True, moment="on an idle queue beside the busy one")
+    expect(when_done, True, moment="after waiting for the command's event")
+
+
+@each_hold
+def test_one_unfinished_command_among_many(device, in_order, hold):
+    for before, after in [(5, 0), (0, 5), (150, 150)]:
+        answers = among_other_commands(device, copier, in_order, hold, before, after)
+        expect(answers, [False, True], moment=["held", "done"], before=before, after=after)
+
+
+@each_hold
+def test_a_command_that_has_not_started_counts(device, in_order, hold):
+    answers = behind_another_queue(device, copier, in_order, hold)
+    expect(answers, [False, True], moment=["held", "done"])
+
+
+@each_hold
+def test_true_means_complete(device, in_order, hold):
+    assert poll_until_empty(device, copier, in_order, hold), "the event was not yet complete"
