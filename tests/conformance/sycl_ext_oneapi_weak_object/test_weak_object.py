@@ -178,9 +178,14 @@ def test_order_against_an_object(device):
     check_order(device, "weak<object")
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(c, marks=covers(f"{c}::ext_oneapi_owner_before")) for c in CLASSES]
-)
+def own_comparison(name):
+    """A model declares the member for these six. The others speak for the order that it follows."""
+    if name in ("platform", "device", "context", "queue", "event", "kernel"):
+        return covers(f"{name}::ext_oneapi_owner_before")
+    return covers("weak_object::owner_before(SyclObject)")
+
+
+@pytest.mark.parametrize("name", [pytest.param(c, marks=own_comparison(c)) for c in CLASSES])
 def test_objects_have_the_same_order(device, name):
     for comparison in ("object<object", "object<weak"):
         check_order(device, comparison, [name])
