@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from syclspec.toolchain.clang import ClangCrash, Diagnostic, Parsed
 
 _FILE = re.compile(r"snippet-(\d+)")
+_END_FILE = "end-of-snippets"
+_END = f'#line 1 "{_END_FILE}"\nstatic_assert(false);\n'
 _INSTANTIATING = re.compile("in instantiation of|in (defaulted|implicit|evaluation of exception)")
 
 
 @dataclass(frozen=True, slots=True)
 class Compiled:
     errors: tuple[tuple[Diagnostic, ...], ...]  # for each snippet; empty if it compiles
-    parsed: Parsed | None  # the first parse, which held every snippet, unless libclang crashed
+    parses: tuple[Parsed | None, ...]  # for each snippet, the one that decided; None after a crash
 
 
 def snippet_file(index: int) -> str:
@@ -30,18 +32,17 @@ def compile_snippets(
     an error of every snippet.
     """
     errors: dict[int, tuple[Diagnostic, ...]] = {}
-    first: list[Parsed | None] = []
+    parses: dict[int, Parsed | None] = {}
 
     def settle(pending: list[int]) -> None:
         while pending:
             numbered = (f'#line 1 "{snippet_file(index)}"\n{snippets[index]}' for index in pending)
             try:
-                parsed = parse("\n".join((prologue, *numbered, "")))
-                found = parsed.errors
+                parsed = parse("\n".join((prologue, *numbered, _END)))
+                found = _without_end(parsed.errors)
             except ClangCrash as crash:
                 parsed, found = None, (Diagnostic(crash.cause, "", 0, 0, is_error=True),)
-            if not first:
-                first.append(parsed)
+            parses.update(dict.fromkeys(pending, parsed))
             owned: dict[int | None, list[Diagnostic]] = {}
             for error in found:
                 owned.setdefault(_owner(error), []).append(error)
@@ -63,9 +64,16 @@ def compile_snippets(
             settle(pending[len(pending) // 2 :])
 
     settle(list(range(len(snippets))))
-    return Compiled(
-        tuple(errors.get(index, ()) for index in range(len(snippets))), first[0] if first else None
-    )
+    indices = range(len(snippets))
+    return Compiled(tuple(errors.get(i, ()) for i in indices), tuple(map(parses.get, indices)))
+
+
+def _without_end(errors: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Silence proves nothing if the parser gave up early, so the source ends with an error."""
+    others = tuple(error for error in errors if error.file != _END_FILE)
+    if len(errors) - len(others) == 1:
+        return others
+    return (*others, Diagnostic("the parser did not reach the end", "", 0, 0, is_error=True))
 
 
 def _owner(error: Diagnostic) -> int | None:

@@ -1,0 +1,130 @@
+"""Writing a call to a declared function."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from syclspec.cpp import identifiers, is_conversion
+from syclspec.model import Kind, Parameter, Qualifier
+from syclspec.render.probes.setting import Setting
+from syclspec.render.probes.text import Unwritable, checked, is_name
+
+_INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
+Syntax = Literal["function", "member", "operator"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """How to call one overload, with one choice of template arguments."""
+
+    setup: tuple[str, ...] = ()  # statements that declare the names used below
+    object_type: str | None  # "const ::sycl::queue&", if it is called on an object
+    argument_types: tuple[str, ...]  # as the spec declares them
+    argument_names: tuple[str | None, ...]
+    required: int  # how many of the arguments have no default
+    syntax: Syntax
+    callee: str  # "::sycl::ext::acme::lane_cast<T>", "size", or "+" for an operator
+
+    def expression(self, arguments: Sequence[str], on: str = "") -> str:
+        """The call, given an expression for each argument and, if it needs one, the object."""
+        listed = ", ".join(arguments)
+        if self.syntax == "function":
+            return f"{self.callee}({listed})"
+        if self.syntax == "member":
+            return f"{on}.{self.callee}({listed})"
+        if self.callee in {"()", "[]"}:
+            return f"{on}{self.callee[0]}{listed}{self.callee[1]}"
+        operands = [on, *arguments] if self.object_type else list(arguments)
+        if len(operands) == 1:
+            return f"{self.callee}{operands[0]}"
+        if self.callee in {"++", "--"}:
+            return f"{operands[0]}{self.callee}"
+        return f" {self.callee} ".join(operands)
+
+
+def passed_parameters(setting: Setting) -> list[Parameter]:
+    """The parameters that get an argument: not C's dots, `void` or an empty pack."""
+    return [
+        each
+        for each in setting.declaration.parameters
+        if each.type not in {"...", "void"} and not (each.pack and setting.is_empty_pack(each.type))
+    ]
+
+
+def write_call(setting: Setting, count: int | None = None, *, unqualified: bool = False) -> Call:
+    """A call with the first `count` arguments; `unqualified` leaves the function to ADL."""
+    declaration = setting.declaration
+    qualifiers = declaration.qualifiers
+    parameters = passed_parameters(setting)[:count]
+    is_member = declaration.kind is Kind.METHOD and Qualifier.STATIC not in qualifiers
+    object_type = None
+    if is_member:
+        cv = "".join(f"{word} " for word in ("const", "volatile") if word in qualifiers)
+        object_type = f"{cv}{setting.owner}{'&&' if Qualifier.RVALUE in qualifiers else '&'}"
+    syntax, callee = _callee(setting, parameters, is_member, unqualified)
+    return Call(
+        object_type=object_type,
+        argument_types=tuple(setting.written(each.type) for each in parameters),
+        argument_names=tuple(each.name for each in parameters),
+        required=next(
+            (index for index, each in enumerate(parameters) if each.default is not None),
+            len(parameters),
+        ),
+        syntax=syntax,
+        callee=callee,
+    )
+
+
+def is_operator(name: str) -> bool:
+    return name in {"operator()", "operator[]"} or _INFIX.fullmatch(name) is not None
+
+
+def _callee(
+    setting: Setting, parameters: Sequence[Parameter], is_member: bool, unqualified: bool
+) -> tuple[Syntax, str]:
+    declaration = setting.declaration
+    name = declaration.name
+    if declaration.kind is Kind.CONSTRUCTOR:
+        return "function", setting.owner or ""
+    if is_conversion(declaration):
+        return "member", f"operator {setting.written(declaration.type or name[9:])}"
+    explicit = _explicit_arguments(setting, parameters)
+    if is_operator(name) and not explicit and Qualifier.STATIC not in declaration.qualifiers:
+        return "operator", name.removeprefix("operator")
+    if not is_name(name) and not checked(name).startswith("operator"):
+        raise Unwritable(f"the spec's {name[:80]!r} is not a function's name")
+    if is_member:
+        return "member", name + explicit
+    if declaration.kind is Kind.DEDUCTION_GUIDE:
+        explicit = ""
+    elif unqualified or Qualifier.FRIEND in declaration.qualifiers:
+        return "function", name + explicit
+    scope = setting.owner or (f"::{setting.namespace}" if setting.namespace else "")
+    return "function", f"{scope}::{name}{explicit}"
+
+
+def _explicit_arguments(setting: Setting, parameters: Sequence[Parameter]) -> str:
+    """As few template arguments as a caller must write."""
+    deduced = {name for each in parameters for name in _deducible(each.type)}
+    needed = [
+        index
+        for index, binding in enumerate(setting.own_bindings)
+        if binding.name not in deduced
+        and binding.argument not in {"", binding.parameter.default}
+        # Nobody writes an argument for what only an omitted function argument would give.
+        and not (binding.parameter.default is not None and _is_omitted(setting, binding.name))
+    ]
+    return setting.arguments(setting.own_bindings[: needed[-1] + 1]) if needed else ""
+
+
+def _is_omitted(setting: Setting, name: str) -> bool:
+    return any(name in _deducible(each.type) for each in setting.declaration.parameters)
+
+
+def _deducible(type_: str) -> list[str]:
+    """Nothing can be deduced from what precedes a `::`, or through an alias like `decay_t`."""
+    hidden = re.search(r"(?:>|\b[A-Z]\w*)\s*::|\bdecltype\b|_t\s*<(?!.*\d)", type_)
+    if hidden and not re.search(r"\b(properties_t|value_t)\b", type_):
+        return []
+    return identifiers(type_)

@@ -1,0 +1,51 @@
+"""A probe: one declaration, with one choice of template arguments, as lines of C++."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from syclspec.model import Declaration
+from syclspec.render.probes.samples import Sample
+
+PRELUDE = Path(__file__).with_name("prelude.hpp").read_text(encoding="utf-8")
+
+
+class Role(Enum):
+    """What it means when a line does not compile."""
+
+    CONTEXT = auto()  # nothing: the line only brings names into scope
+    LOOKUP = auto()  # if the name was not found, that it is missing; otherwise nothing
+    SAMPLE = auto()  # the sample does not suit this implementation
+    OWNER = auto()  # the class that holds the declaration cannot be used
+    SPEC = auto()  # the spec's own types are wrong or missing, so nothing later can be judged
+    USE = auto()  # the declaration cannot be used at all with this sample
+    DETAIL = auto()  # it can, but not in every way that the spec allows
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    role: Role
+    name: str  # "noexcept"
+    code: str  # one line
+    complaint: str = ""  # "is not noexcept"
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    declaration: Declaration
+    sample: Sample
+    checks: tuple[Check, ...]  # each may use what earlier ones declare
+    obstacle: str = ""  # why the checks stop short, if they do
+
+    def lines(self, namespace: str) -> str:
+        """Check number n, from 0, is on line n + 2."""
+        return "\n".join((f"namespace {namespace} {{", *(c.code for c in self.checks), "}"))
+
+    def source(self, namespace: str) -> str:
+        """C++ that compiles, after `PRELUDE`, only if the declaration is as specified."""
+        lines = (f"  {check.code}\n" for check in self.checks if check.role is not Role.LOOKUP)
+        return f"namespace {namespace} {{\n{''.join(lines)}}}\n"
+
+
+def asserted(role: Role, name: str, condition: str, complaint: str) -> Check:
+    return Check(role, name, f"static_assert({condition});", complaint)

@@ -1,0 +1,163 @@
+"""The checks of a function, an operator, a constructor or a deduction guide."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from syclspec.cpp import is_conversion
+from syclspec.model import Kind, Qualifier
+from syclspec.render.probes.calls import Call, is_operator, passed_parameters, write_call
+from syclspec.render.probes.checks import Check, Role, asserted
+from syclspec.render.probes.setting import Setting
+from syclspec.render.probes.text import is_open
+
+_HERE = "::syclspec_probe::"
+_SIMPLE_VALUE = re.compile(r"-?[\w:]{1,200}", re.ASCII)
+
+
+def function_checks(setting: Setting, *, unqualified: bool, body: bool) -> Iterator[Check]:
+    """The call with every argument is named `call`, and the spec's types `Parameter1` and so on."""
+    declaration = setting.declaration
+    qualifiers = declaration.qualifiers
+    if declaration.kind is Kind.DESTRUCTOR:
+        yield _destructor(setting)
+        return
+    call = write_call(setting, unqualified=unqualified)
+    types = [f"Parameter{number}" for number in range(1, len(call.argument_types) + 1)]
+    for alias, type_ in zip(types, call.argument_types, strict=True):
+        yield Check(Role.SPEC, "parameter", f"using {alias} = {type_};")
+    yield from _visibility(setting, call)
+    yield from _defaults(setting)
+    if Qualifier.DELETED in qualifiers:
+        yield _deleted(call, types)
+        return
+    for alias, type_ in zip(types, call.argument_types, strict=True):
+        if not type_.endswith(("&", "*")) and "::" in type_ and not type_.startswith("std::"):
+            complaint = f"takes `{type_}` by value, which can be neither copied nor moved"
+            yield asserted(Role.SPEC, "passable", f"{_HERE}passable<{alias}>", complaint)
+    full = _expression(call, types, "temporary")
+    yield Check(Role.USE, "call", f"using call = decltype({full});", "cannot be called")
+    yield from _other_calls(setting, call, types, unqualified)
+    if Qualifier.NOEXCEPT in qualifiers:
+        yield asserted(Role.DETAIL, "noexcept", f"noexcept({full})", "is not noexcept")
+    yield from _explicitness(setting, call, types)
+    if declaration.kind is Kind.CONSTRUCTOR and Qualifier.CONSTEXPR in qualifiers and not types:
+        variable = "[[clang::require_constant_initialization]] static Owner object{};"
+        code = f"[[maybe_unused]] inline void initialise() {{ {variable} }}"
+        yield Check(Role.DETAIL, "constexpr", code, "is not constexpr")
+    if body:
+        code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
+        yield Check(Role.DETAIL, "body", code, "does not compile when it is instantiated")
+    yield from _result(setting)
+
+
+def _made(type_: str) -> str:
+    return f"{_HERE}make<{type_}>()"
+
+
+def _expression(call: Call, types: Sequence[str], form: str, on: str | None = None) -> str:
+    arguments = [_made(f"{_HERE}{form}<{type_}>") for type_ in types]
+    return call.expression(arguments, _made(on or call.object_type or ""))
+
+
+def _visibility(setting: Setting, call: Call) -> Iterator[Check]:
+    """What a caller needs in scope for the function to be found."""
+    declaration = setting.declaration
+    if declaration.kind is not Kind.FUNCTION:
+        return
+    if is_operator(declaration.name) and setting.owner is None and setting.namespace:
+        yield Check(Role.CONTEXT, "context", f"using namespace ::{setting.namespace};")
+    elif not call.callee.startswith("::") and call.callee.endswith(">"):
+        # Before C++20, ADL finds a template only if some template of that name is visible.
+        code = f"template <typename> void {declaration.name}(struct never_matches*);"
+        yield Check(Role.CONTEXT, "context", code)
+
+
+def _defaults(setting: Setting) -> Iterator[Check]:
+    """Names the default arguments that may be numbers, for whoever can read the callee's."""
+    for number, parameter in enumerate(passed_parameters(setting), 1):
+        if _SIMPLE_VALUE.fullmatch(default := parameter.default or "") and not is_open(default):
+            code = f"constexpr std::decay_t<Parameter{number}> default{number} = {setting.written(default)};"
+            yield Check(Role.LOOKUP, "default", code)
+
+
+def _destructor(setting: Setting) -> Check:
+    owner = setting.owner
+    if Qualifier.DELETED in setting.declaration.qualifiers:
+        return asserted(
+            Role.DETAIL, "deleted", f"!std::is_destructible_v<{owner}>", "is not deleted"
+        )
+    trait = "is_nothrow_destructible_v"
+    if Qualifier.NOEXCEPT not in setting.declaration.qualifiers:
+        trait = "is_destructible_v"
+    condition = f"std::{trait}<{owner}>"
+    if Qualifier.VIRTUAL in setting.declaration.qualifiers:
+        condition += f" && std::has_virtual_destructor_v<{owner}>"
+    return asserted(Role.DETAIL, "destructor", condition, "cannot be used as specified")
+
+
+def _deleted(call: Call, types: Sequence[str]) -> Check:
+    def delayed(type_: str) -> str:
+        return f"{_HERE}delayed<Z, {type_}>"
+
+    # A constructor has neither an object nor, it may be, an argument to delay the call.
+    arguments = [_made(delayed(f"{_HERE}named<{type_}>")) for type_ in types]
+    use = call.expression(arguments, _made(delayed(call.object_type or "")))
+    if not types and call.syntax == "function" and not call.callee.endswith(")"):
+        use = f"{delayed(call.callee)}()"
+    code = f"template <typename Z> using use = decltype({use}); "
+    return Check(
+        Role.DETAIL, "deleted", f"{code}static_assert(!{_HERE}compiles<use>);", "is not deleted"
+    )
+
+
+def _other_calls(
+    setting: Setting, call: Call, types: Sequence[str], unqualified: bool
+) -> Iterator[Check]:
+    if types:
+        code = f"using call_named = decltype({_expression(call, types, 'named')});"
+        yield Check(Role.DETAIL, "call_named", code, "cannot be called with const lvalue arguments")
+    qualifiers = setting.declaration.qualifiers
+    is_plain = Qualifier.LVALUE not in qualifiers and Qualifier.RVALUE not in qualifiers
+    if call.object_type and is_plain and call.syntax == "member":
+        use = _expression(call, types, "temporary", f"{call.object_type}&")
+        code = f"using call_temporary = decltype({use});"
+        yield Check(Role.DETAIL, "call_temporary", code, "cannot be called on a temporary")
+    for count in range(call.required, len(types)):
+        shorter = write_call(setting, count, unqualified=unqualified)
+        code = f"using call_{count} = decltype({_expression(shorter, types[:count], 'temporary')});"
+        name = call.argument_names[count]
+        omitted = f"`{name}`" if name else f"argument {count + 1}"
+        complaint = f"cannot be called without {omitted}, which has a default in the spec"
+        yield Check(Role.DETAIL, f"call_{count}", code, complaint)
+
+
+def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterator[Check]:
+    declaration = setting.declaration
+    if is_conversion(declaration):
+        target = call.callee.removeprefix("operator ")
+        uses = [f"{_HERE}take<{target}>({_made(f'{_HERE}delayed<Z, {call.object_type}>')})"]
+    elif declaration.kind is Kind.CONSTRUCTOR:
+        arguments = [_made(f"{_HERE}delayed<Z, {_HERE}temporary<{each}>>") for each in types]
+        take = f"{_HERE}take<{_HERE}delayed<Z, {setting.owner}>>"
+        given = arguments[0] if len(types) == 1 else f"{{{', '.join(arguments)}}}"
+        uses = [f"{take}({given})"]
+    else:
+        return
+    code = f"template <typename Z> using implicit = decltype({uses[0]}); static_assert("
+    if Qualifier.EXPLICIT in declaration.qualifiers:
+        yield Check(
+            Role.DETAIL, "explicit", f"{code}!{_HERE}compiles<implicit>);", "is not explicit"
+        )
+    else:
+        complaint = "is explicit, and in the spec it is not"
+        yield Check(Role.DETAIL, "implicit", f"{code}{_HERE}compiles<implicit>);", complaint)
+
+
+def _result(setting: Setting) -> Iterator[Check]:
+    declaration = setting.declaration
+    if declaration.kind is Kind.CONSTRUCTOR or is_open(declaration.type):
+        return
+    yield Check(
+        Role.SPEC, "result", f"using Specified = {setting.written(declaration.type or '')};"
+    )
+    yield asserted(Role.DETAIL, "type", f"{_HERE}same<call, Specified>", "returns another type")

@@ -1,0 +1,73 @@
+// What the compile-time checks need. Nothing here is ever run.
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace syclspec_probe {
+
+// An expression of exactly this type and value category.
+template <typename T> T make() noexcept;
+
+// The two ways to pass an argument for a parameter of type T: a named one and a temporary.
+template <typename T> struct argument {
+  using value = std::decay_t<T>;
+  using named = std::conditional_t<std::is_copy_constructible_v<value>, const value &, value>;
+  using temporary = value;
+};
+template <typename T> struct argument<T &> {
+  using named = T &;
+  using temporary = std::conditional_t<std::is_const_v<T> && !std::is_volatile_v<T>, T &&, T &>;
+};
+template <typename T> struct argument<T &&> {
+  using named = T &&;
+  using temporary = T &&;
+};
+template <typename T> using named = typename argument<T>::named;
+template <typename T> using temporary = typename argument<T>::temporary;
+
+template <typename T>
+inline constexpr bool passable = std::is_move_constructible_v<std::decay_t<T>>;
+template <typename T> inline constexpr bool passable<T &> = true;
+template <typename T> inline constexpr bool passable<T &&> = true;
+
+template <typename A, typename B>
+inline constexpr bool same = std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>;
+
+// T, made to depend on a template parameter, so that a use of it may fail softly.
+template <typename, typename T> struct delay { using type = T; };
+template <typename Z, typename T> using delayed = typename delay<Z, T>::type;
+
+template <template <typename> class Use, typename = void> inline constexpr bool compiles = false;
+template <template <typename> class Use>
+inline constexpr bool compiles<Use, std::void_t<Use<void>>> = true;
+
+template <typename T> void take(T) noexcept;
+
+// Only numbers and enumerators can be compared with the value that a spec states.
+template <typename T, typename U> constexpr bool holds(const T &actual, const U &stated) {
+  if constexpr (std::is_enum_v<T> && std::is_integral_v<U>)
+    return static_cast<U>(actual) == stated && actual == static_cast<T>(stated);
+  else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>)
+    return actual == static_cast<T>(stated);
+  else
+    return true;
+}
+
+// Sample template arguments.
+struct kernel_name;
+struct callable {
+  template <typename... Arguments> void operator()(Arguments &&...) const {}
+};
+struct unary_operation {
+  template <typename T> T operator()(T x) const { return x; }
+};
+struct predicate {
+  template <typename... Arguments> bool operator()(const Arguments &...) const { return true; }
+};
+struct plain {
+  int value;
+};
+template <typename...> struct any_template {};
+
+} // namespace syclspec_probe

@@ -1,0 +1,213 @@
+"""The probes and sample calls of one extension."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion
+from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
+from syclspec.render.names import Names
+from syclspec.render.probes.calls import Call, is_operator, write_call
+from syclspec.render.probes.checks import Check, Probe, Role
+from syclspec.render.probes.entities import entity_checks, macro_checks
+from syclspec.render.probes.functions import function_checks
+from syclspec.render.probes.samples import (
+    MAX_SAMPLES,
+    Binding,
+    Sample,
+    Sampler,
+    likely_samples,
+    wider_samples,
+)
+from syclspec.render.probes.setting import Setting
+from syclspec.render.probes.text import Unwritable, is_name, is_open
+
+# The standard headers that a spec may rely on without saying so, by the names in them.
+_STANDARD_HEADERS = {
+    **{name: name for name in ("array", "bitset", "complex", "list", "map", "optional", "set")},
+    **{name: name for name in ("string", "string_view", "tuple", "variant", "vector", "any")},
+    **{name: name for name in ("chrono", "initializer_list", "unordered_map", "filesystem")},
+    **dict.fromkeys(("shared_ptr", "unique_ptr", "weak_ptr", "allocator"), "memory"),
+    **dict.fromkeys(("function", "hash", "less", "plus", "reference_wrapper"), "functional"),
+    **{"ostream": "ostream", "istream": "istream", "numeric_limits": "limits"},
+    **{"error_code": "system_error", "exception_ptr": "exception", "iterator_traits": "iterator"},
+}
+
+
+class Prober:
+    def __init__(
+        self,
+        extension: Extension,
+        others: Iterable[Extension] = (),
+        samples: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """`others` may declare names that the extension uses; `samples` are the user's own."""
+        others = [other for other in others if other.name != extension.name]
+        self.extension = extension
+        self._names = Names(extension, others)
+        self._sampler = Sampler([extension, *others], samples or {})
+        self._by_id = {each.id: each for each in extension.declarations}
+        nested: dict[str, set[str]] = {}
+        for each in extension.declarations:
+            if each.parent and each.kind not in FUNCTIONS and each.kind is not Kind.FIELD:
+                nested.setdefault(each.parent, set()).add(each.name)
+        self._nested = {parent: frozenset(names) for parent, names in nested.items()}
+        self._constraints: dict[str, str] = {}
+        for clause in extension.requirements:
+            if clause.kind in {"constraints", "mandates"}:
+                earlier = self._constraints.get(clause.declaration, "")
+                self._constraints[clause.declaration] = f"{earlier} {clause.text}".strip()
+        self._own_queries = {each.scope for each in self._by_id.values() if "get_info" in each.name}
+
+    @property
+    def includes(self) -> tuple[str, ...]:
+        """The standard headers that the probes need besides `PRELUDE`, such as "vector"."""
+        text = " ".join(f"{each.signature} {each.type}" for each in self.extension.declarations)
+        used = re.findall(r"\bstd::(\w+)", text)
+        return tuple(sorted({_STANDARD_HEADERS[n] for n in used if n in _STANDARD_HEADERS}))
+
+    def constraints(self, declaration: Declaration) -> str:
+        """The text of its Constraints and Mandates clauses."""
+        return self._constraints.get(declaration.id, "")
+
+    def enclosing(self, declaration: Declaration) -> tuple[Declaration, ...]:
+        """The spec's own classes and enum around a declaration, outermost first."""
+        parent = self._by_id.get(declaration.parent or "")
+        return (*self.enclosing(parent), parent) if parent and parent is not declaration else ()
+
+    def samples(self, declaration: Declaration, outer: Sequence[Sample] = ()) -> list[Sample]:
+        """The likely template arguments, best first; `outer` are some that suit its class."""
+        outer = outer or self._outer_samples(declaration)
+        own = list(likely_samples(self._candidates(declaration, wide=False))) or [()]
+        combined = [
+            *(outer[0].bindings + bindings for bindings in own),
+            *(each.bindings + own[0] for each in outer[1:]),
+        ]
+        return list(map(Sample, islice(dict.fromkeys(combined), MAX_SAMPLES)))
+
+    def wider_samples(self, declaration: Declaration, outer: Sequence[Sample] = ()) -> list[Sample]:
+        """Further ones, to try when none of the likely ones works."""
+        first = (outer or self._outer_samples(declaration))[0].bindings
+        tried = set(self.samples(declaration, outer))
+        own = wider_samples(self._candidates(declaration, wide=True))
+        fresh = (sample for each in own if (sample := Sample(first + each)) not in tried)
+        return list(dict.fromkeys(fresh))[:MAX_SAMPLES]
+
+    def probe(
+        self,
+        declaration: Declaration,
+        sample: Sample | None = None,
+        *,
+        unqualified: bool = False,
+        body: bool = True,
+    ) -> Probe:
+        """`unqualified` also finds a hidden friend; `body` instantiates a template's definition."""
+        setting = self._setting(declaration, sample)
+        checks: list[Check] = []
+        obstacle = ""
+        try:
+            for check in self._checks(setting, unqualified, body):
+                checks.append(check)  # noqa: PERF402 (those before an obstacle are kept)
+        except Unwritable as error:
+            obstacle = str(error)
+        return Probe(declaration, setting.sample, tuple(checks), obstacle)
+
+    def call(self, declaration: Declaration, sample: Sample | None = None) -> Call | None:
+        """None for what is not a function, or is one whose call cannot be written."""
+        if declaration.kind not in FUNCTIONS or declaration.kind is Kind.DESTRUCTOR:
+            return None
+        setting = self._setting(declaration, sample)
+        try:
+            setup = [*self._context(setting), *setting.aliases()]
+            return replace(write_call(setting), setup=tuple(check.code for check in setup))
+        except Unwritable:
+            return None
+
+    def _setting(self, declaration: Declaration, sample: Sample | None) -> Setting:
+        sample = sample or self.samples(declaration)[0]
+        return Setting(declaration, self.enclosing(declaration), self._nested, sample, self._names)
+
+    def _outer_samples(self, declaration: Declaration) -> list[Sample]:
+        if enclosing := self.enclosing(declaration):
+            return self.samples(enclosing[-1])
+        parameters = _named(declaration.scope_template_parameters, "Outer")
+        candidates = [self._sampler.candidates(each, "") or _none(each) for each in parameters]
+        return list(map(Sample, dict.fromkeys(likely_samples(candidates))))
+
+    def _candidates(self, declaration: Declaration, *, wide: bool) -> list[list[Binding]]:
+        choose = self._sampler.wider if wide else self._sampler.candidates
+        parameters = _named(declaration.template_parameters or (), len(self.enclosing(declaration)))
+        return [choose(each, self.constraints(declaration)) or _none(each) for each in parameters]
+
+    def _checks(self, setting: Setting, unqualified: bool, body: bool) -> Iterator[Check]:
+        declaration = setting.declaration
+        if declaration.kind is Kind.MACRO:
+            yield from macro_checks(declaration)
+            return
+        yield from _lookup(setting, unqualified)
+        yield from self._context(setting)
+        yield from setting.aliases()
+        if setting.owner:
+            complete = (
+                "" if declaration.kind in _ENUMERATORS else " static_assert(sizeof(Owner) > 0);"
+            )
+            yield Check(Role.OWNER, "owner", f"using Owner = {setting.owner};{complete}")
+            if _is_plain_member(declaration):
+                code = f"using member = decltype(&Owner::{declaration.name});"
+                yield Check(Role.LOOKUP, "member", code)
+        if declaration.kind in FUNCTIONS:
+            yield from function_checks(setting, unqualified=unqualified, body=body)
+        else:
+            own_query = declaration.queried_class in self._own_queries
+            yield from entity_checks(setting, has_own_query=own_query)
+
+    def _context(self, setting: Setting) -> Iterator[Check]:
+        declaration = setting.declaration
+        texts = [
+            *(each.type for each in declaration.parameters),
+            *(declaration.type, declaration.value, *declaration.bases),
+            *(t for each in (*setting.enclosing, declaration) for t in each.specialization or ()),
+            *(t for each in setting.sample.bindings for t in (each.argument, each.parameter.type)),
+        ]
+        written = []
+        for text in texts:
+            if text and not is_open(text):
+                try:
+                    written.append(setting.written(text))
+                except Unwritable:
+                    continue  # reported by the check that needs it
+        return setting.context(setting.has_unknown_names(written))
+
+
+_ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
+
+
+def _lookup(setting: Setting, unqualified: bool) -> Iterator[Check]:
+    """Finds out whether the outermost name exists, before anything else can go wrong."""
+    top = setting.outermost
+    is_function = top.kind in FUNCTIONS and top.kind is not Kind.DEDUCTION_GUIDE
+    if setting.in_core_type or not is_name(top.name) or (is_function and unqualified):
+        return
+    scope = f"::{setting.namespace}" if setting.namespace else ""
+    yield Check(Role.LOOKUP, "lookup", f"namespace lookup {{ using {scope}::{top.name}; }}")
+
+
+def _is_plain_member(declaration: Declaration) -> bool:
+    return (
+        (declaration.kind in {Kind.METHOD, Kind.ALIAS, Kind.VARIABLE, Kind.FIELD, *CLASSES})
+        and is_name(declaration.name)
+        and not (is_operator(declaration.name) or is_conversion(declaration))
+        and Qualifier.DELETED not in declaration.qualifiers
+    )
+
+
+def _named(parameters: Sequence[TemplateParameter], level: object) -> list[TemplateParameter]:
+    return [
+        each if each.name else replace(each, name=f"Unnamed{level}_{position}")
+        for position, each in enumerate(parameters, 1)
+    ]
+
+
+def _none(parameter: TemplateParameter) -> list[Binding]:
+    return [Binding(parameter, "0")]

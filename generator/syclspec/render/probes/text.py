@@ -1,0 +1,51 @@
+"""Which of a spec's C++ may go into a probe."""
+
+import re
+
+from syclspec.cpp import tokenize
+
+MAX_LENGTH = 2000
+MAX_DEPTH = 32
+
+_NAME = re.compile(r"[A-Za-z]\w*|_[a-z0-9]\w*", re.ASCII)
+# No directive, comment, digraph, escape or second statement can be spelt with what is left.
+_ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-]*"|'\w')*+""", re.ASCII)
+_FORBIDDEN = re.compile(r"//|/\*|%:|<%|%>|<:(?!:)|:>|R\"|\basm\b|make_(index|integer)_sequence")
+_RESERVED = re.compile(r"\b(?:__|_[A-Z])\w*")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Unwritable(Exception):
+    """The spec's text cannot be put into a probe. The message says why."""
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
+def is_open(text: str | None) -> bool:
+    """Whether the spec leaves this type or value, or a part of it, to the implementation."""
+    return not text or bool(_RESERVED.search(text)) or "auto" in tokenize(text)
+
+
+def checked(text: str) -> str:
+    """The text, if it can disturb nothing outside the one statement that it is put in."""
+    if len(text) > MAX_LENGTH:
+        raise Unwritable(f"the spec has a type or value of more than {MAX_LENGTH} characters")
+    if _RESERVED.search(text):
+        raise Unwritable("the spec leaves a type open, or gives it a reserved name")
+    if not _ALLOWED.fullmatch(text) or _FORBIDDEN.search(text) or not _is_balanced(text):
+        raise Unwritable(f"the spec's {text[:80]!r} is not a plain C++ type or value")
+    return text
+
+
+def _is_balanced(text: str) -> bool:
+    expected: list[str] = []
+    for character in text:
+        if character in _CLOSERS:
+            expected.append(_CLOSERS[character])
+        elif character in ")]}" and (not expected or expected.pop() != character):
+            return False
+        if len(expected) > MAX_DEPTH:
+            return False
+    return not expected and text.count("<") <= MAX_DEPTH

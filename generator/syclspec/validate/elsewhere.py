@@ -1,0 +1,167 @@
+"""Looking for what <sycl/sycl.hpp> does not give: in other headers, branches and namespaces."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher, get_close_matches
+from functools import cached_property
+
+from syclspec.cpp import FUNCTIONS
+from syclspec.model import Declaration, Excerpt, Extension, Kind
+from syclspec.toolchain.clang import precompiled_files
+from syclspec.toolchain.implementation import Implementation
+from syclspec.validate.header_index import HeaderIndex, Mention
+from syclspec.validate.trials import Place, State, Trial
+
+MAX_HEADERS = 8  # tried for one extension
+
+
+class Headers:
+    """An implementation's headers, compiled or not."""
+
+    def __init__(self, implementation: Implementation) -> None:
+        self._implementation = implementation
+        self.index = HeaderIndex(implementation)
+
+    @cached_property
+    def _included(self) -> frozenset[str]:
+        real = precompiled_files(self._implementation)
+        headers = map(str, self._implementation.headers)
+        return frozenset(file for file in headers if file in real or os.path.realpath(file) in real)
+
+    def spelt(self, file: str) -> str:
+        """`<sycl/ext/acme/lanes.hpp>`."""
+        for folder in (*self._implementation.include_dirs, self._implementation.header_dir):
+            if file.startswith(f"{folder}/"):
+                return f"<{file.removeprefix(f'{folder}/')}>"
+        return file
+
+    def further_headers(self, trials: Iterable[Trial], macro: str | None) -> list[str]:
+        """Those that <sycl/sycl.hpp> does not include and that may have what is missing."""
+        votes: Counter[str] = Counter()
+        for name, scope in dict.fromkeys(map(_sought, trials)):
+            found = self.index.mentions(name, scope[-1] if scope else "", self._included)
+            votes.update({each.file for each in found if _is_in(each, scope)})
+        if (
+            macro
+            and (place := self.index.extension_macros.get(macro))
+            and place[0] not in self._included
+        ):
+            votes[place[0]] += 1
+        # A header that users include is seldom in a folder or has a name like these.
+        private = re.compile(r"/(?:detail|impl|internal)/|\.(?:inc|def|inl|ipp)$")
+        ranked = sorted(votes, key=lambda file: (bool(private.search(file)), -votes[file], file))
+        return ranked[:MAX_HEADERS]
+
+    def declares(self, file: str, trial: Trial) -> bool:
+        name, scope = _sought(trial)
+        return any(each.file == file and _is_in(each, scope) for each in self.index.mentions(name))
+
+    def uncompiled(self, trial: Trial) -> Mention | None:
+        """A declaration of the name in a branch that host code in C++17 does not see."""
+        name, scope = _sought(trial)
+        found = [
+            each for each in self.index.mentions(name, scope[-1] if scope else "") if each.only
+        ]
+        found = [each for each in found if _is_in(each, scope, or_base=bool(trial.neighbours))]
+        if trial.state is not State.REFUSED:
+            return next(iter(found), None)
+        # The name is there for the host too, so the unseen one must be an overload more.
+        seen = [self.index.excerpt(*place).text for place in trial.places]
+        counts = {
+            _arity(self.index.excerpt(each.file, each.line).text, name): each for each in found
+        }
+        wanted = len(trial.probe.declaration.parameters)
+        twins = Counter(_arity(text, name) for text in seen)
+        unseen = Counter(_arity(self.index.excerpt(e.file, e.line).text, name) for e in found)
+        return next((counts[n] for n in sorted(unseen - twins) if n >= wanted), None)
+
+    def homes(self, declaration: Declaration, extension: Extension) -> list[str]:
+        """The namespaces that have a declaration's name, the vendor's first."""
+        scopes = dict.fromkeys(
+            "::".join(each.scope) for each in self.index.mentions(declaration.name)
+        )
+        public = [s for s in scopes if s.startswith("sycl") and "detail" not in s.split("::")]
+        return sorted(public, key=lambda scope: not scope.startswith(extension.namespace))
+
+    def nearest(self, trial: Trial, specified: frozenset[str]) -> Excerpt | None:
+        """What the implementation has in a declaration's place. `specified` are the spec's names."""
+        if trial.state is State.ABSENT:
+            place = self._similar(trial, specified) or next(iter(trial.places), None)
+        else:
+            place = self.closest(trial)
+        return self.index.excerpt(*place) if place else None
+
+    def closest(self, trial: Trial) -> Place | None:
+        """Among a refused call's candidates, the one that reads most like the spec's."""
+        declaration = trial.probe.declaration
+
+        def likeness(place: Place) -> tuple[bool, float]:
+            text = self.index.excerpt(*place).text
+            words = (re.findall(r"\w+|\S", each) for each in (text, declaration.signature))
+            return declaration.name.removeprefix("operator") in text, SequenceMatcher(
+                None, *words
+            ).ratio()
+
+        if trial.check != "call" and trial.places:
+            return trial.places[0]
+        own = [place for place in trial.places if "/c++/" not in place[0]]
+        if not own:
+            name, scope = _sought(trial)
+            own = [(m.file, m.line) for m in self.index.mentions(name) if _is_in(m, scope)]
+        return max(own[:60], key=likeness, default=None)
+
+    def _similar(self, trial: Trial, specified: frozenset[str]) -> Place | None:
+        name, scope = _sought(trial)
+        known = dict(reversed(trial.neighbours))
+        if not trial.places:
+            if moved := self.index.mentions(name):
+                return moved[0].file, moved[0].line
+            while scope and not known:
+                known = {each: (at.file, at.line) for each, at in self.index.names_in(scope)}
+                scope = scope[:-1]
+        unspecified = [each for each in known if each not in specified]
+        is_enumerator = trial.probe.declaration.kind is Kind.ENUMERATOR
+        close = get_close_matches(name, unspecified, 1, 0.1 if is_enumerator else 0.6)
+        if close:
+            return known[close[0]]
+        # With nothing like it, a neighbour at least shows where it belongs.
+        neighbours = [known[each] for each in known if each in specified]
+        return None if trial.places else next(iter(neighbours), None)
+
+
+def _sought(trial: Trial) -> tuple[str, tuple[str, ...]]:
+    """The name that a trial did not find or could not use, and the scope that should have it."""
+    declaration = trial.probe.declaration
+    parts = tuple(declaration.scope.split("::")) if declaration.scope else ()
+    if trial.state in {State.BLOCKED, State.UNSUITED}:
+        return trial.missing, ()
+    name = trial.missing or declaration.name
+    if name in parts and name != declaration.name:
+        # What is missing is its class, or a namespace. A header that has the rest has that too.
+        parts = (*parts, declaration.name)
+        classes = 1 if declaration.parent or declaration.extends_core else 0
+        last = max(parts.index(name), len(parts) - 1 - classes)
+        return parts[last], parts[:last]
+    if declaration.kind is Kind.MACRO:
+        return name, ()
+    is_operator = declaration.kind in FUNCTIONS and name.startswith("operator")
+    return ("operator" if is_operator and not name[8:9].isalnum() else name), parts
+
+
+def _is_in(mention: Mention, scope: Sequence[str], *, or_base: bool = False) -> bool:
+    if not scope or not mention.scope:  # a fragment that is included inside its scope has none
+        return not scope or or_base
+    return mention.scope[-2:] == tuple(scope[-2:]) or (or_base and "detail" in mention.scope)
+
+
+def _arity(text: str, name: str) -> int:
+    depth = commas = 0
+    listed = text.partition(name)[2].partition("(")[2]
+    for character in listed:
+        depth += (character in "(<{[") - (character in ")>}]")
+        commas += character == "," and depth == 0
+        if depth < 0:
+            break
+    return 0 if listed.lstrip().startswith(")") else commas + 1

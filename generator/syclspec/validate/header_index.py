@@ -1,0 +1,198 @@
+"""Where headers declare a name, read as text: also in branches and files that were not compiled."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from syclspec.model import Excerpt
+from syclspec.toolchain.implementation import Implementation
+
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'"""
+    r"|\#(?:[^\n\\]|\\(?s:.))*+|[A-Za-z_]\w*|[{}();=\n]|::"
+)
+_DIRECTIVE = re.compile(r"#\s*(\w*)\s*(.*)", re.S)
+_MACRO = re.compile(r"#[ \t]*define[ \t]+(SYCL_(?:EXT|KHR)_\w+)(?![\w(])")
+_DEVICE = re.compile(
+    r"\w*(?:DEVICE_ONLY|DEVICE_COMPILE|CUDA_ARCH)\w*|__(?:SPIRV?|NVPTX|AMDGCN)__"
+    r"|SYCL_LANGUAGE_VERSION|__SYCL_SINGLE_SOURCE__|__has_builtin"
+)
+_LATER_CPP = re.compile(
+    r"__cplusplus\s*(?:>=?\s*202|>\s*201703)|__cpp_\w+|__has_include\s*\(\s*<\w+>"
+)
+_NEGATION = re.compile(r"!\s*(?:defined)?[\s(]*$")
+_CLASS_KEYS = {"class", "struct", "union", "enum"}
+ON_DEVICE = "only in device compilation"
+IN_LATER_CPP = "only for a later C++ standard or library than the one in use"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name outside any function's body, parameters or initialiser: most often, declared."""
+
+    file: str
+    line: int
+    scope: tuple[str, ...]
+    only: str  # ON_DEVICE, IN_LATER_CPP or ""
+
+
+class HeaderIndex:
+    def __init__(self, implementation: Implementation) -> None:
+        self._implementation = implementation
+        self._scanned: dict[str, dict[str, list[Mention]]] = {}
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """A root such as /usr holds many headers that have nothing to do with SYCL."""
+        texts = {str(path): _read(path) for path in self._implementation.headers}
+        return {
+            file: text
+            for file, text in texts.items()
+            if "sycl" in text or "SYCL" in text or "/sycl/" in file
+        }
+
+    @cached_property
+    def extension_macros(self) -> dict[str, tuple[str, int]]:
+        """Each SYCL_EXT_* or SYCL_KHR_* macro that some header may define, and where."""
+        found: dict[str, tuple[str, int]] = {}
+        for file, text in self._texts.items():
+            if "SYCL_EXT_" in text or "SYCL_KHR_" in text:
+                for match in _MACRO.finditer(text):
+                    found.setdefault(match[1], (file, text.count("\n", 0, match.start()) + 1))
+        return found
+
+    def mentions(
+        self, name: str, near: str = "", skip: frozenset[str] = frozenset()
+    ) -> list[Mention]:
+        """In the files that also have the word `near`, other than those to `skip`."""
+        word = re.compile(rf"{re.escape(name)}\b")
+        found: list[Mention] = []
+        for file, text in self._texts.items():
+            if file not in skip and word.search(text) and (near in text or near in file):
+                if file not in self._scanned:
+                    self._scanned[file] = _Scanner(file).scan(text)
+                found += self._scanned[file].get(name, ())
+        return found
+
+    def names_in(self, scope: tuple[str, ...]) -> Iterator[tuple[str, Mention]]:
+        """Everything that is mentioned directly in a namespace."""
+        opening = re.compile(rf"namespace\s+(?:\w+::)*{re.escape(scope[-1])}\b")
+        for file, text in self._texts.items():
+            if opening.search(text):
+                if file not in self._scanned:
+                    self._scanned[file] = _Scanner(file).scan(text)
+                for name, mentions in self._scanned[file].items():
+                    yield from ((name, each) for each in mentions[:4] if each.scope == scope)
+
+    def excerpt(self, file: str, line: int) -> Excerpt:
+        """The declaration whose name is on this line, without its body."""
+        lines = (self._texts.get(file) or _read(Path(file))).split("\n")
+        first = last = min(line, len(lines)) - 1
+        if not lines[first].lstrip().startswith("#"):
+            while first > max(line - 5, 0) and not _ENDS.search(lines[first - 1]):
+                first -= 1
+            while last < min(line + 6, len(lines) - 1) and not _is_complete(
+                lines[first : last + 1]
+            ):
+                last += 1
+        text = " ".join(
+            " ".join(each.partition("//")[0] for each in lines[first : last + 1]).split()
+        )
+        return Excerpt(file=file, line=line, text=text.removesuffix("{").strip()[:600])
+
+
+_ENDS = re.compile(r"^\s*(?:$|//|/?\*|#)|(?:[;{}:,)]|\*/)\s*(?://.*)?$")
+
+
+def _is_complete(lines: list[str]) -> bool:
+    text = " ".join(line.partition("//")[0] for line in lines).rstrip()
+    is_closed = text.count("(") <= text.count(")")
+    return is_closed and (text.endswith((",", ")")) or any(mark in text for mark in ";{}"))
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+
+
+class _Scanner:
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._found: dict[str, list[Mention]] = {}
+        self._blocks: list[tuple[str, ...] | None] = []  # None for a body
+        self._branches: list[tuple[str, str, list[tuple[str, ...] | None]]] = []
+        self._line = 1
+
+    def scan(self, text: str) -> dict[str, list[Mention]]:
+        head: list[str] = []  # the statement so far
+        depth = 0  # of parentheses
+        for token in _TOKEN.findall(text):
+            first = token[0]
+            if first == "#":
+                self._directive(token)
+            elif first == "{":
+                self._blocks.append(None if None in self._blocks or depth else _opened(head))
+                head = []
+            elif first in "};":
+                if first == "}" and self._blocks:
+                    self._blocks.pop()
+                head, depth = [], depth if first == "}" else 0
+            elif first in "()":
+                depth = max(depth + (1 if first == "(" else -1), 0)
+                head.append(token)
+            elif first not in "\n/\"'" and not depth and None not in self._blocks:
+                if first not in "=:" and head[-1:] not in (["="], ["::"]):
+                    self._note(token)
+                head.append(token)
+            if first in "\n/#":
+                self._line += token.count("\n")
+        return self._found
+
+    def _note(self, name: str) -> None:
+        scope = tuple(part for block in self._blocks for part in block or ())
+        only = next((now for now, _, _ in self._branches if now), "")
+        self._found.setdefault(name, []).append(Mention(self._file, self._line, scope, only))
+
+    def _directive(self, text: str) -> None:
+        match = _DIRECTIVE.match(text)
+        word, rest = match.groups() if match else ("", "")
+        if word in {"if", "ifdef", "ifndef"}:
+            self._branches.append((*_limits("!" * (word == "ifndef") + rest), list(self._blocks)))
+        elif word in {"elif", "else"} and self._branches:
+            _, otherwise, blocks = self._branches[-1]
+            now, later = _limits(rest) if word == "elif" else ("", "")
+            self._branches[-1] = (otherwise or now, otherwise or later, blocks)
+            self._blocks = list(blocks)  # both branches may open the same block
+        elif word == "endif" and self._branches:
+            self._branches.pop()
+        elif word == "define" and (name := re.match(r"\w+", rest)):
+            self._note(name[0])
+
+
+def _limits(condition: str) -> tuple[str, str]:
+    """What limits the branch of a condition, and the branches after it."""
+    for pattern, limit in ((_DEVICE, ON_DEVICE), (_LATER_CPP, IN_LATER_CPP)):
+        if found := pattern.search(condition):
+            is_negated = _NEGATION.search(condition[max(found.start() - 20, 0) : found.start()])
+            return ("", limit) if is_negated else (limit, "")
+    return "", ""
+
+
+def _opened(head: list[str]) -> tuple[str, ...] | None:
+    """The scope that a brace opens, or None if it opens a body or an initialiser."""
+    if "namespace" in head:
+        start = head.index("namespace")
+        names = [word for word in head[start + 1 :] if word not in {"::", "(", ")"}]
+        return () if "inline" in head[:start] else tuple(names)
+    if head == ["extern"] or (head and head[0].isupper() and "NAMESPACE" in head[0]):
+        return ()
+    keys = [index for index, word in enumerate(head) if word in _CLASS_KEYS]
+    if not keys or head[-1] in {")", "=", "const", "noexcept", "override"}:
+        return None
+    words = [word for word in head[keys[-1] + 1 :] if word not in {"(", ")", "::", "="}]
+    names = [word for word in words if not (word.isupper() or word.startswith("__"))]
+    return tuple((names or words)[:1])

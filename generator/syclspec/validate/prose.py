@@ -1,0 +1,72 @@
+"""Whether a spec limits a template's arguments, anywhere in its text."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from syclspec.errors import SyclspecError
+from syclspec.files import read_text
+from syclspec.model import Declaration
+from syclspec.render.probes import Prober
+
+# Limits are often given in running prose or in a comment, tied to no declaration. Erring towards
+# "limited" can only turn a failure into a doubt.
+_LIMITING = re.compile(
+    r"\b(?:only|must|shall|should|may|can|cannot|where|when|if|unless|either|one of|is an?|are"
+    r"|constrain|mandat|requir|restrict|support|participat|valid|allow|satisf|limit)",
+    re.IGNORECASE,
+)
+_CONDITIONAL = re.compile(r"\b(?:only|available|unless|participat|present|provided)", re.IGNORECASE)
+
+
+class Prose:
+    def __init__(self, prober: Prober) -> None:
+        self._prober = prober
+        self._extension = prober.extension
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        files = {self._extension.file, *(each.file for each in self._extension.declarations)}
+        lines: list[str] = []
+        for file in sorted(files, key=lambda file: file != self._extension.file):
+            try:
+                lines += read_text(Path(file)).split("\n")
+            except SyclspecError:
+                continue  # a model that was not read from a file has only its requirements
+        return lines
+
+    @cached_property
+    def _limited_words(self) -> frozenset[str]:
+        paragraphs = re.split(r"\n[ \t]*\n", "\n".join(self._lines))
+        paragraphs += (each.text for each in self._extension.requirements)
+        words: set[str] = set()
+        for paragraph in paragraphs:
+            if _LIMITING.search(paragraph):
+                marked = re.findall(r"`[^`\n]*`|//.*|/\*.*|\brequires\b.*", paragraph)
+                is_code = "template" in paragraph and ";" in paragraph
+                words.update(re.findall(r"\w+", " ".join(marked) if is_code else paragraph))
+        return frozenset(words)
+
+    def limits(self, declaration: Declaration, parameter: str) -> bool:
+        """Whether the spec may rule out some arguments for this template parameter."""
+        return parameter in self._limited_words or self.is_conditional(declaration)
+
+    def clause(self, declaration: Declaration, parameter: str) -> str:
+        """The declaration's Constraints and Mandates, if they name the parameter."""
+        text = self._prober.constraints(declaration)
+        return text if re.search(rf"\b{re.escape(parameter)}\b", text) else ""
+
+    def is_conditional(self, declaration: Declaration) -> bool:
+        """Whether the declaration exists only for some template arguments, by the spec's word."""
+        if self._prober.constraints(declaration) or "enable_if" in declaration.signature:
+            return True
+        nearby = self._lines[max(declaration.line - 4, 0) : declaration.line + 1]
+        comments = " ".join(re.findall(r"//.*|/\*.*", "\n".join(nearby)))
+        return (
+            bool(_CONDITIONAL.search(comments)) or declaration.id in self._described_as_conditional
+        )
+
+    @cached_property
+    def _described_as_conditional(self) -> frozenset[str]:
+        clauses = self._extension.requirements
+        return frozenset(each.declaration for each in clauses if _CONDITIONAL.search(each.text))

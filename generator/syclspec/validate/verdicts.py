@@ -1,0 +1,230 @@
+"""From a declaration's trials to its outcome."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from syclspec.cpp import FUNCTIONS, identifiers, strip_qualifiers
+from syclspec.model import Declaration, Outcome
+from syclspec.render.probes import Binding, Prober
+from syclspec.validate.attempts import Trials
+from syclspec.validate.cursors import tidy
+from syclspec.validate.prose import Prose
+from syclspec.validate.trials import State, Trial
+
+_WRONG_SHAPE = re.compile(
+    r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most|'this' argument"
+    r"|object argument|(?:private|protected) member|calling a (?:private|protected)|without an object"
+    r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly-specified"
+    r"|does not name a template|non-template|must be (?:a type|an expression)|expected"
+)
+_WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
+_NOT_FOR_HOST = re.compile(
+    r"\b(?:on|in|for|from) (?:the )?host\b|\bdevice[- ](?:code|only)\b", re.I
+)
+ADD_SAMPLES = "Add a suitable one under [samples] in the configuration."
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    outcome: Outcome
+    message: str
+    trial: Trial  # the one that decided
+
+
+class Judge:
+    def __init__(self, prober: Prober, trials: Trials) -> None:
+        self._prober = prober
+        self._prose = Prose(prober)
+        self._trials = trials
+        self._specialised = {
+            each.qualified_name
+            for each in prober.extension.declarations
+            if each.specialization is not None
+        }
+        # Arguments that the implementation accepts somewhere, with the clause that limits them there.
+        self._accepted: dict[tuple[str, str], set[str]] = {}
+        self._exact: dict[tuple[str, object], Declaration] = {}
+        for trial in (
+            each for group in trials.values() for each in group if each.state is State.HELD
+        ):
+            declaration = trial.probe.declaration
+            if not trial.is_loose and not trial.probe.sample.bindings:
+                self._exact[declaration.qualified_name, trial.places] = declaration
+            for binding in trial.probe.sample.bindings:
+                clause = self._prose.clause(declaration, binding.name)
+                self._accepted.setdefault((binding.name, binding.argument), set()).add(clause)
+
+    def verdict(self, declaration: Declaration) -> Verdict:
+        trials = self._trials[declaration.id]
+        held = [trial for trial in trials if trial.state is State.HELD]
+        if held:
+            return self._despite(held, trials)
+        for state in (State.FLAWED, State.ABSENT, State.REFUSED):
+            if found := [trial for trial in trials if trial.state is state]:
+                if state is State.REFUSED and any(
+                    trial.is_usable and trial.state is State.BLOCKED for trial in trials
+                ):
+                    break
+                return self._failed(found)
+        blocked = [trial for trial in trials if trial.state is State.BLOCKED]
+        trial = next((each for each in blocked if each.is_usable), (blocked or trials)[0])
+        return Verdict(Outcome.INCONCLUSIVE, _why_undecided(trial), trial)
+
+    def retold(self, verdict: Verdict, nearest: tuple[str, int]) -> Verdict:
+        """The same verdict, with the reason why this candidate was refused."""
+        trial = replace(
+            verdict.trial, places=(nearest, *(p for p in verdict.trial.places if p != nearest))
+        )
+        message = verdict.message.replace(_complaint(verdict.trial), _complaint(trial))
+        return Verdict(verdict.outcome, message, trial)
+
+    def _despite(self, held: Sequence[Trial], trials: Sequence[Trial]) -> Verdict:
+        """Some samples hold. Another's failure counts if the spec plainly allows that sample."""
+        first = held[0]
+        declaration = first.probe.declaration
+        if first.is_loose and (
+            other := self._exact.get((declaration.qualified_name, first.places))
+        ):
+            message = f"`{declaration.name}` lacks this overload; `{other.signature}` stands in."
+            return Verdict(Outcome.FAIL, message, first)
+        for trial in trials:
+            if trial.state in {State.FLAWED, State.REFUSED, State.ABSENT} and any(
+                all(self._must_work(trial, binding) for binding in _differing(trial, each))
+                for each in held
+            ):
+                return Verdict(Outcome.FAIL, _complaint(trial), trial)
+        samples = "; ".join(filter(None, (str(trial.probe.sample) for trial in held[:4])))
+        more = f"; and {len(held) - 4} more" if len(held) > 4 else ""
+        return Verdict(Outcome.PASS, f"Holds with {samples}{more}." if samples else "", first)
+
+    def _must_work(self, trial: Trial, binding: Binding) -> bool:
+        declaration = trial.probe.declaration
+        if self._prose.is_conditional(declaration):
+            return False
+        if binding in _outer_bindings(trial):  # its class accepts this argument
+            enclosing = self._prober.enclosing(declaration)
+            is_special = any(each.qualified_name in self._specialised for each in enclosing)
+            is_general = trial.state is State.ABSENT or trial.check in {"noexcept", "specifier"}
+            if not is_special and is_general:
+                return True
+        if trial.state is State.FLAWED and trial.check not in {"body", "type", "value", "base"}:
+            return binding.typical
+        is_plain = binding.every and declaration.qualified_name not in self._specialised
+        return is_plain and not self._prose.limits(declaration, binding.name)
+
+    def _failed(self, trials: Sequence[Trial]) -> Verdict:
+        """No sample holds. That is a failure unless the samples may be to blame."""
+        for trial in trials:
+            error = trial.error
+            if trial.check == "body" and error and _NOT_FOR_HOST.search(error.message):
+                message = f"It can be used only in device compilation: {tidy(error.message)}."
+                return Verdict(Outcome.INCONCLUSIVE, message, trial)
+            is_about_sample = trial.state is State.REFUSED or trial.check in {"body", "base"}
+            doubtful = list(self._doubtful(trial)) if is_about_sample else []
+            if not doubtful or (trial.state is State.REFUSED and _is_structural(trial, doubtful)):
+                return Verdict(Outcome.FAIL, _complaint(trial), trial)
+        names = ", ".join(f"`{binding.name}`" for binding in self._doubtful(trials[0]))
+        message = f"The implementation accepts none of the samples for {names}. {ADD_SAMPLES}"
+        return Verdict(Outcome.INCONCLUSIVE, f"{message} {_complaint(trials[0])}", trials[0])
+
+    def _doubtful(self, trial: Trial) -> Iterator[Binding]:
+        """The arguments that the spec may not allow."""
+        declaration = trial.probe.declaration
+        outer = _outer_bindings(trial)
+        is_conditional = self._prose.is_conditional(declaration)
+        for binding in trial.probe.sample.bindings:
+            clause = self._prose.clause(declaration, binding.name)
+            elsewhere = self._accepted.get((binding.name, binding.argument), set())
+            if binding in outer:
+                is_sure = not is_conditional
+            elif binding.argument == binding.parameter.default and not clause:
+                is_sure = True
+            elif binding.typical and not self._prose.limits(declaration, binding.name):
+                is_sure = True
+            else:
+                is_sure = clause in elsewhere or (bool(elsewhere) and not is_conditional)
+                is_sure &= binding.typical or trial.check != "body"
+            if not is_sure:
+                yield binding
+
+
+def _outer_bindings(trial: Trial) -> tuple[Binding, ...]:
+    bindings = trial.probe.sample.bindings
+    return bindings[: len(bindings) - len(trial.probe.declaration.template_parameters or ())]
+
+
+def _differing(trial: Trial, other: Trial) -> Iterator[Binding]:
+    pairs = zip(trial.probe.sample.bindings, other.probe.sample.bindings, strict=True)
+    return (one for one, two in pairs if one.argument != two.argument)
+
+
+def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
+    """Whether every candidate was refused for a reason that no other sample would mend."""
+    declaration, error = trial.probe.declaration, trial.error
+    names = {binding.name for binding in doubtful}
+    types = [parameter.type for parameter in declaration.parameters]
+    if error is None:  # another overload was reached, which a better sample might pass over
+        return not any(strip_qualifiers(type_) in names for type_ in types)
+    if declaration.kind not in FUNCTIONS:
+        return bool(_WRONG_SHAPE.search(error.message))
+
+    def is_firm(reason: str) -> bool:
+        if "substitution failure" in reason or "requirement" in reason:
+            return False
+        if _WRONG_SHAPE.search(reason):
+            return True
+        if found := _WRONG_ARGUMENT.search(reason):
+            # The compiler counts an operator's operands, which may include the object.
+            near = types[
+                max(int(found[1]) - 1 - declaration.name.startswith("operator"), 0) : int(found[1])
+            ]
+            return not any(names.intersection(identifiers(type_)) for type_ in near)
+        is_bare = any(strip_qualifiers(type_).rstrip("*") in names for type_ in types)
+        return "could not match" in reason and not is_bare
+
+    reasons = [note.message for note in error.notes if note.message.startswith("candidate")]
+    return all(map(is_firm, reasons or [error.message]))
+
+
+def _complaint(trial: Trial) -> str:
+    declaration = trial.probe.declaration
+    sample = f" (with {trial.probe.sample})" if trial.probe.sample.bindings else ""
+    if trial.state is State.ABSENT:
+        name = declaration.qualified_name
+        if trial.missing != declaration.name and not trial.missing.startswith("operator"):
+            return f"`{name}` is not declared: there is no `{trial.missing}`."
+        return f"`{name}` is not declared{sample if _outer_bindings(trial) else ''}."
+    reason = ""
+    if trial.error and not trial.error.message.startswith("static assertion failed due to"):
+        reason = f": {_reason(trial)}"
+    elif trial.error and trial.check in {"body", "call", "complete"}:
+        reason = f": {tidy(trial.error.message)}"
+    return f"`{declaration.name}` {trial.complaint}{sample}{reason}."
+
+
+def _reason(trial: Trial) -> str:
+    """The compiler's reason; for a call, why the nearest candidate was refused."""
+    assert trial.error
+    notes = [note for note in trial.error.notes if note.message.startswith("candidate")]
+    if not notes or "ambiguous" in trial.error.message:
+        return tidy(trial.error.message)
+    nearest = next((note for note in notes if (note.file, note.line) in trial.places[:1]), notes[0])
+    return tidy(nearest.message.partition(": ")[2] or trial.error.message)
+
+
+def _why_undecided(trial: Trial) -> str:
+    complaint = trial.complaint
+    if trial.check == "owner":
+        return f"Its class cannot be used, so it cannot be checked: {complaint}."
+    if trial.check == "sample":
+        return f"No sample template argument compiles: {complaint}. {ADD_SAMPLES}"
+    if trial.check == "probe":
+        return f"It cannot be checked: {complaint}."
+    if trial.check == "passable":
+        return f"The fault is the spec's: it {complaint}."
+    part = {"parameter": "a parameter's type", "result": "its type"}.get(
+        trial.check, "a part of it"
+    )
+    works = "It can be used, but " if trial.is_usable else "It cannot be checked, because "
+    return f"{works}{part}, as the spec writes it, does not compile: {complaint}. The fault is the spec's."
