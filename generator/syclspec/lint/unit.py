@@ -10,6 +10,7 @@ from typing import NamedTuple
 from syclspec.asciidoc import Code, Heading, Line, Node, Reference, Section, Text
 from syclspec.config import Config
 from syclspec.extract import Spec
+from syclspec.lint.brackets import Stray, stray_brackets
 from syclspec.lint.neighbours import Family, Library
 from syclspec.lint.suppressions import Directive, directives
 from syclspec.model import Declaration, Finding
@@ -125,6 +126,12 @@ class Unit:
             for parameter in each.parameters
         }
         return frozenset(WORD.findall("\n".join(code))) - parameters
+
+    @cached_property
+    def stray_brackets(self) -> list[Stray]:
+        return list(
+            stray_brackets([each for each in self.spec.listings if each.role == "synopsis"])
+        )
 
     @cached_property
     def described(self) -> frozenset[str]:

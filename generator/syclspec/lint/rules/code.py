@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from syclspec.asciidoc import Code, Line
 from syclspec.lint.rule import Fault, Place, error, fixable, warning
 from syclspec.lint.unit import Unit
-from syclspec.model import Finding
+from syclspec.model import Declaration, Finding
 
 COMPILE_RULES = ("synopsis-compile", "example-compile")
 _BRACE = re.compile(r"(?:\bnamespace\s++([\w:]++)\s*+)?\{|\}")
@@ -14,13 +14,43 @@ _CLOSING_COMMENT = re.compile(r"\s*+;?\s*+//\s*+namespace\s++([\w:]++)$")
 
 
 @error
-def cpp_invalid(unit: Unit) -> Iterator[Finding]:
+def cpp_invalid(unit: Unit) -> Iterator[Finding | Fault]:
     """A declaration is not valid C++.
 
-    Examples are the dots of a pack after its name, a reference to a reference, and a bracket with
-    no partner. The customs of specs, such as `/* unspecified */` and `...`, are allowed.
+    Examples are a bracket with no partner, the dots of a pack after its name, a reference to a
+    reference, and two parameters of one name. The customs of specs, such as `/* unspecified */` and
+    `...`, are allowed. `--compile` finds much more.
     """
-    return _with_rule(unit.extension.findings, "cpp-invalid")
+    yield from _with_rule(unit.extension.findings, "cpp-invalid")
+    for bracket, line, _ in unit.stray_brackets:
+        yield Fault(
+            Place(line.file, line.number),
+            f"This `{bracket}` is never closed."
+            if bracket in "([{"
+            else f"Nothing opens this `{bracket}`.",
+            "Add its partner, or remove it.",
+            f"{unit.section_at(line.file, line.number)}/{bracket}",
+            bracket,
+            line.column,
+        )
+    for declaration in unit.extension.declarations:
+        yield from _parameter_faults(declaration)
+
+
+def _parameter_faults(declaration: Declaration) -> Iterator[Fault]:
+    names: set[str] = set()
+    defaulted = False
+    for parameter in declaration.parameters:
+        name = parameter.name or parameter.type
+        subject = f"{declaration.id.partition('/')[2]}/{name}"
+        if parameter.name in names:
+            message = f"`{declaration.name}` has two parameters named `{name}`."
+            yield Fault(declaration, message, "Rename one of them.", subject, name)
+        if defaulted and parameter.default is None and not parameter.pack and name != "...":
+            message = f"`{name}` has no default argument, but follows a parameter that has."
+            yield Fault(declaration, message, "Give it one, or move it forward.", subject, name)
+        defaulted = parameter.default is not None
+        names.update(filter(None, [parameter.name]))
 
 
 @warning
@@ -29,7 +59,9 @@ def cpp_unread(unit: Unit) -> Iterator[Finding]:
 
     Rewrite it as C++, or supply the declaration as an erratum in the configuration.
     """
-    return _with_rule(unit.extension.findings, "cpp-unread")
+    explained = {(stray.at.file, stray.at.number) for stray in unit.stray_brackets}
+    unread = _with_rule(unit.extension.findings, "cpp-unread")
+    return (finding for finding in unread if (finding.file, finding.line) not in explained)
 
 
 @warning

@@ -52,7 +52,7 @@ def extension_duplicate(unit: Unit) -> Iterator[Fault]:
     for path in unit.family.specs.get(unit.path.stem.lower(), []):
         if path.resolve() != unit.path.resolve():
             message = f"`{display_path(path)}` describes this extension too."
-            yield Fault(unit.document, message, "Remove the one that is out of date.")
+            yield Fault(unit.document, message, "Remove the outdated one.", path.parent.name)
             break
 
 

@@ -15,7 +15,7 @@ from syclspec.model import Declaration, Kind, Qualifier, Requirement
 _NAME = re.compile(r"`[*&]?([a-z]\w*+)(?:\.\.\.|(?:\.|->|\[)[^`]*+)?`")
 # Words before a name that introduce it, or say that it is something other than a parameter.
 _INTRODUCED = re.compile(
-    r"\b(?:let|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2} `(\w+)`"
+    r"\b(?:let|for|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2} `(\w+)`"
     r"|`(\w+)` (?:be|denotes?|represents?|in|is an?|is the|member|function|class|type|propert\w+"
     r"|aspect|namespace|header|instruction|operation|error|backend|attribute|keyword)\b",
     re.IGNORECASE,
@@ -29,6 +29,7 @@ _CPP_WORDS = frozenset(
     std sycl main printf assert alignas alignof static_cast reinterpret_cast thread_local
     """.split()  # noqa: SIM905
 )
+_MAX_RELATIVES = 50
 _NEEDS_NO_DESCRIPTION = frozenset({Qualifier.DEFAULTED, Qualifier.DELETED})
 
 
@@ -36,44 +37,62 @@ _NEEDS_NO_DESCRIPTION = frozenset({Qualifier.DEFAULTED, Qualifier.DELETED})
 def description_missing(unit: Unit) -> Iterator[Fault]:
     """Nothing describes a declaration.
 
-    It has no clause, no description and no comment, and the prose never names it. Destructors,
-    specializations, enumerators, member types, and defaulted or deleted functions need none.
+    It has no clause, no description and no comment, and the prose never names it. What only serves
+    another declaration needs none: enumerators, member types, data members, specializations, a
+    property's key and values, destructors, and defaulted or deleted functions.
     """
-    described_names = {
-        unit.by_id[key].qualified_name for key in unit.described if key in unit.by_id
+    described = {unit.by_id[key].qualified_name for key in unit.described if key in unit.by_id}
+    mentioned = _mentioned_words(unit)
+    used = {
+        word
+        for each in unit.extension.declarations
+        for word in _words_of_types(each)
+        if word not in (each.name, each.scope.rpartition("::")[2])
     }
-    mentioned = {word for span in unit.spans for word in WORD.findall(span.text)}
-    mentioned.update(word for each in unit.headings for word in WORD.findall(each.heading.plain))
-    prose = {word for text in unit.texts for word in WORD.findall(text.plain) if "_" in word}
     for each in unit.extension.declarations:
-        if each.qualified_name in described_names or _needs_no_description(unit, each):
+        if each.qualified_name in described or each.name in mentioned:
             continue
-        if each.name in mentioned or each.name in prose or _is_commented(unit, each):
-            continue
-        yield Fault(
-            each,
-            f"Nothing describes `{each.qualified_name}`.",
-            "Follow the declaration with a clause, such as `_Effects:_` or `_Returns:_`.",
-            each.id.partition("/")[2],
-            each.name,
-        )
+        is_used_type = each.kind not in FUNCTIONS and each.name in used
+        if not (is_used_type or _serves_another(unit, each) or _is_commented(unit, each)):
+            yield Fault(
+                each,
+                f"Nothing describes `{each.qualified_name}`.",
+                "Follow the declaration with a clause, such as `_Effects:_` or `_Returns:_`.",
+                each.id.partition("/")[2],
+                each.name,
+            )
 
 
-def _needs_no_description(unit: Unit, each: Declaration) -> bool:
+def _mentioned_words(unit: Unit) -> set[str]:
+    """Plain words count only where they can be nothing but names."""
+    marked = [*(span.text for span in unit.spans), *(each.heading.plain for each in unit.headings)]
+    plain = [text.plain for text in unit.texts]
+    plain += (line.text.partition("//")[2] for line in unit.code_lines)
+    names = (word for word in WORD.findall(" ".join(plain)) if "_" in word)
+    return {*WORD.findall(" ".join(marked)), *names}
+
+
+def _serves_another(unit: Unit, each: Declaration) -> bool:
     parent = unit.by_id.get(each.parent or "")
+    stem, _, suffix = each.name.rpartition("_")
     return (
         each.specialization is not None
-        or (parent is not None and parent.specialization is not None)
         or each.kind in (Kind.DESTRUCTOR, Kind.DEDUCTION_GUIDE)
-        or (parent is not None and each.kind in (Kind.ALIAS, Kind.ENUMERATOR))
+        or (parent is not None and (each.kind not in FUNCTIONS or bool(parent.specialization)))
         or not _NEEDS_NO_DESCRIPTION.isdisjoint(each.qualifiers)
         or any(member.id in unit.described for member in unit.members.get(each.id, ()))
-        # The companions of a trait or of a property.
+        or (suffix in ("v", "t", "key") and stem in unit.by_name)
         or (
-            each.name.endswith(("_v", "_t", "_key"))
-            and each.name.rpartition("_")[0] in unit.by_name
+            each.kind is Kind.VARIABLE and not unit.by_name.keys().isdisjoint(_words_of_types(each))
         )
     )
+
+
+def _words_of_types(each: Declaration) -> list[str]:
+    parts = [each.type or "", each.value or "", *each.bases]
+    parts += (f"{p.type} {p.default or ''}" for p in each.parameters)
+    parts += (f"{p.type} {p.name or ''} {p.default or ''}" for p in each.template_parameters or ())
+    return WORD.findall(" ".join(parts))
 
 
 def _is_commented(unit: Unit, each: Declaration) -> bool:
@@ -113,7 +132,7 @@ def parameter_unknown(unit: Unit) -> Iterator[Fault]:
             if name in parameters or name in known or name.endswith(("_t", "_v")):
                 continue
             close = nearest(name, parameters)
-            if close or not (name in introduced or _is_something_else(unit, name, owners)):
+            if close or not (name in introduced or _is_something_else(unit, name, owners[0])):
                 spans = places[clause.file, name]
                 index = bisect_left(spans, clause.line, key=lambda span: span.line)
                 at = spans[index] if index < len(spans) else Place(clause.file, clause.line)
@@ -147,23 +166,18 @@ def _parameters(owners: list[Declaration]) -> list[str]:
 
 def _type_words(unit: Unit) -> set[str]:
     """Every word of the declarations that is not a parameter's name."""
-    parts = []
-    for each in unit.extension.declarations:
-        parts += [each.qualified_name, each.type or "", each.value or "", *each.bases]
-        parts += (f"{p.type} {p.default or ''}" for p in each.parameters)
-        parts += (f"{p.type} {p.name} {p.default}" for p in each.template_parameters or ())
-    return set(WORD.findall(" ".join(parts)))
+    return {
+        word
+        for each in unit.extension.declarations
+        for word in (*each.qualified_name.split("::"), *_words_of_types(each))
+    }
 
 
-def _is_something_else(unit: Unit, name: str, owners: list[Declaration]) -> bool:
-    """Whether a name belongs to another overload, a constructor, or nearby code."""
-    owner = owners[0]
-    relatives = (
-        unit.by_name[owner.name][:50] + unit.by_name.get(owner.scope.rpartition("::")[2], [])[:50]
-    )
-    return (
-        name in _parameters(relatives)
-        or name in unit.private_words
-        or ("_" in name
-        and name.count("_") > 1)
-    )
+def _is_something_else(unit: Unit, name: str, owner: Declaration) -> bool:
+    """Whether a name belongs to another overload, a constructor, nearby code or another spec."""
+    constructors = unit.by_name.get(owner.scope.rpartition("::")[2], [])
+    relatives = unit.by_name[owner.name][:_MAX_RELATIVES] + constructors[:_MAX_RELATIVES]
+    too_long = name.count("_") > 1
+    if too_long or name in unit.private_words or name in _parameters(relatives):
+        return True
+    return "_" in name and nearest(name, unit.by_name) is not None  # for `name-unknown`

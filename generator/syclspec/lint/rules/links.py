@@ -8,7 +8,6 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from syclspec.asciidoc import Block, BlockMacro, Document, Heading, Reference, Section, project_root
-from syclspec.files import display_path
 from syclspec.lint.neighbours import DOCUMENT_SUFFIXES
 from syclspec.lint.rule import Fault, Place, error, fixable, warning
 from syclspec.lint.spelling import nearest, squeezed
@@ -40,7 +39,7 @@ def link_moved(unit: Unit) -> Iterator[Fault]:
                 new = Path("..", places[0].parent.name, new)
             yield Fault(
                 link.reference,
-                f"The link's target `{link.written}` has moved to `{display_path(places[0])}`.",
+                f"The link's target `{link.written}` has moved to `{_shown(unit, places[0])}`.",
                 f"Write `{new.as_posix()}`.",
                 link.written,
                 column=link.reference.column,
@@ -58,7 +57,7 @@ def link_broken(unit: Unit) -> Iterator[Fault]:
     for link in _dead_links(unit):
         if not _new_places(unit, link) and not _doubt(unit, link):
             close = _likely_spec(unit, link)
-            remedy = f"Did you mean `{display_path(close)}`?" if close else "Correct or remove it."
+            remedy = f"Did you mean `{_shown(unit, close)}`?" if close else "Correct or remove it."
             message = f"The link's target `{link.written}` does not exist."
             yield Fault(link.reference, message, remedy, link.written, column=link.reference.column)
 
@@ -247,6 +246,10 @@ def _new_places(unit: Unit, link: _Link) -> list[Path]:
         is_text = link.path.suffix.lower() in (*DOCUMENT_SUFFIXES, ".md", "")
         return same or (unit.family.specs.get(stem, []) if is_text else [])
     return same if stem != "readme" and link.path.is_relative_to(unit.family.folder) else []
+
+
+def _shown(unit: Unit, path: Path) -> str:
+    return path.relative_to(unit.family.folder).as_posix()
 
 
 def _likely_spec(unit: Unit, link: _Link) -> Path | None:

@@ -26,7 +26,7 @@ def macro_missing(unit: Unit) -> Iterator[Fault]:
     yield Fault(
         next(sections, unit.document),
         "The spec defines no feature-test macro.",
-        f"In a section `Feature test macro`, define `{unit.extension.name.upper()}` and its values.",
+        f"Define `{unit.extension.name.upper()}` in a section `Feature test macro`.",
     )
 
 

@@ -1,5 +1,6 @@
 """Markup, sections, title and status."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,11 @@ from syclspec.lint.rule import Fault, Place, error, fixable, warning
 from syclspec.lint.unit import Unit
 from syclspec.model import Edit, Finding, Severity, Status
 
+_UNFINISHED = re.compile(
+    r"\b(?:(?:working|is a) draft|is a preview|not (?:yet )?(?:been )?implemented yet"
+    r"|not yet (?:been )?implemented)\b",
+    re.IGNORECASE,
+)
 _SECTIONS = {
     "oneapi": ("Notice", "Contact", "Dependencies", "Status", "Overview", "Specification"),
     "khronos": ("Dependencies", "Feature test macro"),
@@ -139,10 +145,22 @@ def status_mismatch(unit: Unit) -> Iterator[Fault]:
     is often forgotten when a file moves.
     """
     stated, folder = unit.spec.stated_status, unit.spec.folder_status
+    at = Place(unit.extension.file, unit.spec.status_line or unit.document.line)
     if folder is not None and stated not in (Status.UNKNOWN, folder):
         yield Fault(
-            Place(unit.extension.file, unit.spec.status_line or unit.document.line),
+            at,
             f"The text says that the extension is {stated}, but the file is in `{folder}/`.",
             f"Say that it is {folder}, or move the file to `{stated}/`.",
             mark=stated.value,
         )
+    elif folder is Status.SUPPORTED and stated is Status.UNKNOWN and unit.spec.status_line:
+        heading = unit.section_at(*at)
+        section = (text for text in unit.texts if unit.section_at(text.file, text.line) == heading)
+        if unfinished := _UNFINISHED.search(" ".join(text.plain for text in section)):
+            yield Fault(
+                at,
+                f'The text says "{unfinished[0]}", as of a proposed or experimental extension, '
+                "but the file is in `supported/`.",
+                "Say that it is supported, or move the file.",
+                mark=unfinished[0],
+            )

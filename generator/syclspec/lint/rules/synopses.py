@@ -31,9 +31,12 @@ def synopsis_mismatch(unit: Unit) -> Iterator[Fault]:
     Types, qualifiers such as `const` and `noexcept`, and default arguments are compared. The names
     of parameters are not, and a default argument need not be repeated.
     """
+    reported = set()  # one line may stand for a whole family of operators
     for first in unit.extension.declarations:
         for again in first.restatements:
-            if differences := list(_differences(first, again, unit.by_id.get(first.parent or ""))):
+            differences = list(_differences(first, again, unit.by_id.get(first.parent or "")))
+            if differences and (again.file, again.line) not in reported:
+                reported.add((again.file, again.line))
                 yield Fault(
                     again,
                     f"`{first.name}` differs from its declaration on line {first.line}: "
@@ -84,8 +87,11 @@ def _differences(
     def differ(there: str | None, here: str | None, normalize: _Normalize = normalize_type) -> bool:
         if not there or not here or UNSPECIFIED in there + here:
             return False
-        left, right = normalize(there, renames[0]), normalize(here, renames[1])
-        return _unqualified(left, first) != _unqualified(right, first)
+        return all(
+            _unqualified(normalize(there, left), first)
+            != _unqualified(normalize(here, right), first)
+            for left, right in (({}, {}), renames)
+        )
 
     if differ(first.type, again.type):
         yield f"its type is `{again.type}` here and `{first.type}` there"
@@ -106,7 +112,7 @@ def _differences(
             yield f"parameter {position} is `{here.type}` here and `{there.type}` there"
         if differ(there.default, here.default) or (here.default and not there.default):
             default = f"`{there.default}`" if there.default else "none"
-            yield f"the default of parameter {position} is `{here.default}` here and {default} there"
+            yield f"parameter {position} has the default `{here.default}` here, {default} there"
 
 
 def _unqualified(type_: str, declaration: Declaration) -> str:
