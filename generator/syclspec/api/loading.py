@@ -29,6 +29,15 @@ def load_specs(paths: Paths = (), config: Config | None = None) -> Model:
 
 def read_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Iterator[Spec]:
     """Each spec that can be read; a finding for every other is appended to `unreadable`."""
+    for file in find_specs(paths, config, unreadable):
+        try:
+            yield read_spec(file, config)
+        except SyclspecError as error:
+            unreadable.append(_unreadable(error, file))
+
+
+def find_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Iterator[Path]:
+    """Each file once; a finding for a folder without specs is appended to `unreadable`."""
     seen = set()
     for named in chosen_paths(paths, config):
         files = spec_files(named) if named.is_dir() else [named]
@@ -37,13 +46,9 @@ def read_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Itera
             error = SyclspecError(cause, "Name a folder of specs, or start one with `new`.")
             unreadable.append(_unreadable(error, named))
         for file in files:
-            if (real := os.path.realpath(file)) in seen:
-                continue
-            seen.add(real)
-            try:
-                yield read_spec(file, config)
-            except SyclspecError as error:
-                unreadable.append(_unreadable(error, file))
+            if (real := os.path.realpath(file)) not in seen:
+                seen.add(real)
+                yield file
 
 
 def chosen_paths(paths: Paths, config: Config) -> list[Path]:
