@@ -1,10 +1,9 @@
 """Find faults in specs."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from syclspec.api.checking import open_baseline
-from syclspec.api.loading import Paths, chosen_paths, read_specs
+from syclspec.api.loading import Paths, find_specs
 from syclspec.baseline import mark_findings, record_findings, write_baseline
 from syclspec.config import Config
 from syclspec.lint import apply_fixes, describe_rule, lint
@@ -28,12 +27,11 @@ def lint_specs(
     """
     config = config or Config()
     baseline = open_baseline(config, update_baseline)
-    paths = chosen_paths(paths, config)
-    fixed = _fix(paths, config) if fix else ()
-    unreadable: list[Finding] = []
-    specs = list(read_specs(paths, config, unreadable))
-    report = lint(specs, config, compile=compile, progress=progress)
-    report = replace(report, fixed=fixed, unreadable=tuple(unreadable))
+    empty_folders: list[Finding] = []
+    files = list(find_specs(paths, config, empty_folders))
+    fixed = apply_fixes(lint(files, config).findings) if fix else ()
+    report = lint(files, config, compile=compile, progress=progress)
+    report = replace(report, fixed=fixed, unreadable=(*empty_folders, *report.unreadable))
     if baseline is None:
         return report
     if update_baseline and config.baseline:
@@ -45,7 +43,3 @@ def lint_specs(
 def explain_rule(rule: str) -> RuleDescription:
     """What a lint rule finds, and why."""
     return describe_rule(rule)
-
-
-def _fix(paths: list[Path], config: Config) -> tuple[Finding, ...]:
-    return apply_fixes(lint(list(read_specs(paths, config, [])), config).findings)

@@ -53,17 +53,17 @@ class Text:
     def raw(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
-    @property
+    @cached_property
     def plain(self) -> str:
         """On one line, without markup, and with code in backticks."""
         return " ".join(self._inline.plain.split())
 
-    @property
+    @cached_property
     def plain_lines(self) -> tuple[Line, ...]:
         """The plain text of each of `lines`. A code span may go on into the next."""
         texts = self._inline.plain.split("\n")
         return tuple(
-            line._replace(text=text.rstrip()) for line, text in zip(self.lines, texts, strict=False)
+            Line(text.rstrip(), *line[1:]) for line, text in zip(self.lines, texts, strict=False)
         )
 
     @cached_property

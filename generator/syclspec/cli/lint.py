@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,7 @@ from msgspec.structs import replace
 
 import syclspec
 from syclspec.cli import options, output
+from syclspec.progress import silent
 
 
 @click.command("lint")
@@ -41,7 +43,8 @@ def command(
         select=_split(select) or config.lint.select, ignore=_split(ignore) + config.lint.ignore
     )
     config = replace(config, lint=rules)
-    with output.progress() as progress:
+    # Without a compiler there is nothing to wait for, and a spinner's thread would forbid forking.
+    with output.progress() if compile else nullcontext(silent) as progress:
         report = syclspec.lint_specs(
             paths,
             config,

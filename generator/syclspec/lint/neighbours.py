@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -60,7 +60,7 @@ def defines_name(declaration: Declaration) -> bool:
 class Library:
     """The files of one run. Those that were not named are read only when a rule asks."""
 
-    def __init__(self, specs: Sequence[Spec], config: Config) -> None:
+    def __init__(self, config: Config) -> None:
         self._config = config
         self._specs: dict[Path, Spec | None] = {}
         # By qualified name, then by overload ("" for what is no function), one for each extension.
@@ -68,11 +68,9 @@ class Library:
         self._documents: dict[Path, Document | None] = {}
         self._texts: dict[Path, str] = {}
         self._families: dict[Path, Family] = {}
-        for spec in specs:
-            self._add(Path(spec.extension.file).resolve(), spec)
 
-    def _add(self, path: Path, spec: Spec) -> None:
-        self._specs[path] = spec
+    def add(self, spec: Spec) -> None:
+        self._specs[Path(spec.extension.file).resolve()] = spec
         members = defaultdict(list)
         for each in spec.extension.declarations:
             members[each.parent].append(each)
@@ -99,13 +97,11 @@ class Library:
         if real not in self._specs:
             self._specs[real] = None
             with suppress(SyclspecError):
-                self._add(real, read_spec(Path(display_path(path)), self._config))
+                self.add(read_spec(Path(display_path(path)), self._config))
         return self._specs[real]
 
     def document(self, path: Path) -> Document | None:
         real = path.resolve()
-        if spec := self._specs.get(real):
-            return spec.document
         if real not in self._documents:
             self._documents[real] = None
             with suppress(SyclspecError):

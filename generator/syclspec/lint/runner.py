@@ -4,35 +4,82 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from syclspec.config import Config
-from syclspec.extract import Spec
-from syclspec.lint.catalog import chosen_rules
+from syclspec.errors import SyclspecError
+from syclspec.extract import Spec, read_spec
+from syclspec.lint.catalog import chosen_rules, suppression_invalid
 from syclspec.lint.neighbours import Library
+from syclspec.lint.parallel import map_in_processes
 from syclspec.lint.rule import Fault, Rule
 from syclspec.lint.rules.code import COMPILE_RULES
+from syclspec.lint.rules.collisions import name_collision
 from syclspec.lint.suppressions import Suppressions
 from syclspec.lint.unit import Unit
-from syclspec.model import Edit, Extension, Finding, LintReport
+from syclspec.model import Edit, Extension, Finding, LintReport, Severity
 from syclspec.progress import Progress, silent
 
 _MAX_EXCERPT = 2_000
+_WITHIN_WORD = re.compile(r"\w\w")
+# These need the other specs' declarations, so they wait until all are read. They see no blocks.
+_LATE_RULES = (name_collision.id, *COMPILE_RULES)
+
+
+class _Linted(NamedTuple):
+    outline: Spec  # without its blocks, which are large and no longer needed
+    suppressions: Suppressions
+    findings: list[Finding]
 
 
 def lint(
-    specs: Sequence[Spec], config: Config, *, compile: bool = False, progress: Progress = silent
+    files: Sequence[Path], config: Config, *, compile: bool = False, progress: Progress = silent
 ) -> LintReport:
     rules = [rule for rule in chosen_rules(config) if compile or rule.id not in COMPILE_RULES]
-    library = Library(specs, config)
-    units = [Unit(spec, library, config) for spec in specs]
-    if units and any(rule.id in COMPILE_RULES for rule in rules):
+    early = [rule for rule in rules if rule.id not in _LATE_RULES]
+    late = [rule for rule in rules if rule.id in _LATE_RULES]
+    library = Library(config)
+    results = map_in_processes(lambda file: _lint_file(file, early, library, config), files)
+    linted = [result for result in results if isinstance(result, _Linted)]
+    units = [Unit(each.outline, library, config) for each in linted]
+    for unit in units:
+        library.add(unit.spec)
+    if units and any(rule.id in COMPILE_RULES for rule in late):
         _compile(units, config, progress)
-    findings = (finding for unit in units for finding in _findings(unit, rules))
+    findings = []
+    for unit, (_, suppressions, found) in zip(units, linted, strict=True):
+        findings += sorted(
+            found + _findings(unit, late, suppressions),
+            key=lambda f: (f.file != unit.extension.file, f.file, f.line, f.column, f.rule),
+        )
     return LintReport(
         findings=tuple(_with_unique_ids(findings)),
-        extensions=tuple(spec.extension.name for spec in specs),
+        extensions=tuple(unit.extension.name for unit in units),
         rules=tuple(rule.id for rule in rules),
+        unreadable=tuple(result for result in results if isinstance(result, Finding)),
     )
+
+
+def _lint_file(
+    file: Path, rules: list[Rule], library: Library, config: Config
+) -> _Linted | Finding:
+    try:
+        spec = read_spec(file, config)
+        unit = Unit(spec, library, config)
+        suppressions = Suppressions(spec.document, unit.directives)
+        findings = _findings(unit, rules, suppressions)
+    except SyclspecError as error:
+        return Finding(
+            rule="unreadable",
+            severity=Severity.ERROR,
+            file=error.file or file.as_posix(),
+            line=error.line or 1,
+            message=error.cause,
+            remedy=error.remedy,
+        )
+    document = replace(spec.document, title=None, blocks=(), comments=(), anchors=())
+    return _Linted(replace(spec, document=document, listings=()), suppressions, findings)
 
 
 def _compile(units: list[Unit], config: Config, progress: Progress) -> None:
@@ -64,17 +111,13 @@ def _dependencies(units: list[Unit]) -> list[Extension]:
     return found
 
 
-def _findings(unit: Unit, rules: list[Rule]) -> list[Finding]:
-    suppressions = Suppressions(unit.document, unit.directives)
+def _findings(unit: Unit, rules: list[Rule], suppressions: Suppressions) -> list[Finding]:
     found = {
         _completed(unit, _finding(unit, rule, item) if isinstance(item, Fault) else item): None
         for rule in rules
         for item in rule.check(unit)
     }
-    return sorted(
-        (f for f in found if f.rule == "suppression-invalid" or not suppressions.hides(f)),
-        key=lambda f: (f.file != unit.extension.file, f.file, f.line, f.column, f.rule),
-    )
+    return [f for f in found if f.rule == suppression_invalid.id or not suppressions.hides(f)]
 
 
 def _finding(unit: Unit, rule: Rule, fault: Fault) -> Finding:
@@ -104,12 +147,12 @@ def _finding(unit: Unit, rule: Rule, fault: Fault) -> Finding:
 
 def _find(mark: str, source: str, start: int) -> int | None:
     """Where the mark stands as a whole word."""
-    if not mark or mark not in source:
-        return None
-    before = r"(?<!\w)" * mark[0].isalnum()
-    after = r"(?!\w)" * mark[-1].isalnum()
-    match = re.compile(before + re.escape(mark) + after).search(source, start)
-    return match.start() if match else None
+    while mark and (index := source.find(mark, start)) >= 0:
+        start = index + len(mark)
+        ends = (source[max(index - 1, 0) : index] + mark[0], mark[-1] + source[start : start + 1])
+        if not any(_WITHIN_WORD.fullmatch(end) for end in ends):
+            return index
+    return None
 
 
 def _completed(unit: Unit, finding: Finding) -> Finding:
