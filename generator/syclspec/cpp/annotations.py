@@ -8,12 +8,13 @@ from typing import NamedTuple
 from syclspec.cpp.entities import Entity
 from syclspec.cpp.grammar import blank
 from syclspec.cpp.tokens import Token, respell
-from syclspec.model.declarations import Kind, Parameter
+from syclspec.model.declarations import UNSPECIFIED, Kind, Parameter
 
 _DIRECTIVE = re.compile(r"#\s*(\w*)(.*)", re.DOTALL)
 _VERSION = re.compile(r"\bSYCL_(?:EXT|KHR)_\w+\s*\)?\s*(>=|>|==|<=|<)\s*(\d{1,6})\b")
 _DEFINE = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _CALLOUT = re.compile(r"(?:overload )?[(<](\d{1,2}[a-z]?)[)>]\s*", re.IGNORECASE)
+_COMMENT_MARKS = re.compile(r"\A/[/*]+[!<]?|\*/\Z|\n[ \t]*\*(?!/)")
 _NEVER = -1
 
 
@@ -45,7 +46,7 @@ class Comments:
         chosen = self._comments[start : bisect_left(self._places, limit)]
         callouts, words = [], []
         for comment in chosen:
-            text = " ".join(line.strip("/*! \t") for line in comment.text.split("\n")).strip()
+            text = _COMMENT_MARKS.sub(" ", comment.text).strip()
             if callout := _CALLOUT.match(text):
                 callouts.append(callout[1])
                 text = text[callout.end() :]
@@ -97,11 +98,12 @@ def macros(directives: list[Token]) -> Iterator[tuple[Entity, Token]]:
     for token in directives:
         word, rest = _split(token)
         if word == "define" and (match := _DEFINE.match(rest)):
-            names = [name.strip() for name in (match[2] or "").split(",") if name.strip()]
+            # `NAME()` has one parameter with an empty name, which tells it from `NAME`.
+            names = [] if match[2] is None else [name.strip() for name in match[2].split(",")]
             declaration = blank(
                 match[1],
                 Kind.MACRO,
                 parameters=tuple(Parameter(type="", name=name) for name in names),
-                value=respell(match[3].replace("$", "")) or None,
+                value=respell(match[3].replace("$", UNSPECIFIED)) or None,
             )
             yield Entity(declaration=declaration), token

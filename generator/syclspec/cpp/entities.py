@@ -43,6 +43,7 @@ class Synopsis:
     faults: list[Fault] = field(default_factory=list)
     # Statements that no declaration in a header would be: calls, loops, `using namespace`.
     statements: list[Token] = field(default_factory=list)
+    namespaces: set[str] = field(default_factory=set)  # the outermost ones that it opens
 
 
 class TooDeepError(Exception):

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from syclspec.cpp.tokens import Token, is_word, scan
+from syclspec.cpp.tokens import Token, is_word, match_brackets, scan
 from syclspec.model.declarations import UNSPECIFIED
 
 _OPEN = r"unspecified|implementation[-_ ]?defined|impl[-_]defined|see[-_ ](?:below|above)"
 _OPEN_WORDS = re.compile(
-    rf"(?P<kept>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\"[^\"\n]*\")"
-    rf"|(?<![\w>])<(?:{_OPEN})(?:[- ]type)?>"
-    rf"|\b_{{0,2}}(?:{_OPEN})(?:[-_ ](?:type|value))?_{{0,2}}\b(?!\s*::)",
-    re.IGNORECASE,
+    r"(?P<kept>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\"[^\"\n]*\")"
+    rf"|(?P<line>^[ \t]*\[(?:{_OPEN}|\.\.\.)[^\[\]\n]*\][ \t]*$)"
+    rf"|(?<![\w>])(?:<(?:{_OPEN})(?:[- ]type)?>|\[(?:{_OPEN})[^\[\]\n]*\])"
+    rf"|\b_{{0,3}}(?:{_OPEN})(?:[-_ ](?:type|value))?_{{0,3}}\b(?!\s*::)"
+    r"|(?P<hyphenated>(?<![\w-])[a-z]{2,}(?:-[a-z]{2,})+\b)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _OPEN_COMMENT = re.compile(rf"{_OPEN}|\.\.\.|\btype\b|\bsee\b|\bdepend", re.IGNORECASE)
 _CALLOUT = re.compile(r"(?<=[\s;,])(?:\(\d{1,2}[a-z]?\)|<\d{1,2}>)$")
@@ -36,7 +38,22 @@ def read_pseudo_code(text: str) -> Tokens:
         (result.directives if token.is_directive else code).append(token)
     for token in _with_placeholders(code):
         (result.comments if token.is_comment else result.code).append(token)
-    return result
+    return result._replace(code=_without_open_arguments(result.code))
+
+
+def _without_open_arguments(tokens: list[Token]) -> list[Token]:
+    """An unspecified template is as unspecified with arguments as without."""
+    texts = [token.text for token in tokens]
+    if UNSPECIFIED not in texts:
+        return tokens
+    closers = match_brackets(texts)
+    kept = []
+    index = 0
+    while index < len(tokens):
+        kept.append(tokens[index])
+        has_arguments = texts[index : index + 2] == [UNSPECIFIED, "<"]
+        index = (closers.get(index + 1, index) if has_arguments else index) + 1
+    return kept
 
 
 def _with_callouts_as_comments(text: str) -> str:
@@ -50,19 +67,20 @@ def _with_callouts_as_comments(text: str) -> str:
 
 
 def _open_word(match: re.Match[str]) -> str:
-    """The same length, so that columns stay true."""
+    """`$` for a placeholder, at the same length so that columns stay true."""
     if match["kept"]:
         return match[0]
-    around = match.string[max(match.start() - 80, 0) : match.start()].rstrip()[-1:]
+    if match["line"]:
+        return ""
+    before = match.string[max(match.start() - 80, 0) : match.start()].rstrip()
     after = match.string[match.end() : match.end() + 80].lstrip()[:1]
-    is_enumerator = around in {"{", ","} and after in {",", "}", "=", "/"} and is_word(match[0])
-    if (is_enumerator and not match[0].startswith("_")) or around == ":" == _before(match, 2):
+    if match["hyphenated"] and after == "(":
+        return "__" + match[0].replace("-", "")  # C++'s way to write a name for exposition
+    is_enumerator = before.endswith(("{", ",")) and after in {",", "}", "=", "/"}
+    is_name = is_word(match[0]) and not match[0].startswith("_")
+    if (is_name and is_enumerator) or before.endswith("::"):
         return match[0]
     return "$".ljust(len(match[0]))
-
-
-def _before(match: re.Match[str], distance: int) -> str:
-    return match.string[max(match.start() - distance, 0) : match.start() - distance + 1]
 
 
 def _with_placeholders(tokens: list[Token]) -> Iterator[Token]:
@@ -72,9 +90,7 @@ def _with_placeholders(tokens: list[Token]) -> Iterator[Token]:
     end = Token("", tokens[-1].line + 1 if tokens else 0, 0)
     for token in tokens:
         passed += not token.is_comment
-        if token.text == "$" and passed > 1:
-            token = token.becoming(UNSPECIFIED)
-        elif token.text == "$" or token.text == "..." or token.text.startswith("/*"):
+        if token.text in {"$", "..."} or token.text.startswith("/*"):
             following = [*code[passed : passed + 2], end, end]
             if token.text == "$" or _stands_in(token, previous, following[0], following[1]):
                 token = token.becoming(UNSPECIFIED)
@@ -92,6 +108,8 @@ def _stands_in(token: Token, previous: Token, following: Token, second: Token) -
         return ends or (following.line > token.line == previous.line and _is_open(token))
     if previous.text == ":" and following.text in {"{", ";"}:
         return True
+    if following.text == "<" and following.line == token.line and token.text != "...":
+        return previous.text in _SPECIFIERS
     if previous.text == "<" or (previous.text == "," and following.text == ">"):
         return ends
     if token.text == "..." or not _is_open(token):

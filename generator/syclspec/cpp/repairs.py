@@ -40,6 +40,8 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
     result: list[Token] = []
     texts = ["", "", *(token.text for token in tokens), ""]
 
+    closed = {index - 2 for index in match_brackets(texts).values()}
+
     def report(at: Token, found: list[str], meant: str, message: str) -> None:
         written = spell(found)
         remedy = f"Write `{meant}`." if meant else "Remove it."
@@ -55,6 +57,8 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
             report(token, [before, text], before, "A reference to a reference is not valid C++.")
         elif text == "," and after in {")", ">", ","}:
             report(token, [text, after], "", "No parameter follows this comma.")
+        elif text == before == ">" and index not in closed:
+            report(token, [before, text], "", "This `>` closes nothing.")
         elif text == ":" and _is_half_a_scope(tokens, index):
             message = f"`{before}:{after}` has a single colon."
             report(token, [before, text, after], f"{before}::{after}", message)

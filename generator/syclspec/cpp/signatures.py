@@ -42,8 +42,9 @@ def _core(declaration: Declaration) -> str:
     if declaration.kind is Kind.ALIAS:
         return f"using {name} = {type_}"
     if declaration.kind is Kind.MACRO:
-        names = ", ".join(parameter.name or "..." for parameter in declaration.parameters)
-        return f"#define {name}{f'({names})' if names else ''} {value or ''}".rstrip()
+        names = ", ".join(parameter.name or "" for parameter in declaration.parameters)
+        head = f"{name}({names})" if declaration.parameters else name
+        return f"#define {head} {value or ''}".rstrip()
     declarator = declare(type_, name) if type_ else name
     return declarator if value is None else f"{declarator} = {value}"
 

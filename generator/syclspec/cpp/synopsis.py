@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 
 from syclspec.cpp import heads
-from syclspec.cpp.annotations import Comments, Versions, macros
+from syclspec.cpp.annotations import Comments, Remarks, Versions, macros
 from syclspec.cpp.boundaries import ACCESS, Statement, next_statement
 from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError
 from syclspec.cpp.grammar import UnreadableError, blank, parse_statement
 from syclspec.cpp.pseudo import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
 from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_commas
-from syclspec.model.declarations import Kind, Qualifier
+from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
 _EXPOSITION = re.compile(r"\bexposition\b", re.IGNORECASE)
@@ -69,7 +69,10 @@ class _Reader:
                 index += 1
             else:
                 statement = next_statement(self.tokens, self.closers, index, end)
+                faults = len(self.result.faults)
                 found = self._statement(statement, namespace, class_key is not None)
+                if access in {"private", "protected"}:
+                    del self.result.faults[faults:]
                 for entity in found:
                     is_friend = Qualifier.FRIEND in entity.declaration.qualifiers
                     entity.hidden |= access in {"private", "protected"} and not is_friend
@@ -88,19 +91,22 @@ class _Reader:
             return []
         if statement.body and ("namespace" in texts[:2] or texts[:1] == ["extern"]):
             names = () if texts[0] in {"inline", "extern"} else heads.namespace_names(texts)
+            self.result.namespaces.update((*namespace, *names)[:1])
             return self._scope(*statement.body, (*namespace, *names), None)
-        if not head and not statement.body:
+        if texts in ([], [UNSPECIFIED]) and not statement.body:
             return []
         if heads.declares_nothing(texts):
             if not in_class and not namespace:
                 self.result.statements.append(first)
             return []
-        if heads.is_executable(texts):
+        if heads.is_executable(texts) and not in_class:
             self.result.statements.append(first)
             return []
         try:
             entities = self._declarations(head, statement, namespace)
         except UnreadableError as error:
+            if _EXPOSITION.search(self._remarks(statement, statement.end - 1).text):
+                return []
             written = spell(texts)
             shown = written if len(written) <= 70 else f"{written[:67]}..."
             message = f"Cannot read `{shown}`: {error}."
@@ -115,15 +121,18 @@ class _Reader:
             return _hoisted(entities[0])
         return entities
 
-    def _annotate(self, entity: Entity, statement: Statement, since: int, deprecated: bool) -> None:
-        has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
-        last = statement.head_end if has_members else statement.end - 1
-        remarks = self.comments.about(
+    def _remarks(self, statement: Statement, last: int) -> Remarks:
+        return self.comments.about(
             self.tokens[statement.start - 1] if statement.start else None,
             self.tokens[statement.start],
             self.tokens[last],
             self.tokens[last + 1] if last + 1 < len(self.tokens) else None,
         )
+
+    def _annotate(self, entity: Entity, statement: Statement, since: int, deprecated: bool) -> None:
+        has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
+        last = statement.head_end if has_members else statement.end - 1
+        remarks = self._remarks(statement, last)
         entity.callouts, entity.comment, entity.comment_line = remarks
         entity.hidden |= _EXPOSITION.search(remarks.text) is not None
         entity.declaration = replace(
@@ -177,7 +186,7 @@ class _Reader:
         name, qualifier, arguments = heads.type_name(
             [t for t in title[1 + scoped :] if t != "final"]
         )
-        name = name or statement.trailing_name
+        name = "" if name == UNSPECIFIED else name or statement.trailing_name
         members = []
         if statement.body and key == "enum":
             members = self._enumerators(*statement.body)
@@ -196,7 +205,7 @@ class _Reader:
             spelt = tuple(
                 spell(token for token in base if token not in {"public", "virtual"})
                 for base in visible
-                if not {"private", "protected"} & set(base)
+                if not {"private", "protected"} & set(base) and base[-1:] != [UNSPECIFIED]
             )
             declaration = blank(
                 name, Kind.CLASS, bases=spelt, specialization=arguments, qualifiers=qualifiers

@@ -9,6 +9,7 @@ from syclspec.cpp import (
     FUNCTIONS,
     format_signature,
     identifiers,
+    is_conversion,
     normalize_parameter,
     normalize_type,
     template_renames,
@@ -27,6 +28,7 @@ def assemble(
     extension: str, registry: Registry, hidden: set[str], described: Callable[[Record], bool]
 ) -> dict[Record, Declaration]:
     """Each finished declaration, in the spec's order, with a class before its members."""
+    _adopt_orphans(registry)
     prefixed = {r.item for r in registry.records if has_vendor_prefix(r.declaration.name)}
     outer = [
         record
@@ -42,7 +44,10 @@ def assemble(
     for record in records:
         declaration = _with_sycl_kind(record, keys)
         since = max(declaration.since, record.parent.declaration.since if record.parent else 1)
-        record.declaration = replace(declaration, since=since)
+        qualifiers = tuple(
+            q for q in declaration.qualifiers if q is not Qualifier.INCOMPLETE or not record.members
+        )
+        record.declaration = replace(declaration, since=since, qualifiers=qualifiers)
     ids = _ids(extension, records)
 
     def finished(declaration: Declaration, record: Record) -> Declaration:
@@ -64,6 +69,20 @@ def assemble(
         )
         for record in records
     }
+
+
+def _adopt_orphans(registry: Registry) -> None:
+    """Members whose class was found after them, in a table or a sentence."""
+    for record in registry.records:
+        declaration = record.declaration
+        if record.parent is None and (parent := registry.find_type(declaration.scope)):
+            is_method = (
+                declaration.kind is Kind.FUNCTION and Qualifier.FRIEND not in declaration.qualifiers
+            )
+            kind = Kind.METHOD if is_method else declaration.kind
+            record.declaration = replace(declaration, kind=kind, extends_core=False)
+            record.parent = parent
+            parent.members.append(record)
 
 
 def _is_context(record: Record, registry: Registry) -> bool:
@@ -115,12 +134,15 @@ def _ids(extension: str, records: list[Record]) -> dict[Record, str]:
         declaration = record.declaration
         scope = paths[record.parent] if record.parent else declaration.scope
         arguments = declaration.specialization
-        name = f"{scope}::{declaration.name}" if scope else declaration.name
+        name = declaration.name
+        if is_conversion(declaration):
+            name = f"operator {normalize_type(declaration.type or '', _renames(record))}"
+        name = f"{scope}::{name}" if scope else name
         if arguments is not None:
             name += f"<{','.join(normalize_type(each, _renames(record)) for each in arguments)}>"
         paths[record] = name
     ids = {record: paths[record] + _parameters(record) for record in records}
-    for detail in (_template_kinds, _result):
+    for detail in (_template_kinds, _result, _storage):
         groups = defaultdict(list)
         for record, id_ in ids.items():
             groups[id_].append(record)
@@ -159,6 +181,10 @@ def _template_kinds(record: Record) -> str:
 def _result(record: Record) -> str:
     result = record.declaration.type
     return f"->{normalize_type(result, _renames(record))}" if result else ""
+
+
+def _storage(record: Record) -> str:
+    return "static" if Qualifier.STATIC in record.declaration.qualifiers else ""
 
 
 def requirements_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Requirement]:

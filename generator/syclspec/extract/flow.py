@@ -19,6 +19,7 @@ from syclspec.asciidoc import (
     Section,
     Text,
 )
+from syclspec.extract import rows
 from syclspec.extract.clauses import read_label
 from syclspec.extract.grids import Entry, Grid, grid_of, unescaped
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
@@ -27,14 +28,8 @@ from syclspec.extract.zones import Place, Zone, place_of
 _Form = Literal["paragraph", "item", "title", "note", "data"]
 _NOTE = re.compile(r"\[_?Note\b|\{note\}|\*{0,2}NOTE\*{0,2}:|Note:")
 _END_NOTE = re.compile(r"end\s?note", re.IGNORECASE)
-_NAME = re.compile(r"(?:template ?<[^`]*> ?)?((?:\w+::)*[A-Za-z_]\w*)(?:<[^`]*>)?(?: ?= ?\w+)?,?\Z")
-_API_HEADING = re.compile(
-    r"function|method|member|constructor|destructor|operator|signature|\bapi\b|interface|trait"
-    r"|declaration|synopsis|alias|\btypes?\b|propert|query",
-    re.IGNORECASE,
-)
-_DESCRIPTION = re.compile(
-    r"descri|semantic|meaning|definition|behavio|effect|purpose", re.IGNORECASE
+_SIGNATURE_FIRST = re.compile(
+    r"`([^`(]*[\w>&*] [&*]*(?:\w+|operator\W+?)\([^`]*)`\s?(?:[-:\u2013\u2014]+\s|:?\Z)"
 )
 _LEAD_PARAGRAPHS = 4
 
@@ -156,11 +151,23 @@ class _Flow:
                 file=run[0].file,
                 line=run[0].number,
             )
+            if self._starts_with_signature(prose, run[0], context):
+                continue
             if context.form != "note" and (label := read_label(text)):
                 prose.label, prose.overloads, prose.text = label
                 self.open_note = []
             self._mark_notes(prose)
             self.add(prose, context)
+
+    def _starts_with_signature(self, prose: Prose, line: Line, context: _Context) -> bool:
+        """A paragraph such as "`void reset()`: Clears it." is read like the row of a table."""
+        match = _SIGNATURE_FIRST.match(prose.text)
+        if not match or context.describes or context.form not in {"paragraph", "item"}:
+            return False
+        self.code((line._replace(text=f" {match[1]}"),), replace(context, heads_row=True))
+        if rest := prose.text[match.end() :]:
+            self.add(replace(prose, text=rest, form="paragraph", describes=True), context)
+        return True
 
     def _mark_notes(self, prose: Prose) -> None:
         if _NOTE.match(prose.text):
@@ -203,10 +210,11 @@ class _Flow:
             lead=tuple(self.lead),
             column_heading=grid.headings.get(0, ""),
         )
-        subjects = [self._subject(row[0], grid, context) for row in grid.rows]
-        if not any(subjects):
+        subjects = [rows.subject(row[0], grid) for row in grid.rows]
+        if context.form == "note" or not any(subjects):
+            form: _Form = "note" if context.form == "note" else "data"
             for entry in (entry for row in grid.rows for entry in row):
-                self.entry(entry, replace(context, form="data", lead=None))
+                self.entry(entry, replace(context, form=form, lead=None))
             return
         self.boundary("table", block, context)
         shared: list[Entry] = []
@@ -216,50 +224,32 @@ class _Flow:
             self.row(row if len(row) > 1 else [*row, *shared], subject, grid, context)
         self.boundary("table", block, context)
 
-    def _subject(self, entry: Entry, grid: Grid, context: _Context) -> str | None:
-        """What the first cell of a row holds: "blocks", "code", "names" or nothing of the API."""
-        if entry.column or context.form == "note":
-            return None
-        if not entry.lines:
-            has_code = any(isinstance(node, Code) for each in entry.blocks for node in each.walk())
-            return "blocks" if has_code else None
-        spans = _code_spans(entry)
-        if spans and all(_NAME.match(span) for span in spans):
-            return "names" if len(spans[0]) > 1 else None
-        quoted = entry.monospace or entry.text.startswith("`")
-        declares = "(" in entry.text or re.match(r"`?(template|using|static|struct)\b", entry.text)
-        is_api = _API_HEADING.search(grid.headings.get(0, ""))
-        bare_call = is_api and re.match(r"[^(]*(\w|operator\W+)\(", entry.text)
-        return "code" if spans and ((quoted and (declares or is_api)) or bare_call) else None
-
-    def row(self, row: list[Entry], subject: str | None, grid: Grid, context: _Context) -> None:
+    def row(self, row: list[Entry], subject: rows.Subject, grid: Grid, context: _Context) -> None:
         first, *others = row
         if subject or others:
             self.boundary("row", first, context)
-        returns = [
-            e for e in others if re.search(r"\btype\b", grid.headings.get(e.column, "").lower())
-        ]
         if subject == "blocks":
             self.blocks(first.blocks, replace(context, heads_row=True))
         elif subject == "code":
-            self.code(_inline_code(first), replace(context, heads_row=True))
+            self.code(rows.inline_code(first), replace(context, heads_row=True))
         elif subject == "names":
             names = Names(
-                names=tuple(m[1] for span in _code_spans(first) if (m := _NAME.match(span))),
+                names=rows.names_in(first),
                 column_heading=context.column_heading,
-                type=returns[0].text.replace("`", "") if returns else None,
+                type=rows.result_type(others, grid),
+                since=rows.version(others, grid),
                 lead=context.lead or (),
+                title=context.title,
                 place=context.place,
                 file=first.file,
-                line=first.lines[0].number,
+                line=first.line,
             )
             self.add(names, context)
         elif others:
             return
         else:
             others = [first]  # a description below its subject
-        described = [e for e in others if _DESCRIPTION.search(grid.headings.get(e.column, ""))]
-        for entry in described or [entry for entry in others if entry not in returns][-1:]:
+        for entry in rows.descriptions(others, grid):
             self.entry(entry, replace(context, describes=True, title="", lead=None))
 
     def entry(self, entry: Entry, context: _Context) -> None:
@@ -267,26 +257,3 @@ class _Flow:
             self.blocks(entry.blocks, context)
         elif entry.lines:
             self.prose(entry.lines, context)
-
-
-def _code_spans(entry: Entry) -> list[str]:
-    """The cell's code, if it is nothing but code, or code with a remark after it."""
-    parts = entry.text.split("`")
-    if len(parts) == 1:
-        return parts if parts[0] else []
-    return [] if parts[0].strip() else [part.strip() for part in parts[1::2] if part.strip()]
-
-
-def _inline_code(entry: Entry) -> tuple[Line, ...]:
-    """What stands in backticks, and any brackets that slipped out of them."""
-    quoted = "`" in entry.text
-    inside = not quoted
-    lines = []
-    for line in entry.lines:
-        kept = []
-        for index, part in enumerate(line.text.split("`")):
-            inside ^= index > 0
-            stray = not re.search(r"[A-Za-z]|^\W*,\W*$", part)
-            kept.append(part if inside or stray else " " * len(part))
-        lines.append(line._replace(text=" ".join(kept).rstrip()))
-    return tuple(lines)

@@ -1,7 +1,7 @@
 """A spec as a plain sequence: what a reader meets, in the order in which they meet it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from syclspec.asciidoc import Line
 from syclspec.extract.zones import Place
@@ -56,11 +56,20 @@ class Snippet(Item):
         return any(prose.label or prose.describes for prose in self.following)
 
 
+class Name(NamedTuple):
+    text: str  # "info::device::lanes"
+    arguments: str | None  # between angle brackets after it
+    value: str | None  # after `=`
+    line: int
+
+
 @dataclass(kw_only=True, eq=False)
 class Names(Item):
     """A row that starts with names, such as those of aspects."""
 
-    names: tuple[str, ...]
+    names: tuple[Name, ...]
     column_heading: str
     type: str | None  # from a column of return types
+    since: int = 1  # from a column of versions
+    title: str = ""
     lead: tuple[Prose, ...] = ()

@@ -1,6 +1,7 @@
 """Aspects, descriptors, properties and enumerators that only a table or a sentence declares."""
 
 import re
+from bisect import bisect_right
 from dataclasses import replace
 
 from syclspec.asciidoc import Line
@@ -9,11 +10,11 @@ from syclspec.cpp.grammar import blank
 from syclspec.extract.core import CORE_ENUMS, has_vendor_prefix, is_core_type, queried_class
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
-from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.items import Item, Name, Names, Prose, Snippet
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.scopes import Scopes, absolute
 from syclspec.extract.zones import Zone
-from syclspec.model.declarations import Kind, Qualifier, ScopeSource
+from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSource, TemplateParameter
 
 _ADDS = re.compile(
     r"\b(new|adds?|added|adding|introduces?|introduced)\b|\bextension defines\b", re.IGNORECASE
@@ -33,27 +34,72 @@ class NamedOnly:
         self.errata = errata
         self.findings = findings
         self.extension = name
+        self.enums: list[Record] = []
 
     def read(self, items: list[Item]) -> None:
         readable = [item for item in items if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}]
+        rows = [
+            item
+            for item in readable
+            if isinstance(item, Names) and not _OBSOLETE.match(item.column_heading)
+        ]
+        enums = [record for record in self.registry.records if record.declaration.kind is Kind.ENUM]
+        self.enums = sorted(enums, key=lambda record: record.position)
+        unknown = [(row, name) for row in rows for name in row.names if not self._row(row, name)]
         for item in readable:
-            if isinstance(item, Names) and not _OBSOLETE.match(item.column_heading):
-                for name in item.names:
-                    self._row(item, name)
-        for item in readable:
-            if isinstance(item, Prose) and item.form in {"paragraph", "item"} and not item.label:
+            if isinstance(item, Prose) and item.form in {"paragraph", "item"}:
                 self._prose(item)
             elif isinstance(item, Snippet):
                 self._return_type(item)
+        for row, name in unknown:
+            if not self._row(row, name):
+                self._unscoped_property(row, name)
 
-    def _row(self, row: Names, written: str) -> None:
-        record = self._declared(written, row) or self._from_row(row, written)
+    def _row(self, row: Names, name: Name) -> bool:
+        record = self._enumerator(row, name) or self._declared(name.text, row)
+        if record is None and (record := self._from_row(row, name.text)):
+            record.declaration = _with_arguments(record.declaration, name, row.type)
         if record is None:
-            return
+            return False
         self.registry.mentions[row].append(Mention(record))
-        declaration = record.declaration
+        declaration = replace(record.declaration, since=max(row.since, record.declaration.since))
         if row.type and declaration.type is None and queried_class(declaration.scope):
-            record.declaration = replace(declaration, type=respell(row.type))
+            declaration = replace(declaration, type=respell(row.type))
+        record.declaration = declaration
+        return True
+
+    def _enumerator(self, row: Names, name: Name) -> Record | None:
+        """A table of enumerators lists those of the enum that the same section shows."""
+        index = bisect_right(self.enums, row.position, key=lambda record: record.position)
+        enum = self.enums[index - 1] if index else None
+        if enum is None or enum.item.place is not row.place or "::" in name.text:
+            return None
+        scope = enum.declaration.qualified_name
+        if found := self.registry.find(f"{scope}::{name.text}"):
+            return found[0]
+        is_listed_here = not enum.members or enum.members[0].item is not enum.item
+        heading = row.column_heading.lower()
+        if not is_listed_here or not re.search(r"enum|value|name|^$", heading):
+            return None
+        declaration = replace(
+            blank(name.text, Kind.ENUMERATOR, value=name.value),
+            qualified_name=f"{scope}::{name.text}",
+            scope=scope,
+            scope_source="prose",
+            file=row.file,
+            line=name.line,
+        )
+        return self.registry.add(declaration, row, enum)
+
+    def _unscoped_property(self, row: Names, name: Name) -> None:
+        is_new = _ADDS.search(" ".join([row.title, *(prose.text for prose in row.lead[:1])]))
+        is_property = re.fullmatch(r"(\w+ )?propert(y|ies)", row.column_heading, re.IGNORECASE)
+        if is_new and is_property and re.fullmatch(r"[a-z]\w*_\w+", name.text):
+            spelt = self.scopes.spelt_scopes(name.text, row.position)
+            scope = spelt[0] if spelt else self.scopes.assumed(row.position)
+            record = self._add(scope, name.text, row, "prose" if spelt else "assumed")
+            record.declaration = replace(record.declaration, kind=Kind.PROPERTY)
+            self.registry.mentions[row].append(Mention(record))
 
     def _declared(self, written: str, item: Item) -> Record | None:
         *qualifier, name = written.split("::")
@@ -77,6 +123,10 @@ class NamedOnly:
             return self._add("sycl::aspect", name, row) if has_vendor_prefix(name) else None
         if record := self._qualified(qualifier, name, row):
             return record
+        is_new = _ADDS.search(" ".join([row.title, *(prose.text for prose in row.lead[:1])]))
+        if is_new and "propert" in heading and "property" in qualifier:
+            scope = self.scopes.resolve(qualifier, row.position)
+            return self._add(scope, name, row) if scope else None
         if "descriptor" in heading or ("quer" in heading and row.type):
             return self._descriptor(row, qualifier, name)
         if qualifier or not has_vendor_prefix(name):
@@ -118,14 +168,17 @@ class NamedOnly:
         return None
 
     def _prose(self, prose: Prose) -> None:
-        if "_" not in prose.text or not _ADDS.search(prose.text):
+        if "_" not in prose.text or not (_ADDS.search(prose.text) or "aspect" in prose.text):
             return
         for sentence in _SENTENCE_END.split(prose.text):
-            if not _ADDS.search(sentence) or self._credits_another(sentence):
-                continue
+            adds = _ADDS.search(sentence) and not self._credits_another(sentence)
             for written in _NAME.findall(sentence):
                 *qualifier, name = written.split("::")
-                if name.startswith(("sycl_ext", "sycl_khr")) or self._declared(written, prose):
+                # An aspect that bears the extension's name can be no other extension's.
+                is_own = f"sycl_{name}" == self.extension and "aspect" in sentence
+                if not (is_own or (adds and not prose.label)) or name.startswith("sycl_"):
+                    continue
+                if self._declared(written, prose):
                     continue
                 if qualifier:
                     self._qualified(qualifier, name, prose)
@@ -178,3 +231,17 @@ def _core_enum(text: str) -> str | None:
     if "enum" not in text.lower():
         return None
     return next((CORE_ENUMS[word] for word in re.findall(r"\w+", text) if word in CORE_ENUMS), None)
+
+
+def _with_arguments(declaration: Declaration, name: Name, result: str | None) -> Declaration:
+    """Rows for `sizes<1>`, `sizes<2>` and `sizes<3>` are rows for one template."""
+    argument = (name.arguments or "").strip()
+    if not re.fullmatch(r"\d|(int )?(N|[Dd]im\w*)", argument):
+        return replace(declaration, line=name.line)
+    argument = argument.removeprefix("int ")
+    return replace(
+        declaration,
+        line=name.line,
+        template_parameters=(TemplateParameter(name="Dimensions", type="int"),),
+        type=result and respell(re.sub(rf"\b{argument}\b", "Dimensions", result)),
+    )

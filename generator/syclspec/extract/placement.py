@@ -150,7 +150,7 @@ class Placer:
         if _EXPOSITION_NAME.match(declaration.name) and entity.members:
             self.stand_ins[declaration.name] = {each.declaration.name for each in entity.members}
         elif not (entity.hidden or "detail" in entity.namespace or declaration.name[:2] == "__"):
-            return is_made_up(entity) and not entity.namespace and not snippet.is_described
+            return is_made_up(entity) and not snippet.is_described
         self.hidden.update((inner.declaration.name, inner) for inner in entity.walk())
         return True
 
@@ -174,11 +174,9 @@ class Placer:
             scope_template_parameters=outer,
         )
         if parent is None and _is_core_excerpt(declaration, entity):
-            for member in entity.members:
-                name = member.declaration.name
-                if member.declaration.kind is not Kind.ENUMERATOR or name not in CORE_ENUMERATORS:
-                    templates = declaration.template_parameters or ()
-                    self.enter(snippet, member, declaration.qualified_name, source, None, templates)
+            templates = declaration.template_parameters or ()
+            for member in _new_members(entity):
+                self.enter(snippet, member, declaration.qualified_name, source, None, templates)
             return True
         if not self._has_result(snippet, entity, scope):
             return False
@@ -277,6 +275,17 @@ def _is_core_excerpt(declaration: Declaration, entity: Entity) -> bool:
     names = [member.declaration.name for member in entity.members]
     in_core = declaration.scope == "sycl" and not has_vendor_prefix(declaration.name)
     return in_core and bool(names) and all(map(has_vendor_prefix, names))
+
+
+def _new_members(core_type: Entity) -> list[Entity]:
+    """Without the enumerators of core SYCL that an excerpt shows before the new ones."""
+    members = core_type.members
+    if core_type.declaration.kind is not Kind.ENUM:
+        return members
+    names = [member.declaration.name for member in members]
+    first_new = next((index for index, name in enumerate(names) if has_vendor_prefix(name)), 0)
+    start = first_new if CORE_ENUMERATORS.intersection(names[:first_new]) else 0
+    return [each for each in members[start:] if each.declaration.name not in CORE_ENUMERATORS]
 
 
 def _is_constructor(entity: Entity, alike: list[Record]) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from syclspec.asciidoc import Document, Line, read_document
 from syclspec.config import Config
+from syclspec.cpp import format_signature
 from syclspec.cpp.entities import Entity, Synopsis, TooDeepError
 from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
 from syclspec.errors import SyclspecError
@@ -20,7 +21,7 @@ from syclspec.extract.named import NamedOnly
 from syclspec.extract.placement import Placer
 from syclspec.extract.registry import Registry
 from syclspec.extract.requirements import read_clauses
-from syclspec.extract.roles import role_from_code, role_from_text
+from syclspec.extract.roles import is_replaced_text, role_from_code, role_from_text
 from syclspec.extract.scopes import Scopes
 from syclspec.extract.spec import Listing, Role, Spec, Version
 from syclspec.extract.versions import apply_versions
@@ -116,11 +117,16 @@ class _Interface:
     def _read_code(self) -> set[str]:
         """Enter every synopsis, and give the names of the types that are only for exposition."""
         parsed: dict[Snippet, Synopsis] = {}
+        old_text: list[Entity] = []
         for snippet in self.snippets:
             if role := role_from_text(snippet):
                 self.roles[snippet] = role
+                is_old = snippet.place.zone is Zone.NORMATIVE and is_replaced_text(snippet)
+                old_text = self._parse(snippet).entities if is_old else []
             else:
-                parsed[snippet] = self._parse(snippet)
+                parsed[snippet] = synopsis = self._parse(snippet)
+                synopsis.entities = _added(old_text, synopsis.entities)
+                old_text = []
         scoped = [
             each for synopsis in parsed.values() for each in synopsis.entities if each.namespace
         ]
@@ -152,6 +158,12 @@ class _Interface:
     ) -> list[Entity]:
         for fault in synopsis.faults:
             self.findings.fault(snippet.lines, fault)
+        for token in synopsis.statements:
+            line = snippet.lines[token.line]
+            if token.text not in {"using", "namespace", "static_assert"}:
+                message = "This statement is in a synopsis, and declares nothing."
+                remedy = "Correct it, or move it to an example."
+                self.findings.unread(line, line.text.strip(), message, remedy)
         description = " ".join(prose.text for prose in (*snippet.following, *snippet.lead[:1]))
         entities = families.expand_operators(synopsis.entities, description)
         macro = self.extension.feature_macro
@@ -182,3 +194,18 @@ class _Interface:
                 f"The erratum for `{subject}` no longer corrects anything in this spec.",
                 "Remove it from the configuration, or bring it up to date.",
             )
+
+
+def _added(old: list[Entity], new: list[Entity]) -> list[Entity]:
+    """What the second half of "change from ... to ..." has that the first has not."""
+    if not old:
+        return new
+    before = {format_signature(entity.declaration): entity for entity in old}
+    added = []
+    for entity in new:
+        same = before.get(format_signature(entity.declaration))
+        if same:
+            entity.members = _added(same.members, entity.members)
+        if not same or entity.members:
+            added.append(entity)
+    return added

@@ -60,7 +60,8 @@ def shape(declaration: Declaration) -> tuple[object, ...]:
     templates = declaration.template_parameters or ()
     renames = template_renames(replace(declaration, scope_template_parameters=()))
     kinds = tuple((normalize_type(each.type, renames), each.pack) for each in templates)
-    return kinds, normalize_type(declaration.type or "", renames)
+    is_static = Qualifier.STATIC in declaration.qualifiers
+    return kinds, is_static, normalize_type(declaration.type or "", renames)
 
 
 def _family(kind: Kind) -> str:

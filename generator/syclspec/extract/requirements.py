@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from syclspec.asciidoc import Line
-from syclspec.cpp import FUNCTIONS
+from syclspec.cpp import CLASSES, FUNCTIONS
 from syclspec.extract.clauses import named_overloads, read_label
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
@@ -17,10 +17,14 @@ from syclspec.model.declarations import Kind
 _CONSTRAINT = re.compile(r"\b(available only|only available|available (if|when))\b", re.IGNORECASE)
 _CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z", re.IGNORECASE)
 _INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]*[.:]?\Z")
-_FIRST_SENTENCE = re.compile(r".*?(?:\. (?=[A-Z])|\Z)")
+_SENTENCE = re.compile(r"(?<=\.) (?=[A-Z`])")
+_OPENING = re.compile(r"(?:\S+ ?){0,7}")
+_ILLUSTRATES = re.compile(r"(For example|Examples?\b|An example|The examples?\b|Consider\b)")
+_PLURAL = re.compile(r"(These|Both|The new|The (two|three|above)) \w+")
 _NAME = re.compile(r"(?:`|\b(?=\w+_))(?:\w+::)*(\w+)")
+_WORDS_TO_ANNOUNCE = 16
 # Prose and comments describe a declaration only if nothing of a better rank does.
-_CLAUSE, _FOLLOWING, _COMMENT, _ELSEWHERE = range(4)
+_CLAUSE, _FOLLOWING, _SHARED, _COMMENT, _ELSEWHERE, _LEAD = range(6)
 
 
 @dataclass(eq=False)
@@ -30,6 +34,9 @@ class Clause:
     line: int
     rank: int = _CLAUSE
     parts: list[str] = field(default_factory=list)
+
+    def add(self, prose: Prose) -> None:
+        self.parts.append(f"- {prose.text}" if prose.form == "item" and self.parts else prose.text)
 
     @property
     def text(self) -> str:
@@ -43,6 +50,7 @@ def read_clauses(
     for index, item in enumerate(items):
         if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}:
             reader.read(item, items[index + 1] if index + 1 < len(items) else None)
+    reader.end_passage()
     return {record: _best(clauses) for record, clauses in reader.clauses.items()}
 
 
@@ -64,12 +72,15 @@ class _Reader:
         self.registry = registry
         self.findings = findings
         self.clauses: dict[Record, list[Clause]] = defaultdict(list)
+        self.early: list[Clause] = []  # those that come before their section's synopsis
         self._start([])
 
     def _start(self, mentions: list[Mention], has_code: bool = False) -> None:
         self.mentions = mentions
         self.has_code = has_code
         self.subjects = _subjects(mentions)
+        self.outer = _outermost(mentions)
+        self.topic = list(dict.fromkeys(record.declaration.name for record in self.outer))
         self.by_name: dict[str, list[Record]] = defaultdict(list)
         self.by_callout: dict[str, list[Record]] = defaultdict(list)
         for mention in mentions:
@@ -86,12 +97,15 @@ class _Reader:
         elif isinstance(item, Names) or (isinstance(item, Snippet) and self._is_synopsis(item)):
             self._declarations(item)
         elif isinstance(item, Snippet):
-            if self.open and self.open.rank == _CLAUSE and self.roles[item] == "other":
+            if item.marked:
+                self._start([], has_code=True)  # exposition only, and so are its clauses
+            elif self.open and self.open.rank == _CLAUSE and self.roles[item] == "other":
                 self.open.parts.append(f"`{' '.join(item.code.split())}`")
         elif isinstance(item, Prose) and item.form != "note":
             introduces = isinstance(following, Snippet) and self._is_synopsis(following)
             introduces |= isinstance(following, Boundary) and following.kind in {"table", "rule"}
             self._prose(item, introduces and _INTRODUCES.search(item.text) is not None)
+            self.used = True
 
     def _is_synopsis(self, snippet: Snippet) -> bool:
         return self.roles[snippet] == "synopsis"
@@ -106,12 +120,19 @@ class _Reader:
         elif boundary.kind == "table" and self.open and self.open.text.endswith(":"):
             self.open = None
         else:
-            self._start([])
+            self.end_passage()
 
     def _declarations(self, item: Item) -> None:
         mentions = self.registry.mentions.get(item, [])
-        in_same_cell = item.table is not None and self.has_code and not self.used
+        in_same_cell = (
+            item.table is not None and self.has_code and not self.used and len(self.mentions) < 100
+        )
         self._start([*self.mentions, *mentions] if in_same_cell else mentions, has_code=True)
+        for record in self.outer:
+            self.clauses[record] += self.early
+        self.early = []
+        if isinstance(item, Snippet) and len(self.topic) == 1 and item.table is None:
+            self._from_lead(item)
         for mention in mentions:
             comment = mention.comment
             if len(comment.split()) > 2:
@@ -119,8 +140,15 @@ class _Reader:
                 clause = Clause(kind, item.file, mention.comment_line, _COMMENT, [comment])
                 self.clauses[mention.record].append(clause)
 
+    def _from_lead(self, snippet: Snippet) -> None:
+        """The paragraph above a synopsis, unless it only announces it."""
+        for prose in snippet.lead[:1]:
+            if prose.label is None and len(prose.text.split()) > _WORDS_TO_ANNOUNCE:
+                clause = Clause("description", prose.file, prose.line, _LEAD, [prose.text])
+                for record in self.outer:
+                    self.clauses[record].append(clause)
+
     def _prose(self, prose: Prose, introduces: bool) -> None:
-        self.used = True
         if prose.label is not None:
             self._labelled(prose)
         elif introduces and not prose.describes:
@@ -131,7 +159,7 @@ class _Reader:
         elif (overloads := named_overloads(prose.text)) and self.mentions:
             self._open("description", prose, self._numbered(overloads)).parts.append(prose.text)
         elif self.open and self.open.rank == _CLAUSE:
-            self.open.parts.append(f"- {prose.text}" if prose.form == "item" else prose.text)
+            self.open.add(prose)
         elif prose.describes or self.overloads:
             self._open("description", prose, self._numbered(())).parts.append(prose.text)
         else:
@@ -139,45 +167,57 @@ class _Reader:
 
     def _labelled(self, prose: Prose) -> None:
         records = self._numbered(prose.overloads) if prose.label else []
-        self._open(prose.label or "", prose, records).parts.append(prose.text)
+        clause = self._open(prose.label or "", prose, records)
+        clause.parts.append(prose.text)
+        if records or prose.label in {"", "description"} or prose.place.zone is not Zone.NORMATIVE:
+            return
         # Code that was not understood has its own finding, and exposition-only code needs none.
-        is_lost = not records and (not self.has_code or (prose.overloads and self.mentions))
-        if (
-            prose.label not in {"", "description"}
-            and is_lost
-            and prose.place.zone is Zone.NORMATIVE
-        ):
-            label = (prose.label or "").capitalize()
-            self.findings.add(
-                "clause-unplaced",
-                Line("", prose.file, prose.line),
-                label,
-                f"This {label} clause belongs to no declaration.",
-                "Put it below the synopsis that it describes, and check any overload's number.",
-            )
+        if not self.has_code:
+            self.early.append(clause)
+        elif prose.overloads and self.mentions:
+            self._report(clause)
+
+    def _report(self, clause: Clause) -> None:
+        label = clause.kind.capitalize()
+        self.findings.add(
+            "clause-unplaced",
+            Line("", clause.file, clause.line),
+            label,
+            f"This {label} clause belongs to no declaration.",
+            "Put it below the synopsis that it describes, and check any overload's number.",
+        )
+
+    def end_passage(self) -> None:
+        for clause in self.early:
+            self._report(clause)
+        self.early = []
+        self._start([])
 
     def _loose(self, prose: Prose) -> None:
-        """A paragraph with no label describes what it names first, or the synopsis above it."""
-        sentence = _FIRST_SENTENCE.match(prose.text)
-        names = _NAME.findall(sentence[0]) if sentence else []
-        nearby = next((self.by_name[name] for name in names if name in self.by_name), None)
-        sole = len({record.declaration.name for record in self.subjects[:50]}) == 1
-        if nearby and not (self.open and nearby[0] in self.subjects[:1] and sole):
-            self._open("description", prose, _without_constructors(nearby), _FOLLOWING)
-        elif self.open is None and sole:
-            self._open("description", prose, self.subjects, _FOLLOWING)
-        elif self.open is None or self.open.rank == _ELSEWHERE:
+        """A paragraph with no label describes what its sentences start with, or the synopsis."""
+        if _ILLUSTRATES.match(prose.text):
             self.open = None
-            name = next((name for name in names if name in self.registry), None)
+            return
+        topics = [_NAME.findall(_OPENING.findall(each)[0]) for each in _SENTENCE.split(prose.text)]
+        nearby = [next((n for n in names if n in self.by_name), None) for names in topics]
+        names = [name for name in dict.fromkeys(nearby) if name]
+        following = self.open is not None and self.open.rank in {_FOLLOWING, _SHARED}
+        if nearby[0] and not (following and names == self.topic):
+            records = [record for name in names for record in _principal(self.by_name[name])]
+            self.topic = names
+            self._open("description", prose, records, _FOLLOWING)
+        elif self.outer and not self.used and (len(self.topic) == 1 or _PLURAL.match(prose.text)):
+            self._open("description", prose, self.outer, _SHARED if self.topic[1:] else _FOLLOWING)
+        elif not following:
+            self.open = None
+            name = next((name for name in topics[0] if name in self.registry), None)
             if name and not _INTRODUCES.search(prose.text):
-                named = _without_constructors(self.registry.named(name, prose.position))
-                scope = named[0].declaration.scope
-                same = [record for record in named if record.declaration.scope == scope]
-                self._open("description", prose, same, _ELSEWHERE)
+                named = _principal(self.registry.named(name, prose.position))
+                same = [r for r in named if r.declaration.scope == named[0].declaration.scope]
+                if prose.place.zone is Zone.NORMATIVE or same[0].item is prose:
+                    self._open("description", prose, same, _ELSEWHERE)
         if self.open:
-            self.open.parts.append(
-                f"- {prose.text}" if prose.form == "item" and self.open.parts else prose.text
-            )
+            self.open.add(prose)
 
     def _open(self, kind: str, at: Item, records: list[Record], rank: int = _CLAUSE) -> Clause:
         self.open = Clause(kind, at.file, at.line, rank)
@@ -204,8 +244,20 @@ def _subjects(mentions: list[Mention]) -> list[Record]:
     if len({record.declaration.name for record in methods}) > 1:
         methods = []
     values = [record for record in outer if record.declaration.kind is Kind.VARIABLE]
-    return numbered or functions or methods or values or outer
+    return numbered or functions or methods or values or _outermost(mentions)
 
 
-def _without_constructors(records: list[Record]) -> list[Record]:
-    return [each for each in records if each.declaration.kind is not Kind.CONSTRUCTOR] or records
+def _principal(records: list[Record]) -> list[Record]:
+    """Among things of one name, the class rather than its constructors or an enumerator."""
+    return [record for record in records if record.declaration.kind in CLASSES][:1] or records
+
+
+def _outermost(mentions: list[Mention]) -> list[Record]:
+    """What a synopsis is there for, without keys and specialisations of traits."""
+    outer = [m.record for m in mentions if not m.depth]
+    return [
+        record
+        for record in outer
+        if record.declaration.specialization is None
+        and not record.declaration.name.endswith("_key")
+    ] or outer

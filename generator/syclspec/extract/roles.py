@@ -7,9 +7,10 @@ from syclspec.cpp import FUNCTIONS
 from syclspec.cpp.entities import Entity, Synopsis
 from syclspec.extract.core import core_type, has_vendor_prefix
 from syclspec.extract.items import Snippet
+from syclspec.extract.rows import API_HEADING
 from syclspec.extract.spec import Role
 from syclspec.extract.zones import Zone
-from syclspec.model.declarations import Kind, Qualifier
+from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 _CPP = frozenset({"c++", "cpp", "cxx", "cc", "c", "h", "hpp", "sycl", "linenums", ""})
 _LOOKS_LIKE_CODE = re.compile(
@@ -32,6 +33,7 @@ _ANNOUNCES_BODY = re.compile(
 _REPLACED_TEXT = re.compile(
     r"^(change\b.{0,80}\bfrom|from|replace|remove|delete)\b[^.]*$", re.IGNORECASE
 )
+_EXPOSITION = re.compile(r"This (member )?\w+ is (for )?exposition[- ]only")
 _MADE_UP = re.compile(r"(foo|bar|baz|boo|qux)\d*(_|$)|my_|My[A-Z]|main$")
 
 
@@ -48,9 +50,8 @@ def role_from_text(snippet: Snippet) -> Role | None:
         return "other"
     if zone is Zone.EXAMPLES:
         return "other" if snippet.inline else "example"
-    if is_replaced_text(snippet):
-        return "other"
-    return None
+    is_exposition = any(_EXPOSITION.match(prose.text) for prose in snippet.following[:1])
+    return "other" if is_exposition or is_replaced_text(snippet) else None
 
 
 def is_replaced_text(snippet: Snippet) -> bool:
@@ -64,52 +65,66 @@ def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str
     entities = synopsis.entities
     introduction = _introduction(snippet)
     is_example = _ANNOUNCES_EXAMPLE.search(introduction) is not None
-    in_clause = bool(snippet.lead) and (
-        snippet.lead[0].label is not None and snippet.lead[0].text.endswith(":")
-    )
+    announces_api = _ANNOUNCES_API.search(introduction) is not None and not is_example
+    in_clause = any(prose.label and prose.text.endswith(":") for prose in snippet.lead[:1])
     not_api: Role = "other" if snippet.inline or (in_clause and not is_example) else "example"
-    if not snippet.marked and _ANNOUNCES_BODY.search(introduction) and not has_namespace(synopsis):
-        return "other"
     if 2 * sum(map(is_made_up, entities)) > len(entities) or snippet.in_note:
         return not_api
-    if has_namespace(synopsis):
-        uses_it = synopsis.statements or any(_is_definition(entity) for entity in entities)
-        only_specializes = all(
-            entity.declaration.specialization is not None for entity in entities if entity.namespace
-        )
-        in_sycl = any(entity.namespace[:1] in {("sycl",), ("cl",)} for entity in entities)
-        announced = is_example and not _ANNOUNCES_API.search(introduction)
-        if snippet.is_described and not uses_it:
-            return "synopsis"
-        if (uses_it or only_specializes or not in_sycl) and is_example:
-            return not_api
-        return (
-            not_api if announced or (uses_it and (only_specializes or not in_sycl)) else "synopsis"
-        )
-    if snippet.place.zone is Zone.OVERVIEW and not any(map(_extends_core, entities)):
+    if synopsis.namespaces:
+        return not_api if _uses_namespaces_only(snippet, synopsis, introduction) else "synopsis"
+    if not snippet.marked and _ANNOUNCES_BODY.search(introduction):
+        return "other"
+    if snippet.place.zone is Zone.OVERVIEW and not _specifies(snippet, synopsis):
         return not_api if synopsis.statements or is_example else "other"
     if snippet.marked:
-        return "synopsis" if entities or synopsis.faults else "other"
+        return "synopsis" if entities or synopsis.faults or not snippet.inline else "other"
     if synopsis.statements or any(map(_is_definition, entities)):
         return not_api
     if snippet.is_described and not in_clause and any(map(_could_be_api, entities)):
         return "synopsis"
     if is_example:
         return not_api
-    if any(_could_be_api(entity) or entity.declaration.name in declared for entity in entities):
-        uses = sum(not _could_be_api(e) and e.declaration.name not in declared for e in entities)
-        return "synopsis" if 2 * uses <= len(entities) else not_api
-    return not_api if entities or not (synopsis.faults and snippet.is_described) else "synopsis"
+    api = sum(_could_be_api(entity) or entity.declaration.name in declared for entity in entities)
+    if api and 2 * api >= len(entities):
+        return "synopsis"
+    is_unread = synopsis.faults and not entities and (snippet.is_described or announces_api)
+    is_constant = announces_api and entities and all(map(_is_constant_or_alias, entities))
+    return "synopsis" if is_unread or is_constant else not_api
 
 
-def has_namespace(synopsis: Synopsis) -> bool:
-    return any(entity.namespace for entity in synopsis.entities)
+def _uses_namespaces_only(snippet: Snippet, synopsis: Synopsis, introduction: str) -> bool:
+    """Whether code that opens a namespace is an application's all the same."""
+    entities = synopsis.entities
+    outside = [entity for entity in entities if not entity.namespace]
+    uses_it = bool(synopsis.statements) or any(
+        _is_definition(entity) or not _could_be_api(entity) for entity in outside
+    )
+    if snippet.marked or (snippet.is_described and not uses_it):
+        return False
+    inside = [entity.declaration for entity in entities if entity.namespace]
+    only_specializes = bool(inside) and all(each.specialization is not None for each in inside)
+    is_foreign = only_specializes or not synopsis.namespaces & {"sycl", "cl", "ext", "khr"}
+    if _ANNOUNCES_EXAMPLE.search(introduction):
+        return uses_it or is_foreign or not _ANNOUNCES_API.search(introduction)
+    return uses_it and (is_foreign or snippet.place.zone is Zone.OVERVIEW)
+
+
+def _specifies(snippet: Snippet, synopsis: Synopsis) -> bool:
+    """Whether bare code in an overview is more than an illustration."""
+    has_clause = any(prose.label for prose in snippet.following)
+    in_api_table = snippet.is_described and API_HEADING.search(snippet.column_heading)
+    return has_clause or bool(in_api_table) or any(map(_extends_core, synopsis.entities))
 
 
 def is_made_up(entity: Entity) -> bool:
     """Whether this has a name like `foo`, or specialises a template for one."""
     names = (entity.declaration.name, *(entity.declaration.specialization or ()))
     return any(_MADE_UP.match(name) for name in names)
+
+
+def _is_constant_or_alias(entity: Entity) -> bool:
+    declaration = entity.declaration
+    return declaration.kind is Kind.ALIAS or Qualifier.CONSTEXPR in declaration.qualifiers
 
 
 def _introduction(snippet: Snippet) -> str:
@@ -154,5 +169,5 @@ def _could_be_api(entity: Entity) -> bool:
         qualifiers = declaration.qualifiers
         return is_template or (Qualifier.INLINE in qualifiers and Qualifier.CONSTEXPR in qualifiers)
     if declaration.kind is Kind.ALIAS:
-        return is_template or "__unspecified" in (declaration.type or "")
+        return is_template or UNSPECIFIED in (declaration.type or "")
     return True

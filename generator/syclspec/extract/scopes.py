@@ -58,6 +58,8 @@ class Scopes:
         if own := self._own_type("::".join(parts), position):
             return own
         rooted = absolute(parts)
+        if rooted[:2] == ("sycl", "khr") and len(rooted) == 3 and rooted[2] in CORE_CLASSES:
+            return f"sycl::{rooted[2]}"
         if rooted[0] in {"sycl", "std"}:
             return "::".join(rooted)
         if len(parts) == 1:
@@ -185,8 +187,7 @@ class Scopes:
 
 
 def _context(item: Snippet | Names) -> Iterator[str]:
-    if isinstance(item, Snippet):
-        yield item.title
+    yield item.title
     yield item.column_heading
     yield from (prose.text for prose in item.lead if prose.label is None)
     yield from (place.heading for place in item.place.outwards())

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from syclspec.asciidoc import Paragraph, Section
+from syclspec.asciidoc import Paragraph, Section, Table
+from syclspec.extract.clauses import read_label
 
 
 class Zone(Enum):
@@ -42,9 +43,13 @@ _INFORMATIVE = re.compile(
 )
 _OVERVIEW = re.compile(r"^(overview|introduction|motivation|background|goals|abstract|summary)$")
 _DISCLAIMER = re.compile(
-    r"^(note: )?(this|the (contents? of|information in) this|the following) "
-    r"(non-?normative|((sub-?)?section|appendix) (is|are) (non-?normative|informative|not normative))"
+    r"\bthis non-?normative|\b(this|the following) ((sub-?)?section|appendix)\b[^.]{0,150}?"
+    r" (is|are) (non-?normative|informative|not (a )?normative|not part of the spec)"
 )
+_ADDITION = re.compile(
+    r"This extension (also )?(adds|introduces|defines) (the following|a new|the new)"
+)
+_API_COLUMN = re.compile(r"(member |free )?(functions?|constructors?|methods?)\Z", re.IGNORECASE)
 
 
 def place_of(section: Section, parent: Place) -> Place:
@@ -57,12 +62,26 @@ def _zone(section: Section, heading: str, parent: Place) -> Zone:
     prose = re.sub(r"`[^`]*`", "", words)
     if parent.zone is Zone.INFORMATIVE:
         return parent.zone
-    if parent.zone is Zone.EXAMPLES or _EXAMPLES.search(prose):
+    if _EXAMPLES.search(prose):
         return Zone.EXAMPLES
     first = section.blocks[0] if section.blocks else None
     opening = first.text.plain.lower() if isinstance(first, Paragraph) else ""
-    if _INFORMATIVE.search(prose) or _DISCLAIMER.match(opening):
+    if _INFORMATIVE.search(prose) or _DISCLAIMER.search(opening):
         return Zone.INFORMATIVE
     if parent.parent is None and _OVERVIEW.match(words):
         return Zone.OVERVIEW
+    if parent.zone is not Zone.NORMATIVE and _specifies(section):
+        return Zone.NORMATIVE  # a heading one level too deep puts it below the examples
     return parent.zone
+
+
+def _specifies(section: Section) -> bool:
+    for node in section.walk():
+        if isinstance(node, Paragraph):
+            label = read_label(node.text.plain)
+            if (label and label.kind != "description") or _ADDITION.match(node.text.plain):
+                return True
+        elif isinstance(node, Table) and node.rows and node.rows[0]:
+            if _API_COLUMN.match(node.rows[0][0].text.plain):
+                return True
+    return False

@@ -1,0 +1,105 @@
+"""What the cells in a row of a table hold."""
+
+import re
+from typing import Literal
+
+from syclspec.asciidoc import Code, Line
+from syclspec.extract.grids import Entry, Grid
+from syclspec.extract.items import Name
+
+Subject = Literal["blocks", "code", "names", None]
+
+_NAME = re.compile(
+    r"(?:template ?<[^`]*> ?)?((?:\w+::)*[A-Za-z_]\w*)(?:<([^`]*)>)?(?: ?= ?([-\w:]+))?,?\Z"
+)
+API_HEADING = re.compile(
+    r"function|method|member|constructor|destructor|operator|signature|\bapi\b|interface|trait"
+    r"|declaration|synopsis|alias|propert|query",
+    re.IGNORECASE,
+)
+_DESCRIPTION = re.compile(
+    r"descri|semantic|meaning|definition|behavio|effect|purpose", re.IGNORECASE
+)
+_RESULT = re.compile(r"\btype\b", re.IGNORECASE)
+_VERSION = re.compile(r"\b(version|since)\b", re.IGNORECASE)
+_DECLARATION = re.compile(
+    r"(template|using|static|struct|class|enum)\b|.*\w[ &*>]+(\w|operator\W+).*\)"
+)
+
+
+def subject(entry: Entry, grid: Grid) -> Subject:
+    """What the first cell of a row holds, if it is anything of the API."""
+    if entry.column:
+        return None
+    if names_in(entry):
+        return "names"
+    if not entry.lines:
+        has_code = any(isinstance(node, Code) for each in entry.blocks for node in each.walk())
+        return "blocks" if has_code else None
+    spans = _code_spans(entry)
+    is_api = API_HEADING.search(grid.headings.get(0, ""))
+    if entry.monospace or entry.text.startswith("`"):
+        declares = spans and (is_api or _DECLARATION.match(spans[0][:400]) or "()" in spans[0])
+        return "code" if declares else None
+    return "code" if spans and is_api and re.match(r"[^(]*(\w|operator\W+)\(", entry.text) else None
+
+
+def names_in(entry: Entry) -> tuple[Name, ...]:
+    """The cell's names, if it holds nothing else as code."""
+    if entry.lines:
+        spans = [(span, entry.lines[0].number) for span in _code_spans(entry)]
+    elif len(entry.blocks) == 1 and isinstance(code := entry.blocks[0], Code):
+        spans = [(line.text.strip(), line.number) for line in code.lines if line.text]
+    else:
+        return ()
+    names = []
+    for span, line in spans:
+        match = _NAME.match(span) if 1 < len(span) < 400 else None
+        if not match:
+            return ()
+        names.append(Name(match[1], match[2], match[3], line))
+    return tuple(names)
+
+
+def _code_spans(entry: Entry) -> list[str]:
+    """The cell's code, if it is nothing but code, or code with a remark after it."""
+    parts = entry.text.split("`")
+    if len(parts) == 1:
+        return parts if parts[0] else []
+    return [] if parts[0].strip() else [part.strip() for part in parts[1::2] if part.strip()]
+
+
+def inline_code(entry: Entry) -> tuple[Line, ...]:
+    """What stands in backticks, and any brackets that slipped out of them."""
+    inside = "`" not in entry.text
+    lines = []
+    for line in entry.lines:
+        kept = []
+        for index, part in enumerate(line.text.split("`")):
+            inside ^= index > 0
+            stray = not re.search(r"[A-Za-z]|^\W*,\W*$", part)
+            kept.append(part if inside or stray else " " * len(part))
+        lines.append(line._replace(text=" ".join(kept).rstrip()))
+    return tuple(lines)
+
+
+def _under(heading: re.Pattern[str], entries: list[Entry], grid: Grid) -> list[Entry]:
+    return [entry for entry in entries if heading.search(grid.headings.get(entry.column, ""))]
+
+
+def result_type(entries: list[Entry], grid: Grid) -> str | None:
+    for entry in _under(_RESULT, entries, grid):
+        code = " ".join(block.code for block in entry.blocks if isinstance(block, Code))
+        return code or entry.text.replace("`", "") or None
+    return None
+
+
+def version(entries: list[Entry], grid: Grid) -> int:
+    """From a column such as "Added in version"."""
+    values = (entry.text.strip("` ") for entry in _under(_VERSION, entries, grid))
+    return next((int(value) for value in values if re.fullmatch(r"[1-9]\d{0,2}", value)), 1)
+
+
+def descriptions(entries: list[Entry], grid: Grid) -> list[Entry]:
+    facts = [*_under(_RESULT, entries, grid), *_under(_VERSION, entries, grid)]
+    return _under(_DESCRIPTION, entries, grid) or [e for e in entries if e not in facts][-1:]
