@@ -54,7 +54,7 @@ class Library:
         instance, request = self._choose(name, args, kwargs)
         return self._send(name, instance, request).read(instance.call.result)
 
-    def construct(self, target: Object, name: str, /, *args: object, **kwargs: object) -> None:
+    def construct(self, name: str, target: Object, /, *args: object, **kwargs: object) -> None:
         self._send(name, *self._choose(name, args, kwargs)).adopt(target)
 
     def operate(self, name: str, /, *operands: object) -> Any:

@@ -9,10 +9,13 @@ from pathlib import PurePath
 from jinja2 import Environment
 
 from syclspec.config import Config
+from syclspec.cpp import is_conversion
 from syclspec.generate.headers.comments import one_line
+from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import render
 from syclspec.model import Declaration, Extension, Requirement
-from syclspec.render.probes import PRELUDE, Check, Prober, Role
+from syclspec.render.parts import Parts
+from syclspec.render.probes import PRELUDE, Check, Depth, Probe, Prober, Role
 
 _LITERAL_WIDTH = 70
 _NEEDS_ESCAPE = re.compile(r'[\\"]|(?<=\?)\?')  # "??" may begin a trigraph
@@ -23,9 +26,10 @@ class Case:
     """The checks of one declaration. `name` and `skipped` are C++ string literals."""
 
     name: str
-    namespace: str
+    stem: str
     code: tuple[str, ...]
     since: int
+    library: tuple[str, ...]  # conditions for what it needs of the library after C++17
     skipped: str  # why the checks are missing or stop short, if they do
 
 
@@ -50,7 +54,7 @@ def cts_files(
         "option": f"SYCL_CTS_ENABLE_{family}_{extension.short_name.upper()}_TESTS",
         "family_option": f"SYCL_CTS_ENABLE_{family}_TESTS",
         "includes": prober.includes,
-        "cases": list(_cases(prober)),
+        "cases": list(_cases(prober, Parts(extension, others))),
         "skips": [_skip(extension, requirement) for requirement in extension.requirements],
     }
     return {
@@ -62,22 +66,41 @@ def cts_files(
     }
 
 
-def _cases(prober: Prober) -> Iterator[Case]:
-    for number, declaration in enumerate(prober.extension.declarations, 1):
-        probe = prober.probe(declaration, body=False)
-        checks = [check for check in probe.checks if check.role is not Role.LOOKUP]
-        skipped = probe.obstacle
-        if not all(binding.typical for binding in probe.sample.bindings):
-            # A sample that the implementation rightly refuses would stop the whole build.
-            checks = [check for check in probe.checks if check.name == "lookup"]
-            skipped = "its template arguments must be chosen by hand"
+def _cases(prober: Prober, parts: Parts) -> Iterator[Case]:
+    stems = stems_of(prober.extension)
+    for declaration in prober.extension.declarations:
+        checks, skipped = _safe_checks(prober.probe(declaration, depth=Depth.DECLARATION))
         yield Case(
             name=_literal(_title(prober.extension, declaration.id) + " is declared as specified"),
-            namespace=f"declaration_{number}",
+            stem=stems[declaration.id],
             code=tuple(_statement(check, declaration) for check in checks),
             since=declaration.since,
+            library=tuple(parts.later_library(declaration)),
             skipped=_literal(f"Not fully checked: {skipped}.") if skipped else "",
         )
+
+
+def _safe_checks(probe: Probe) -> tuple[list[Check], str]:
+    """The checks that no sound implementation fails, and why there are no more.
+
+    `validate` can weigh a compiler's error afterwards. Here any error stops the whole build.
+    """
+    bindings = probe.sample.bindings
+    if not all(binding.typical for binding in bindings):
+        lookup = [check for check in probe.checks if check.name == "lookup"]
+        return lookup, "its template arguments must be chosen by hand"
+    checks: list[Check] = []
+    for check in probe.checks:
+        if check.role is Role.SPEC:
+            if check.code.endswith("sycl::handler;"):
+                return checks, "the spec passes a handler by value, which no caller can"
+            if any(re.search(rf"\b{re.escape(each.name)}::", check.code) for each in bindings):
+                return checks, "the spec names a member of a template argument, which may lack it"
+        # Another conversion may stand in for one that is explicit.
+        is_ambiguous = check.name == "explicit" and is_conversion(probe.declaration)
+        if check.role is not Role.LOOKUP and not is_ambiguous:
+            checks.append(check)
+    return checks, probe.obstacle
 
 
 def _statement(check: Check, declaration: Declaration) -> str:

@@ -22,16 +22,18 @@ class Names:
     """Hands out public identifiers, each once, for one Python scope."""
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:
-        self._taken = {*reserved, *keyword.kwlist}
+        self._reserved = {*reserved, *keyword.kwlist}
+        self._taken = set(self._reserved)
         self._repeats: dict[str, int] = {}
 
     def claim(self, wanted: str, *alternatives: str) -> str:
-        """The first of these that is free, else the first with a suffix."""
+        """The first of these that is free, else the first numbered. A reserved one gains `_`."""
         names = [_identifier(name) for name in (wanted, *alternatives)]
-        name = next((n for n in (*names, f"{names[0]}_") if n not in self._taken), names[0])
+        names = [f"{name}_" if name in self._reserved else name for name in names]
+        name = next((name for name in names if name not in self._taken), names[0])
         while name in self._taken:
             self._repeats[names[0]] = self._repeats.get(names[0], 1) + 1
-            name = f"{names[0]}_{self._repeats[names[0]]}"
+            name = f"{names[0].rstrip('_')}_{self._repeats[names[0]]}"
         self._taken.add(name)
         return name
 

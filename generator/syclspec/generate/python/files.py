@@ -5,6 +5,7 @@ from pathlib import PurePath
 from jinja2 import Environment
 
 from syclspec import bundled
+from syclspec.generate.python.overlaps import tolerated_errors
 from syclspec.generate.python.plan import Module
 from syclspec.generate.python.planner import plan_module
 from syclspec.generate.python_text import docstring, string
@@ -23,6 +24,7 @@ def python_files(extension: Extension, environment: Environment) -> dict[str, st
         "docstring": _module_docstring(extension, module, reference),
         "reference": reference,
         "uses": _names_used(module),
+        "tolerated": tolerated_errors(module),
         "renamed": {
             f"{enum.name}.{member.name}": member.cpp_name
             for enum in module.enums
@@ -66,6 +68,6 @@ def _names_used(module: Module) -> set[str]:
     used = {
         name.strip(".[") for name in ("dpctl.", "Sequence[", "_UsmMemory") if name in annotations
     }
-    if any(len(function.overloads) > 1 for function in module.callables):
+    if any(len(function.stub_overloads) > 1 for function in module.callables):
         used.add("overload")
     return used

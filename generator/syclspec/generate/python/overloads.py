@@ -122,6 +122,8 @@ def _result(declaration: Declaration, types: TypeMap, stand_ins: dict[str, str])
     if not written:
         raise UnmappedError("the spec does not give its type")
     result = types.resolve(written, declaration, stand_ins)
+    if symbol in ("==", "!=") and result.name != "bool":
+        raise UnmappedError("it does not return `bool`")
     if result.writable:
         raise UnmappedError("it returns a reference to write through")
     return result

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from syclspec.generate.python.cpp_types import CppType
 from syclspec.generate.python_text import bracketed, docstring, string
 
+_TAKE_ANY_OBJECT = ("__eq__", "__ne__")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Argument:
@@ -57,13 +59,17 @@ class Function:
     def indent(self) -> int:
         return 4 if self.owner else 0
 
+    @property
+    def stub_overloads(self) -> list[Overload]:
+        return self.overloads[:1] if self.name in _TAKE_ANY_OBJECT else self.overloads
+
     def stub_head(self, overload: Overload) -> str:
         parameters = [
             f"{a.name}: {a.annotation}" + (f" = {a.default}" if a.default else "")
             for a in overload.arguments
             if a.name != "self"
         ]
-        if self.name in ("__eq__", "__ne__"):
+        if self.name in _TAKE_ANY_OBJECT:
             parameters = [f"{overload.arguments[-1].name}: object"]
         returns = "None" if self.name == "__init__" else overload.annotation
         if self._is_operator and returns == "None":

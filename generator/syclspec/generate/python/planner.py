@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from syclspec.generate.python.cpp_types import FLOATS, INTEGERS, CppType, UnmappedError
+from syclspec.generate.python.cpp_types import CppType, UnmappedError
 from syclspec.generate.python.mapping import TypeMap, integer_value
+from syclspec.generate.python.overlaps import distinct
 from syclspec.generate.python.overloads import operator_symbol, overloads_of, special_method
 from syclspec.generate.python.plan import Argument, Class, Enumerator, Function, Module, Overload
 from syclspec.generate.python_text import Names, camel_case, docstring, string
@@ -71,7 +72,7 @@ class _Planner:
                 except UnmappedError as reason:
                     left_out.append((_label(declaration), str(reason)))
         for function in self._functions.values():
-            function.overloads = _distinct(function.overloads)
+            function.overloads = distinct(function.overloads)
         return Module(
             enums=[owner for owner in self._classes.values() if owner.enumerators],
             classes=[owner for owner in self._classes.values() if not owner.enumerators],
@@ -210,26 +211,3 @@ def _numbers(enumerators: list[Declaration]) -> list[int] | None:
         values[enumerator.name] = number
         numbers.append(number)
     return numbers
-
-
-def _distinct(overloads: list[Overload]) -> list[Overload]:
-    """The overloads that Python can tell apart, in the order in which to try them.
-
-    Of `f(float)` and `f(double)` the wider stays; `bool` is tried before `int`, and that
-    before `float`, because Python accepts each as the next.
-    """
-
-    def width(overload: Overload) -> list[int]:
-        names = (argument.type.name for argument in overload.arguments)
-        return [INTEGERS[n].stop if n in INTEGERS else int(n == FLOATS[-1]) for n in names]
-
-    def generality(overload: Overload) -> int:
-        ranks = {"bool": -1, "float": 1}
-        return sum(ranks.get(argument.annotation, 0) for argument in overload.arguments)
-
-    kept: dict[tuple[str, ...], Overload] = {}
-    for overload in overloads:
-        shape = tuple(argument.annotation for argument in overload.arguments)
-        if shape not in kept or width(overload) > width(kept[shape]):
-            kept[shape] = overload
-    return sorted(kept.values(), key=generality)

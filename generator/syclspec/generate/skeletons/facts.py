@@ -22,7 +22,7 @@ def fact_about(declaration: Declaration, prober: Prober) -> Fact | None:
     is_template = any(d.template_parameters or d.scope_template_parameters for d in around)
     if is_template or Qualifier.DELETED in declaration.qualifiers:
         return None
-    probe = prober.probe(declaration, body=False)
+    probe = prober.probe(declaration)
     if probe.obstacle:
         return None
     codes = {check.name: check.code for check in probe.checks}

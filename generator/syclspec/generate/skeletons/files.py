@@ -1,9 +1,7 @@
 """The file of the target `tests`."""
 
 import ast
-import re
 import textwrap
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -11,19 +9,17 @@ from pathlib import PurePath
 from jinja2 import Environment
 
 from syclspec.config import Config
-from syclspec.generate.python.overloads import operator_word
 from syclspec.generate.python_text import Names as Identifiers
-from syclspec.generate.python_text import block_string, docstring, snake_case, string
+from syclspec.generate.python_text import block_string, docstring, string
 from syclspec.generate.skeletons.facts import fact_about
 from syclspec.generate.skeletons.uses import Use, Uses
+from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import TemplateError, render
-from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement
+from syclspec.model import Declaration, Extension, Requirement
 from syclspec.render import Names
 from syclspec.render.probes import Prober
 
 _TEMPLATE = "tests.py.j2"
-_MAX_NAME = 70
-_UNTELLING = {"const", "std", "sycl", "ext", "oneapi", "experimental"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +49,7 @@ def skeleton_files(
     extension: Extension, others: Sequence[Extension], environment: Environment, config: Config
 ) -> dict[str, str]:
     prober = Prober(extension, others, config.samples)
-    stems = _stems(extension)
+    stems = stems_of(extension)
     paragraphs = [
         f"Conformance tests of {extension.name}, begun by syclspec from "
         f"{PurePath(extension.file).name}.",
@@ -127,26 +123,3 @@ def _snippet(statements: Sequence[str], indent: int) -> str:
     margin = " " * indent
     code = textwrap.indent("\n".join(statements), margin)
     return margin + block_string(f"\n{code}\n{margin}")
-
-
-def _stems(extension: Extension) -> dict[str, str]:
-    """For each declaration, what its tests are named after: an overload's has its parameters."""
-    overloads = Counter(declaration.qualified_name for declaration in extension.declarations)
-    identifiers = Identifiers()
-    stems = {}
-    for declaration in extension.declarations:
-        is_member = declaration.parent or declaration.extends_core
-        words = [declaration.scope.rpartition("::")[2]] if is_member else []
-        is_constructor = declaration.kind is Kind.CONSTRUCTOR
-        words.append("constructor" if is_constructor else operator_word(declaration))
-        if overloads[declaration.qualified_name] > 1:
-            words += [each.name or _head(each.type) for each in declaration.parameters]
-            words += map(_head, declaration.specialization or ())
-            words += ["const"] * (Qualifier.CONST in declaration.qualifiers)
-        stem = re.sub(r"[^a-z0-9]+", "_", snake_case("_".join(words)))[:_MAX_NAME].strip("_")
-        stems[declaration.id] = identifiers.claim(stem).replace("__", "_")
-    return stems
-
-
-def _head(type_: str) -> str:
-    return next((word for word in re.findall(r"\w+", type_) if word not in _UNTELLING), "")

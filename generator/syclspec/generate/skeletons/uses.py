@@ -22,10 +22,30 @@ _IN_KERNEL = {
     "sycl::group": "item.get_group()",
     "sycl::sub_group": "item.get_sub_group()",
 }
-_TAKEN = ("q", "cgh", "item", "i", "out", "result", "sycl", "std")
+_TAKEN = (
+    "callable",
+    "predicate",
+    "operation",
+    "q",
+    "cgh",
+    "item",
+    "i",
+    "out",
+    "result",
+    "sycl",
+    "std",
+)
 _NUMBER = re.compile(
     r"(std::)?(u?int\w+_t|size_t)|(\b(unsigned|long|short|int|bool|float|double) ?)+"
 )
+# For the probes' sample types: a definition that is legal in a function, and the type's name.
+_STAND_INS = {
+    "kernel_name": ("struct kernel_name;", "kernel_name"),
+    "plain": ("struct plain { int value; };", "plain"),
+    "callable": ("auto callable = [](auto&&...) {};", "decltype(callable)"),
+    "predicate": ("auto predicate = [](auto&&...) { return true; };", "decltype(predicate)"),
+    "unary_operation": ("auto operation = [](auto x) { return x; };", "decltype(operation)"),
+}
 _ALIAS = re.compile(r"using (\w+) = (.*);")
 _MAX_DEPTH = 2  # of objects that are made only to make another
 
@@ -74,7 +94,7 @@ class Uses:
         return use
 
     def _use_entity(self, use: Use, declaration: Declaration) -> None:
-        probe = self._prober.probe(declaration, body=False)
+        probe = self._prober.probe(declaration)
         named = next((relative(check.code) for check in probe.checks if check.name == "use"), None)
         if named is None:
             return
@@ -112,9 +132,15 @@ class Uses:
     def _set_up(self, use: Use, statements: list[str]) -> None:
         for statement in map(relative, statements):
             alias = _ALIAS.fullmatch(statement)
-            if statement not in use.statements and not (alias and alias[1] in use.aliases):
-                use.statements.append(statement)
-                use.aliases |= {alias[1]: alias[2]} if alias else {}
+            if statement in use.statements or (alias and alias[1] in use.aliases):
+                continue
+            for name in re.findall(r"syclspec_probe::(\w+)", statement):
+                definition, spelling = _STAND_INS.get(name, _STAND_INS["plain"])
+                use.statements += [] if definition in use.statements else [definition]
+                statement = statement.replace(f"syclspec_probe::{name}", spelling)
+            use.statements.append(statement)
+            if alias := _ALIAS.fullmatch(statement):
+                use.aliases[alias[1]] = alias[2]
 
     def _call(self, use: Use, call: Call, depth: int) -> str:
         self._set_up(use, list(call.setup))
@@ -138,6 +164,8 @@ class Uses:
         if kind in _IN_KERNEL:
             use.in_kernel = True
             return _IN_KERNEL[kind]
+        if lambda_ := re.fullmatch(r"decltype\((\w+)\)", use.aliases.get(declared, "")):
+            return lambda_[1]
         initial = self._enumerators.get(kind) or self._made(use, kind, depth)
         name = use.identifiers.claim(wanted_name)
         use.statements.append(f"{declared} {name}{f' = {initial}' if initial else '{}'};")
@@ -151,7 +179,9 @@ class Uses:
         usable = [c for c in calls if kind not in map(_class_of, c.argument_types[: c.required])]
         # A class that is made from a group is meant for kernels.
         best = min(usable, key=lambda c: (not _takes_group(c), c.required), default=None)
-        return self._call(use, best, depth + 1) if best else None
+        if best is None or (not best.required and _class_of(best.callee) == kind):
+            return None  # `{}` says as much
+        return self._call(use, best, depth + 1)
 
 
 def _takes_group(call: Call) -> bool:

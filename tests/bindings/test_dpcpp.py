@@ -1,0 +1,97 @@
+"""Modules of the bundled specs, on the real DPC++ and its CPU device."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import syclspec
+from support import source_block, write_spec
+from syclspec import bindings, bundled
+
+
+@pytest.fixture(scope="module")
+def bundled_module(generated_module):
+    return lambda name: generated_module(next(bundled.SPECS.glob(f"*/{name}.*")))
+
+
+def cache_sizes_of_first_cpu():
+    sizes = {}
+    for index in Path("/sys/devices/system/cpu/cpu0/cache").glob("index*"):
+        if (index / "type").read_text().strip() != "Instruction":
+            kibibytes = int((index / "size").read_text().strip().removesuffix("K"))
+            sizes[int((index / "level").read_text())] = kibibytes * 1024
+    return sizes
+
+
+def test_cache_size_is_what_the_system_reports_with_no_variable_set(tmp_path):
+    (spec,) = bundled.SPECS.glob("*/sycl_ext_oneapi_cache_size.*")
+    syclspec.generate_files(spec, output=tmp_path, targets=["python"])
+    program = (
+        "import dpctl\n"
+        "from sycl_ext_oneapi_cache_size import CacheLevel, cache_size\n"
+        "print(*(cache_size(dpctl.SyclDevice('cpu'), level) for level in CacheLevel))\n"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=tmp_path / "python",
+        # An empty folder of vendors leaves only the driver that the module itself must find.
+        env={k: v for k, v in os.environ.items() if not k.startswith("OCL_")}
+        | {"OCL_ICD_VENDORS": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    reported = cache_sizes_of_first_cpu()
+    assert reported[2] > 0
+    assert done.stdout.split() == [str(reported.get(n, 0)) for n in (1, 2, 3, 4)], done.stderr
+
+
+def test_num_compute_units(bundled_module, dpctl):
+    module = bundled_module("sycl_ext_oneapi_num_compute_units")
+    device = dpctl.SyclDevice("cpu")
+    assert module.num_compute_units(device) == device.max_compute_units
+
+
+def test_queue_empty_follows_the_queue(bundled_module, dpctl):
+    module = bundled_module("sycl_ext_oneapi_queue_empty")
+    queue = dpctl.SyclQueue("cpu", property="in_order")
+    assert module.ext_oneapi_empty(queue) is True
+    size = 2**26
+    source, target = (dpctl.memory.MemoryUSMShared(size, queue=queue) for _ in range(2))
+
+    def is_empty_during_a_copy():
+        queue.memcpy_async(target, source, size)
+        return module.ext_oneapi_empty(queue)
+
+    assert not all(is_empty_during_a_copy() for _ in range(20))
+    queue.wait()
+    assert module.ext_oneapi_empty(queue) is True
+
+
+def test_aspects_and_exceptions(generated_module, dpctl, tmp_path):
+    synopsis = """
+    namespace sycl {
+    enum class aspect { ext_oneapi_is_composite, ext_oneapi_native_assert, ext_acme_absent };
+    namespace ext::oneapi::experimental::info::device {
+    struct composite_device { using return_type = sycl::device; };
+    }
+    }
+    """
+    module = generated_module(write_spec(tmp_path, source_block(synopsis)))
+    device = dpctl.SyclDevice("cpu")
+    assert module.has_aspect(device, module.Aspect.ext_oneapi_is_composite) is False
+    assert not device.has_aspect_is_composite
+    with pytest.raises(bindings.NotAvailableError, match="no enumerator ext_acme_absent"):
+        module.has_aspect(device, module.Aspect.ext_acme_absent)
+    with pytest.raises(bindings.SyclError) as raised:
+        module.composite_device(device)
+    assert raised.value.code == "invalid"
+
+
+def test_the_upstream_cache_size_is_not_available(generated_module, corpus_spec, dpctl):
+    module = generated_module(corpus_spec("sycl_ext_oneapi_cache_size"))
+    assert module.feature_version() == 0
+    with pytest.raises(NotImplementedError, match="does not provide cache_size"):
+        module.cache_size(dpctl.SyclDevice("cpu"), module.CacheLevel.L2)
