@@ -1,7 +1,10 @@
 """The main job: validate, then run the conformance tests on each device."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from syclspec.api.checking import Policy, conclude, prepare
-from syclspec.api.loading import Paths
+from syclspec.api.loading import Paths, StrPath
 from syclspec.config import Config
 from syclspec.conformance import ConformOptions, conform
 from syclspec.model import Run
@@ -15,13 +18,26 @@ def conform_specs(
     policy: Policy | None = None,
     *,
     jobs: int | None = None,
+    gateways: Iterable[str] = (),
+    timeout: float | None = None,
+    against: StrPath | None = None,
     progress: Progress = silent,
 ) -> Run:
-    """Header results, then a result for each test on each device and each untested requirement."""
+    """Header results, then a result for each test on each device and each untested requirement.
+
+    `gateways` are xdist's specs of further workers, and `timeout` is the seconds that one call of a
+    snippet may take. Timed cases are compared `against` an implementation's root or saved results.
+    """
     config, policy = config or Config(), policy or Policy()
     implementation = find_implementation(config)
     job = prepare(paths, config, policy)
-    options = ConformOptions(select=policy.select, jobs=jobs)
+    options = ConformOptions(
+        select=policy.select,
+        jobs=jobs,
+        gateways=tuple(gateways),
+        timeout=timeout,
+        against=Path(against) if against else None,
+    )
     run = conform(
         job.extensions,
         implementation,

@@ -7,6 +7,7 @@ from syclspec.api.loading import StrPath
 from syclspec.documents import read_json, to_json
 from syclspec.errors import SyclspecError
 from syclspec.model import (
+    Diagnosis,
     DiffReport,
     FileState,
     GenerateReport,
@@ -22,6 +23,7 @@ from syclspec.model import (
 from syclspec.report import (
     annotations,
     changes_text,
+    doctor_text,
     findings_text,
     generate_text,
     junit,
@@ -34,7 +36,7 @@ Report = Model | LintReport | DiffReport | GenerateReport | Run
 
 
 def format_report(
-    report: Report | NewSpec | RuleDescription,
+    report: Report | Diagnosis | NewSpec | RuleDescription,
     format: str = "text",
     *,
     color: bool = False,
@@ -55,6 +57,8 @@ def format_report(
             return generate_text.render(report, style, verbose)
         case "text", Run():
             return results_text.render(report, style, verbose)
+        case "text", Diagnosis():
+            return doctor_text.render(report, style)
         case "text", NewSpec():
             return style(f"Wrote {report.file}") + "\n"
         case "text", RuleDescription():
@@ -68,8 +72,10 @@ def format_report(
     raise SyclspecError(f"A {type(report).__name__} has no format {format!r}.", "Use text or json.")
 
 
-def exit_status(report: Report) -> int:
+def exit_status(report: Report | Diagnosis) -> int:
     """0 if nothing is wrong, 1 if something is, and 2 if part of the job could not be done."""
+    if isinstance(report, Diagnosis):
+        return 2 if any(check.status == "error" for check in report.checks) else 0
     if report.unreadable:
         return 2
     match report:

@@ -12,12 +12,30 @@ from syclspec.cli import options, output
 @click.option("--device", metavar="FILTER", help="A dpctl filter string, such as opencl:cpu.")
 @click.option("--tests", type=options.PATH, multiple=True, metavar="DIR", help="More suites.")
 @click.option("-j", "--jobs", type=click.IntRange(1), help="Run tests in this many processes.")
+@click.option(
+    "--gateway", "gateways", multiple=True, metavar="SPEC", help="Run tests on this xdist gateway."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="The longest that one call of SYCL code may take.",
+)
+@click.option(
+    "--against",
+    type=options.PATH,
+    metavar="PATH",
+    help="Compare timed cases with another implementation's root, or with saved results.",
+)
 @options.implementation
 @options.baseline
 @options.results
 def command(
     paths: tuple[Path, ...],
     jobs: int | None,
+    gateways: tuple[str, ...],
+    timeout: float | None,
+    against: Path | None,
     form: str,
     html: Path | None,
     verbose: bool,
@@ -27,5 +45,14 @@ def command(
     policy = options.take_policy(settings)
     config = options.configuration(**settings)
     with output.progress() as progress:
-        run = syclspec.conform_specs(paths, config, policy, jobs=jobs, progress=progress)
+        run = syclspec.conform_specs(
+            paths,
+            config,
+            policy,
+            jobs=jobs,
+            gateways=gateways,
+            timeout=timeout,
+            against=against,
+            progress=progress,
+        )
     output.finish(run, form, verbose=verbose, html=html)

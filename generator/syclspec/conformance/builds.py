@@ -10,10 +10,9 @@ from typing import TypeVar
 
 from syclspec.conformance import sources
 from syclspec.conformance.batches import Batches
-from syclspec.conformance.sources import NATIVE, Code, Prelude
+from syclspec.conformance.sources import Code, Prelude
 from syclspec.conformance.verdicts import Crash, DoesNotBuild, SyclError, Unsupported
-from syclspec.conformance.worker import Worker, integers, text
-from syclspec.errors import SyclspecError
+from syclspec.conformance.worker import Worker, build_runner, integers, text
 from syclspec.model import DeviceInfo
 from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest
@@ -27,6 +26,7 @@ _BUILD_SECONDS = 900
 _LOG_CHARACTERS = 6000
 # The runner enters a batch's folder to build it, so the runtime's own cache lands there.
 _RUNTIME_CACHE = {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": "runtime-cache"}
+_STOP_AT_THE_DRIVER = {"SYCL_PROGRAM_APPEND_COMPILE_OPTIONS": "-no-such-option"}
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class KernelBatch:
     source: str
     options: tuple[str, ...]
 
-    def load(self, worker: Worker, *, ir_only: bool = False) -> None:
-        values = (text(self.folder), integers(ir_only), *map(text, (self.source, *self.options)))
+    def load(self, worker: Worker) -> None:
+        values = map(text, (self.folder, self.source, *self.options))
         worker.ask("build", *values, timeout=_BUILD_SECONDS)
 
 
@@ -55,29 +55,15 @@ class Builder:
 
     @cached_property
     def runner(self) -> Path:
-        root = host.runtime_root(self.implementation)
-        # The runner is built for the runtime, so copies of only the headers can share one.
-        runtime = Implementation(root, cxx=self.implementation.cxx)
-        try:
-            return host.build_program(
-                self.implementation if root == self.implementation.root else runtime,
-                (NATIVE / "runner.cpp").read_text(),
-                include_dirs=[NATIVE],
-            )
-        except host.BuildError as error:
-            raise SyclspecError(
-                f"The program that runs tests does not build here:\n{error.log[:_LOG_CHARACTERS]}\n",
-                "It needs g++ and DPC++ 2025.3 or later, with sycl_ext_oneapi_kernel_compiler.",
-                root,
-            ) from None
+        return build_runner(self.implementation)
 
     def start(self, device: DeviceInfo, settings: Mapping[str, str | None]) -> Worker:
         """A new process on the device, with these environment variables set or unset."""
         merged = {**os.environ, **driver_environment(), **_RUNTIME_CACHE, **settings}
         worker = Worker(self.runner, {k: v for k, v in merged.items() if v is not None})
         try:
-            choice = text(device.backend), text(device.name), integers(device.namesakes_before)
-            worker.ask("open", *choice, timeout=_START_SECONDS)
+            names = map(text, (device.backend, device.name, device.driver))
+            worker.ask("open", *names, integers(device.namesakes_before), timeout=_START_SECONDS)
         except SyclError as error:
             worker.close()
             raise Unsupported(f"{device.name} cannot be opened: {error.message}.") from None
@@ -160,23 +146,36 @@ class Builder:
         flags = [flag for flag in self.implementation.flags if flag.startswith(("-I", "-D"))]
         options = (*flags, *(f"-I{folder}" for folder in prelude.include_dirs), "-w")
 
-        def build(folder: Path) -> None:
-            batch = KernelBatch(folder, source, options)
-            worker = self.start(device, {"SYCL_DUMP_IMAGES": "1"})
+        def attempt(batch: KernelBatch, settings: dict[str, str]) -> str | None:
+            worker = self.start(device, {"SYCL_DUMP_IMAGES": "1", **settings})
             try:
-                batch.load(worker, ir_only=True)
                 batch.load(worker)
             except SyclError as error:
                 if error.code != "build":  # perhaps no fault of the code's, so not remembered
                     raise DoesNotBuild(error.message) from None
-                (folder / "compile.log").write_text(sources.relabel(error.message, source))
+                return sources.relabel(error.message, source)
             except Crash as crash:
                 raise DoesNotBuild(f"The kernel compiler failed. {crash}") from None
             finally:
                 worker.close()
+            return None
+
+        def build(folder: Path) -> None:
+            # The runtime caches IR, and native code by its SPIR-V; but fresh IR and cached IR give
+            # different SPIR-V. So a first build, which the driver refuses, only caches the IR.
+            batch = KernelBatch(folder, source, options)
+            log = attempt(batch, _STOP_AT_THE_DRIVER)
+            if images := list(folder.glob("sycl_*")):
+                for image in images:
+                    image.unlink()
+                log = attempt(batch, {})
+            if log:
+                (folder / "compile.log").write_text(log)
 
         headers = host.local_headers(source, prelude.include_dirs)
-        key = digest(self.implementation.fingerprint, self._runtime, device, source, headers)
+        key = digest(
+            self.implementation.fingerprint, self._runtime, device, source, headers, options
+        )
         folder = cached("kernels", key, build)
         if (log := folder / "compile.log").exists():
             raise DoesNotBuild(log.read_text().strip())

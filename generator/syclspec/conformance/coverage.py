@@ -1,8 +1,9 @@
 """Which declarations and requirements a test's `covers` names, in one text of an extension."""
 
+import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from syclspec.model import Declaration, Extension, Qualifier, Requirement
@@ -68,6 +69,8 @@ def split_list(source: str) -> list[str]:
 
 
 def _of_kinds(clauses: list[Requirement], kinds: tuple[str, ...]) -> list[Requirement]:
+    if kinds == ("declaration",):
+        return []
     for wanted in (kinds, ("description",)) if kinds else _DEFAULT_KINDS:
         if found := [c for c in clauses if {c.kind, c.id.rpartition("/")[2]} & set(wanted)]:
             return found
@@ -82,17 +85,26 @@ def _named(pattern: str, declarations: Iterable[Declaration]) -> list[Declaratio
     if opening < 0:
         return found
     parameters, _, qualifiers = pattern[opening + 1 :].rpartition(")")
-    found = [each for each in found if _takes(each, split_list(parameters))]
+    wanted = split_list(parameters)
+    # "T" must not pick vec<T, N> where there is an overload for T itself.
+    exactly = [each for each in found if _takes(each, wanted, operator.eq)]
+    found = exactly or [each for each in found if _takes(each, wanted, operator.le)]
     constant = "const" in qualifiers
     alike = [each for each in found if (Qualifier.CONST in each.qualifiers) == constant]
     return alike if alike or constant else found
 
 
-def _takes(declaration: Declaration, wanted: list[str]) -> bool:
+def _takes(
+    declaration: Declaration, wanted: list[str], agree: Callable[[set[str], set[str]], bool]
+) -> bool:
     types = [parameter.type for parameter in declaration.parameters]
     if wanted[-1:] == ["..."]:
         wanted, types = wanted[:-1], types[: len(wanted) - 1]
     return len(wanted) == len(types) and all(
-        set(_WORD.findall(want)) - _UNTELLING - {"_"} <= set(_WORD.findall(actual))
+        want == "_" or agree(_words(want), _words(actual))
         for want, actual in zip(wanted, types, strict=True)
     )
+
+
+def _words(type: str) -> set[str]:
+    return set(_WORD.findall(type)) - _UNTELLING

@@ -6,7 +6,7 @@ import itertools
 import shlex
 import statistics
 import textwrap
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +24,7 @@ from syclspec.conformance.coverage import Coverage
 from syclspec.conformance.judging import Judgement, fill, judge
 from syclspec.conformance.lab import Device, Lab
 from syclspec.conformance.timings import REPETITIONS, compared
-from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported, Verdict
+from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported, Untested, Verdict
 from syclspec.errors import SyclspecError
 from syclspec.model import DeviceInfo, Extension, Outcome, Run, Status, Timing
 from syclspec.toolchain.devices import find_devices
@@ -140,7 +140,6 @@ class Hooks:
         if not suite:
             pytest.fail('Put `suite = Suite("<extension>")` at the top of the file.', pytrace=False)
         lab = self.lab(self.implementation)
-        lab.require_usable(request.param)
         timeout = self.timeout or suite.timeout
         device = Device(lab, request.param, suite.extension, timeout, sycl_environment)
         for mark in request.node.iter_markers("sycl_needs"):
@@ -161,7 +160,6 @@ class Hooks:
         ours = pyfuncitem.stash[_DEVICE]
         devices = [ours]
         if self.against:
-            self.lab(self.against).require_usable(ours._info)
             devices.append(replace(ours, _lab=self.lab(self.against)))
         names = inspect.signature(pyfuncitem.obj).parameters
         arguments = {name: pyfuncitem.funcargs[name] for name in names if name != "device"}
@@ -190,6 +188,7 @@ class Hooks:
         error = call.excinfo.value if call.excinfo else None
         decisive = call.when == "call" or (call.when == "setup" and error)
         if decisive and (items.suite_of(item) or isinstance(error, Verdict)):
+            error = self._refusal(item, error) or error
             self.conclude(item, report, self._judge(item, error), error)
         return report
 
@@ -215,7 +214,7 @@ class Hooks:
         report.longrepr = str(item.path), (item.location[1] or 0) + 1, f"{status}: {message}"
 
     def has_compared(self, item: pytest.Item) -> bool:
-        """pytest tells of assertions that held only if it is set up to, so this reads the source."""
+        """Plain pytest does not tell of assertions that held, so this reads the source."""
         if tally.values:
             return True
         source = textwrap.dedent(inspect.getsource(item.obj))  # type: ignore[attr-defined]
@@ -223,6 +222,20 @@ class Hooks:
             return any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(source)))
         except SyntaxError:  # a string's lines kept a method from being dedented
             return "assert " in source
+
+    def _refusal(self, item: pytest.Item, error: BaseException | None) -> Unsupported | None:
+        """On a device that runs no kernels, however a test ended says nothing.
+
+        This is asked last, so that a test that is not written yet builds nothing.
+        """
+        device = item.stash.get(_DEVICE, None)
+        if not device or isinstance(error, Untested | Unsupported | SyclspecError):
+            return None
+        try:
+            refusal = device._lab.refusal(device._info)
+        except (Verdict, SyclspecError):
+            return None
+        return Unsupported(refusal) if refusal else None
 
     def _judge(self, item: pytest.Item, error: BaseException | None) -> Judgement:
         device = item.stash.get(_DEVICE, None)

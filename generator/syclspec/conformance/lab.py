@@ -1,5 +1,6 @@
 """The processes that run snippets on devices, for one implementation."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -24,16 +25,17 @@ class Lab:
         self._workers: dict[object, Worker] = {}  # the most recently used is last
         self._refusals: dict[DeviceInfo, str | None] = {}
 
-    def require_usable(self, device: DeviceInfo) -> None:
+    def refusal(self, device: DeviceInfo) -> str | None:
+        """Why no test can run on the device, if none can."""
         if device not in self._refusals:
             try:
                 reason = self.builder.why_no_kernels(device, self.worker(device, {}))
-                refusal = reason and f"{device.name} cannot run SYCL kernels: {reason}"
+                self._refusals[device] = (
+                    reason and f"{device.name} cannot run SYCL kernels: {reason}"
+                )
             except Unsupported as verdict:
-                refusal = str(verdict)
-            self._refusals[device] = refusal
-        if self._refusals[device]:
-            raise Unsupported(self._refusals[device])
+                self._refusals[device] = str(verdict)
+        return self._refusals[device]
 
     def worker(self, device: DeviceInfo, settings: Settings) -> Worker:
         key = device, frozenset(settings.items())
@@ -102,6 +104,12 @@ class Device:
         if not calls:
             raise Inconclusive("The runtime printed no trace under SYCL_UR_TRACE=2.")
 
+    @property
+    def _builder(self) -> Builder:
+        if refusal := self._lab.refusal(self._info):
+            raise Unsupported(refusal)
+        return self._lab.builder
+
     def _worker(self) -> Worker:
         tracing = {} if self._calls is None else {"SYCL_UR_TRACE": "2"}
         return self._lab.worker(self._info, {**self.environment, **tracing})
@@ -115,10 +123,10 @@ class Device:
             if worker.alive and self._calls is not None:
                 self._calls += read_trace(worker.new_output())
             elif worker.alive:
-                print(worker.new_output(), end="")
+                print(worker.new_output(), end="", file=sys.stderr)
 
     def _fact(self, code: Code) -> Any:
-        library = self._lab.builder.library(code)
+        library = self._builder.library(code)
         return decode_result(self._ask("call", text(""), text(library), text(code.name())))
 
 

@@ -72,7 +72,7 @@ class HostFunction:
     def __call__(self, device: Device, *arguments: Any) -> Any:
         """Run it, write back its arrays, and give its result."""
         _check_call(self._code, device, arguments)
-        library = device._lab.builder.library(self._code)
+        library = device._builder.library(self._code)
         return _run(device, self._code, arguments, "call", text(library), text(self._code.name()))
 
 
@@ -108,7 +108,7 @@ class Kernel:
 
     def spirv(self, device: Device, *, sub_group_size: int | None = None) -> Instructions:
         """The SPIR-V instructions that the kernel can reach."""
-        batch = device._lab.builder.kernel(self._code, device._info, sub_group_size)
+        batch = device._builder.kernel(self._code, device._info, sub_group_size)
         name = self._code.name(sub_group_size)
         for image in sorted(batch.folder.glob("*.spv")):
             if found := reachable_instructions(image.read_bytes(), name):
@@ -118,7 +118,7 @@ class Kernel:
     def _load(self, device: Device, sub_group_size: int | None) -> str:
         if sub_group_size and sub_group_size not in device.sub_group_sizes:
             raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
-        batch = device._lab.builder.kernel(self._code, device._info, sub_group_size)
+        batch = device._builder.kernel(self._code, device._info, sub_group_size)
         worker = device._worker()
         if batch.folder not in worker.loaded:
             batch.load(worker)

@@ -7,10 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from syclspec.conformance.arguments import Parameter, parse_parameters
+from syclspec.conformance.worker import NATIVE
 from syclspec.toolchain.cache import digest
 from syclspec.toolchain.host import local_headers
-
-NATIVE = Path(__file__).with_name("native")
 
 _EXPERIMENTAL = "::sycl::ext::oneapi::experimental"
 # Without sycl.hpp this builds in a moment, and shows whether a device can run any kernel at all.

@@ -1,4 +1,4 @@
-"""A process that runs SYCL code, so that a crash or a hang costs one test. See native/runner.cpp."""
+"""The process of native/runner.cpp. SYCL code runs there, so a crash or hang costs one test."""
 
 import contextlib
 import os
@@ -12,8 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from syclspec.conformance.verdicts import Crash, SyclError
-from syclspec.toolchain.host_processes import describe_exit, signal_group
+from syclspec.errors import SyclspecError
+from syclspec.toolchain import host
+from syclspec.toolchain.host_processes import describe_exit, running, signal_group
+from syclspec.toolchain.implementation import Implementation
 
+NATIVE = Path(__file__).with_name("native")
 _COUNT = struct.Struct("=Q")
 _HEAD = struct.Struct("=cBQ")
 _LAST_WORDS = 1500
@@ -35,6 +39,22 @@ def integers(*numbers: int) -> Value:
     return Value("I", 8, struct.pack(f"={len(numbers)}q", *numbers))
 
 
+def build_runner(implementation: Implementation) -> Path:
+    root = host.runtime_root(implementation)
+    if root != implementation.root:
+        # It is built for the runtime, so that copies of only the headers share one.
+        implementation = Implementation(root, cxx=implementation.cxx)
+    source = (NATIVE / "runner.cpp").read_text()
+    try:
+        return host.build_program(implementation, source, include_dirs=[NATIVE])
+    except host.BuildError as error:
+        raise SyclspecError(
+            f"The program that runs tests does not build here:\n{error.log[:_LAST_WORDS]}\n",
+            "It needs DPC++ 2025.3 or later. `syclspec validate` checks any headers.",
+            root,
+        ) from None
+
+
 class Worker:
     def __init__(self, program: Path, environment: Mapping[str, str]) -> None:
         self.loaded: set[Path] = set()  # the batches of kernels that it holds
@@ -52,6 +72,7 @@ class Worker:
             stderr=self._output,
             process_group=0,
         )
+        running.add(self._process.pid)
         os.close(their_input)
         os.close(their_output)
 
@@ -92,6 +113,7 @@ class Worker:
         if not self.alive:
             return
         signal_group(self._process.pid)
+        running.discard(self._process.pid)
         self._process.wait()
         with contextlib.suppress(BrokenPipeError):
             self._requests.close()

@@ -9,6 +9,7 @@ from syclspec.model.declarations import (
     ScopeSource,
     TemplateParameter,
 )
+from syclspec.model.diagnosis import Diagnosis, Observation
 from syclspec.model.extensions import (
     Dependency,
     Example,
@@ -38,6 +39,7 @@ __all__ = [
     "Declaration",
     "Dependency",
     "DeviceInfo",
+    "Diagnosis",
     "DiffReport",
     "Edit",
     "Example",
@@ -53,6 +55,7 @@ __all__ = [
     "LintReport",
     "Model",
     "NewSpec",
+    "Observation",
     "Outcome",
     "OutdatedTest",
     "Page",

@@ -72,7 +72,7 @@ class DeviceInfo:
     filter: str  # "opencl:cpu:0"
     driver: str = ""
     sub_group_sizes: tuple[int, ...] = ()
-    namesakes_before: int = 0  # how many earlier devices of its backend have the same name
+    namesakes_before: int = 0  # how many earlier devices of its backend have its name and driver
 
     @property
     def backend(self) -> str:

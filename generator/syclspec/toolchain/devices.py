@@ -11,6 +11,7 @@ import msgspec
 
 from syclspec.errors import SyclspecError
 from syclspec.model import DeviceInfo
+from syclspec.toolchain.devices_runtime import check_dpctl_runtime
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
 from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA
 
@@ -88,6 +89,7 @@ def _ask_dpctl() -> tuple[DeviceInfo, ...]:
     said = done.stderr.strip().rpartition("\n")[2]
     lines = done.stdout.splitlines()
     if "imported" not in lines:
+        check_dpctl_runtime()
         raise DpctlImportError(
             f"dpctl is installed but fails to import: {said or describe_exit(done.returncode)}.",
             "It needs the intel-sycl-rt release that it was built for, and no other SYCL runtime "

@@ -8,7 +8,7 @@ if __name__ == "__main__":
 
     print("\nimported", flush=True)
     found = dpctl.get_devices()
-    keys = [(device.backend, device.name) for device in found]
+    keys = [(device.backend, device.name, device.driver_version) for device in found]
     devices = [
         {
             "name": device.name,

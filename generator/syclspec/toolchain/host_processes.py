@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-_running: set[int] = set()
+running: set[int] = set()  # the leaders of the process groups that `end_all` ends
 
 
 def run_to_end(
@@ -30,14 +30,14 @@ def run_to_end(
         errors="replace",
         process_group=0,
     ) as process:
-        _running.add(process.pid)
+        running.add(process.pid)
         try:
             stdout, stderr = process.communicate(timeout=timeout)
         except BaseException:
             signal_group(process.pid)
             raise
         finally:
-            _running.discard(process.pid)
+            running.discard(process.pid)
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
@@ -54,6 +54,7 @@ def describe_exit(status: int) -> str:
 
 
 @atexit.register
-def _end_those_of_other_threads() -> None:
-    for leader in tuple(_running):
+def end_all() -> None:
+    """End the processes that other threads are still waiting for."""
+    for leader in tuple(running):
         signal_group(leader)

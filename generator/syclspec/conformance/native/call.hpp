@@ -91,4 +91,7 @@ void call(R (*body)(sycl::queue &, P...), sycl::queue &q, const Value *values, E
   call(body, q, values, emit, std::index_sequence_for<P...>{});
 }
 
+// An argument for a call that is linked, but never made.
+template <typename T> T &&never_made() { throw 0; }
+
 } // namespace syclspec

@@ -81,14 +81,16 @@ sycl::kernel &find_kernel(const std::string &name) {
   return kernels.at(name);
 }
 
-// backend, name, which of the devices with that name
+// backend, name, driver, which of the devices that are alike in those
 void open_device(Message &request) {
-  auto which = request[3].as<int64_t>();
+  auto which = request[4].as<int64_t>();
   for (const sycl::device &device : sycl::device::get_devices()) {
     std::ostringstream backend;
     backend << device.get_backend();
     if (backend.str().find(request[1].text()) != std::string::npos &&
-        device.get_info<sycl::info::device::name>() == request[2].text() && which-- == 0) {
+        device.get_info<sycl::info::device::name>() == request[2].text() &&
+        device.get_info<sycl::info::device::driver_version>() == request[3].text() &&
+        which-- == 0) {
       own_queue.emplace(device, rethrow, sycl::property::queue::in_order{});
       return;
     }
@@ -96,10 +98,10 @@ void open_device(Message &request) {
   throw std::runtime_error("the implementation's runtime does not list it");
 }
 
-// the folder that caches the build, whether this is the first build, source, options...
+// the folder that caches the build, source, options...
 void build_kernels(Message &request) {
   std::vector<std::string> options;
-  for (size_t i = 4; i < request.size(); ++i) options.push_back(request[i].text());
+  for (size_t i = 3; i < request.size(); ++i) options.push_back(request[i].text());
   std::string folder = request[1].text(), home = getcwd(nullptr, 0);
   struct Return {
     std::string &home;
@@ -107,13 +109,10 @@ void build_kernels(Message &request) {
   } back{home};
   if (chdir(folder.c_str())) throw std::runtime_error("cannot enter " + folder);
   auto source = syclex::create_kernel_bundle_from_source(
-      own_queue->get_context(), syclex::source_language::sycl, request[3].text());
+      own_queue->get_context(), syclex::source_language::sycl, request[2].text());
   syclex::properties settings{syclex::build_options{options}};
   std::vector<sycl::device> devices{own_queue->get_device()};
-  // Fresh IR and cached IR give different SPIR-V. Filling the IR cache first means that the
-  // native code is cached under the SPIR-V that later runs will have.
-  if (request[2].as<int64_t>()) syclex::compile(source, devices, settings);
-  else bundles.push_back(syclex::build(source, devices, settings));
+  bundles.push_back(syclex::build(source, devices, settings));
 }
 
 template <int D> sycl::nd_range<D> range_of(const Field &size, const Field &group) {
