@@ -1,10 +1,11 @@
 """Linting the real specs, with nothing cached, against Asciidoctor converting them."""
 
+import compileall
 import shutil
 import subprocess
 import tempfile
 
-from benchmarks.harness import CannotRun, Figure, corpus_specs, main, seconds, syclspec
+from benchmarks.harness import REPOSITORY, CannotRun, Figure, corpus_specs, main, seconds, syclspec
 
 ROUNDS = 5
 
@@ -13,6 +14,7 @@ def figures():
     folder = corpus_specs()
     if not shutil.which("asciidoctor"):
         raise CannotRun("install Asciidoctor")
+    compileall.compile_dir(REPOSITORY / "generator", quiet=2)  # as installing does
     specs = sorted(folder.rglob("sycl_*"))
     ours, theirs = [], []
     with tempfile.TemporaryDirectory() as scratch:

@@ -127,3 +127,14 @@ def test_the_errors_of_the_corpus(shared):
         ("properties", "table-unclosed"),
         ("sub_group_mask", "cpp-invalid"),
     }
+
+
+def test_many_files_give_what_each_gives_alone(tmp_path):
+    """Enough files to be shared among processes, with one that cannot be read."""
+    for number in range(20):
+        write_spec(tmp_path, f"See <<gone{number}>>.", f"sycl_ext_acme_lanes{number:02}")
+    (tmp_path / "sycl_ext_acme_lanes07.asciidoc").write_bytes(b"\xff")
+    run = run_syclspec("lint", ".", "--format", "json", cwd=tmp_path)
+    report = json.loads(run.stdout)
+    assert run.returncode == 2 and "lanes07" in report["unreadable"][0]["file"]
+    assert [f["subject"] for f in report["findings"]] == [f"gone{n}" for n in range(20) if n != 7]

@@ -27,7 +27,8 @@ class Inline(NamedTuple):
 
 _CODE_ROLES = frozenset({"code", "api", "apidef", "apititle"})
 _MAX_DEPTH = 8  # of markup within markup; what lies deeper stays as written
-_ANY_MARKUP = re.compile(r"[`*_#+{\\&\[]|<<|://|\$\$")
+# Single backticks, and underscores within words, come out as they went in.
+_ANY_MARKUP = re.compile(r"[*#+{\\&\[]|<<|://|\$\$|``|\"`|_(?<![^\W_]_)")
 _PROTECTED = re.compile("\ue000(\\d+)\ue001")
 _PROTECTOR = re.compile(
     r"(?=[\\{p+$])(?:\\(?P<escaped>[*_#`+{\[^~&$]|<<|->|=>|<-|<=|--|\.\.\.|\((?=C\)|R\)|TM\))"
@@ -133,7 +134,8 @@ class _Reader:
         return f"\ue000{len(self._kept) - 1}\ue001"
 
     def restore(self, text: str) -> str:
-        return _PROTECTED.sub(lambda match: self._kept[int(match[1])], _decode(text))
+        text = _decode(text)
+        return _PROTECTED.sub(lambda match: self._kept[int(match[1])], text) if self._kept else text
 
     def prose(self, start: int, end: int, depth: int) -> str:
         pieces = []
@@ -205,7 +207,9 @@ class _Reader:
             code = self.prose(start, end, depth).replace("`", "")
         elif len(code) > 2 and code[0] == code[-1] == "*" and code.count("*") == 2:
             code = code[1:-1]
-        return "`" + _EMPHASIS_IN_CODE.sub(r"\2", code) + "`"
+        if "*" in code or code.count("_") > 1:
+            code = _EMPHASIS_IN_CODE.sub(lambda emphasis: emphasis[2], code)
+        return f"`{code}`"
 
     def _mark(
         self, kind: Literal["link", "xref", "anchor"], target: str, label: str, index: int

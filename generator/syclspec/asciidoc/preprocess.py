@@ -14,6 +14,7 @@ from syclspec.files import display_path, read_text
 
 _DIRECTIVE = re.compile(r"(\\?)(ifdef|ifndef|ifeval|endif|include)::([^\[]*+)\[(.*)\]$")
 _DIRECTIVE_STARTS = ("if", "endif::", "include::", "\\if", "\\endif::", "\\include::")
+_TELLING = frozenset("ie\\-.+/`:")  # what a directive, a delimiter or an entry starts with
 _VERBATIM = re.compile(r"(?:-{4,}|\.{4,}|\+{4,}|/{4,})$|```(?!`)")
 _COMPARISON = re.compile(r"([^=!<>]++)(==|!=|<=|>=|<|>)(.+)")
 _OPERATORS = {
@@ -74,6 +75,9 @@ class Preprocessor:
     def _run(self, path: Path, lines: list[Line]) -> None:
         self._open_files.append(path)
         for line in lines:
+            if not self._conditions and line.text[:1] not in _TELLING and "{" not in line.text:
+                self.lines.append(line)
+                continue
             in_comment = self._verbatim is not None and self._verbatim[0] == "/"
             if (
                 line.text.startswith(_DIRECTIVE_STARTS)

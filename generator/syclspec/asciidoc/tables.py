@@ -60,7 +60,10 @@ class TableReader:
         drafts: list[_Draft] = []
         splitter = re.compile(rf"(?<!\\){re.escape(separator)}")
         for line in lines:
-            pieces = splitter.split(line.text) if separator in line.text else [line.text]
+            if drafts and separator not in line.text:
+                drafts[-1].lines.append(line)
+                continue
+            pieces = splitter.split(line.text)
             column = line.column
             for index, piece in enumerate(pieces):
                 last = index == len(pieces) - 1

@@ -1,5 +1,6 @@
 """Lines and runs of prose that know where they came from."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,8 @@ from typing import Literal, NamedTuple
 
 from syclspec.asciidoc.attributes import Scope
 from syclspec.asciidoc.inline import Inline, read_inline
+
+_ANY_REFERENCE = re.compile(r"[\[{]|<<|://")
 
 
 class Line(NamedTuple):
@@ -61,6 +64,8 @@ class Text:
     @cached_property
     def plain_lines(self) -> tuple[Line, ...]:
         """The plain text of each of `lines`. A code span may go on into the next."""
+        if self._inline.plain is self.raw:
+            return self.lines
         texts = self._inline.plain.split("\n")
         return tuple(
             Line(text.rstrip(), *line[1:]) for line, text in zip(self.lines, texts, strict=False)
@@ -69,6 +74,8 @@ class Text:
     @cached_property
     def references(self) -> tuple[Reference, ...]:
         """The links, cross-references and inline anchors."""
+        if not _ANY_REFERENCE.search(self.raw):
+            return ()
         return tuple(
             Reference(
                 kind=mark.kind,

@@ -8,8 +8,8 @@ from syclspec.asciidoc import Line
 from syclspec.extract.spec import Listing
 
 _TOKEN = re.compile(
-    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*+\#.*|"(?:[^"\\\n]|\\.){0,999}+"|'\\?.'|([()\[\]{}])""",
-    re.MULTILINE,
+    r"""(?=[/#"'()\[\]{}])"""
+    r"""(?://.*|/\*(?s:.*?)(?:\*/|\Z)|\#.*|"(?:[^"\\\n]|\\.){0,999}+"|'\\?.'|([()\[\]{}]))"""
 )
 _ELLIPSIS = re.compile(r"[\s/*]*+(\.\.\.|\u2026)")
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
@@ -25,7 +25,7 @@ def stray_brackets(listings: Sequence[Listing]) -> Iterator[Stray]:
     """At most one for each listing. A brace may be closed in a later listing."""
     stack: list[Stray] = []
     for listing in listings:
-        if any(re.match(r"\s*#\s*el", line.text) for line in listing.lines):
+        if any(line.text.lstrip().startswith(("#else", "#elif")) for line in listing.lines):
             continue  # each branch may open its own
         texts = [line.text for line in listing.lines if line.text] or [""]
         if _ELLIPSIS.match(texts[0]) or _ELLIPSIS.match(texts[-1]):
@@ -56,6 +56,6 @@ def _brackets(listing: Listing) -> Iterator[Stray]:
             while token.start() > line_start + len(listing.lines[index].text):
                 line_start += len(listing.lines[index].text) + 1
                 index += 1
-            line = listing.lines[index]
-            at = line._replace(column=line.column + token.start() - line_start)
+            text, file, number, column = listing.lines[index]
+            at = Line(text, file, number, column + token.start() - line_start)
             yield Stray(token[1], at, listing)

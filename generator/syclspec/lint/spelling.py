@@ -1,12 +1,14 @@
 """Telling a slip of the keyboard from another word."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 # Beyond this many candidates a likeness means little, and looking costs too much.
 _MAX_CANDIDATES = 500
 
 
+@lru_cache(maxsize=4096)
 def squeezed(name: str) -> str:
     """What `numBytes`, `num_bytes` and `Num-Bytes` have in common."""
     return "".join(filter(str.isalnum, name)).lower()
@@ -16,7 +18,11 @@ def nearest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` looks like a misspelling of."""
     plain = squeezed(word)
     allowed = 0 if len(plain) < 4 else 1 if len(plain) < 10 else 2
-    others = [each for each in islice(candidates, _MAX_CANDIDATES) if each != word]
+    others = [
+        each
+        for each in islice(candidates, _MAX_CANDIDATES)
+        if each != word and abs(len(squeezed(each)) - len(plain)) <= allowed
+    ]
     plain_others = [squeezed(each) for each in others]
     for edits in range(allowed + 1):
         close = (

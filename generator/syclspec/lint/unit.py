@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from syclspec.asciidoc import Code, Heading, Line, Node, Reference, Section, Text
+from syclspec.asciidoc import Code, Heading, Line, Node, Reference, Section, Text, project_root
 from syclspec.config import Config
 from syclspec.extract import Spec
 from syclspec.lint.brackets import Stray, stray_brackets
@@ -17,7 +18,6 @@ from syclspec.model import Declaration, Finding
 
 WORD = re.compile(r"[A-Za-z_]\w*")
 _MAX_GAP = 5_000  # between two spans of code on one line
-_SPAN = re.compile(r"`([^`]+)`")
 # Sections that speak of what the extension is not, or no longer.
 _ASIDE = re.compile(r"issues|history|future|considerations|alternative|implementation|questions")
 
@@ -28,7 +28,7 @@ class Span(NamedTuple):
     text: str
     file: str
     line: int
-    column: int  # where it starts; 1 if markup within it hides that
+    column: int | None  # where it starts, unless markup within it hides that
 
 
 class Unit:
@@ -45,6 +45,15 @@ class Unit:
     def is_well_named(self) -> bool:
         """Whether the extension's name tells its vendor."""
         return bool(re.fullmatch(r"sycl_(ext_[a-z0-9]+|khr)_\w+", self.extension.name))
+
+    @cached_property
+    def folder(self) -> Path:
+        """What links are relative to."""
+        return self.path.resolve().parent
+
+    @cached_property
+    def root(self) -> Path:
+        return project_root(self.path, self.config.root)
 
     @cached_property
     def family(self) -> Family:
@@ -77,28 +86,21 @@ class Unit:
     @cached_property
     def spans(self) -> list[Span]:
         """The code in the prose, outside lists of issues and the like."""
-        found = []
-        for text in self.texts:
-            if "`" not in text.plain or self.is_aside(text.file, text.line):
-                continue
-            lines = text.plain_lines
-            plain = "\n".join(line.text for line in lines)
-            index = position = searched = 0
-            for span in _SPAN.finditer(plain):
-                if breaks := plain.count("\n", position, span.start()):
-                    index, searched = index + breaks, 0
-                position, line = span.start(), text.lines[index]
-                start = _written_at(line.text, span[1].partition("\n")[0], searched)
-                searched = max(searched, start + len(span[1])) if start >= 0 else searched
-                column = line.column + start if start >= 0 else 1
-                found.append(Span(" ".join(span[1].split()), line.file, line.number, column))
-        return found
+        return [
+            span
+            for text in self.texts
+            if ("`" in text.raw or "#" in text.raw) and not self.is_aside(text.file, text.line)
+            for span in _spans(text)
+        ]
+
+    @cached_property
+    def source(self) -> str:
+        return "\n".join("\n".join(lines) for lines in self.document.sources.values())
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word of the files as they are written."""
-        sources = self.document.sources.values()
-        return frozenset(WORD.findall("\n".join("\n".join(lines) for lines in sources)))
+        return frozenset(WORD.findall(self.source))
 
     @cached_property
     def code_words(self) -> frozenset[str]:
@@ -195,7 +197,24 @@ class Unit:
         return {file: sorted(outline) for file, outline in outlines.items()}
 
 
+def _spans(text: Text) -> Iterator[Span]:
+    pieces = "\n".join(line.text for line in text.plain_lines).split("`")
+    index = searched = 0
+    for before, code in zip(pieces[::2], pieces[1:-1:2], strict=False):
+        if "\n" in before:
+            index, searched = index + before.count("\n"), 0
+        line = text.lines[index]
+        start = _written_at(line.text, code.partition("\n")[0], searched)
+        column = line.column + start if start else None
+        yield Span(" ".join(code.split()), line.file, line.number, column)
+        searched = start + len(code) if start else searched
+        if "\n" in code:
+            index, searched = index + code.count("\n"), 0
+
+
 def _written_at(line: str, code: str, start: int) -> int:
-    """The index of code that follows a backtick or a role's `#`, or -1."""
-    indexes = (line.find(mark + code, start, start + _MAX_GAP) for mark in "`#+")
-    return min((index + 1 for index in indexes if index >= 0), default=-1)
+    """The index of code that follows a backtick, a role's `#` or a passthrough's `+`, or 0."""
+    for mark in "`#+":
+        if index := line.find(mark + code, start, start + _MAX_GAP) + 1:
+            return index
+    return 0

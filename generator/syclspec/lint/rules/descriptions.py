@@ -42,6 +42,14 @@ def description_missing(unit: Unit) -> Iterator[Fault]:
     property's key and values, destructors, and defaulted or deleted functions.
     """
     described = {unit.by_id[key].qualified_name for key in unit.described if key in unit.by_id}
+    bare = [
+        each
+        for each in unit.extension.declarations
+        if each.qualified_name not in described
+        and not (_serves_another(unit, each) or _is_commented(unit, each))
+    ]
+    if not bare:
+        return
     mentioned = _mentioned_words(unit)
     used = {
         word
@@ -49,11 +57,8 @@ def description_missing(unit: Unit) -> Iterator[Fault]:
         for word in _words_of_types(each)
         if word not in (each.name, each.scope.rpartition("::")[2])
     }
-    for each in unit.extension.declarations:
-        if each.qualified_name in described or each.name in mentioned:
-            continue
-        is_used_type = each.kind not in FUNCTIONS and each.name in used
-        if not (is_used_type or _serves_another(unit, each) or _is_commented(unit, each)):
+    for each in bare:
+        if each.name not in mentioned and (each.kind in FUNCTIONS or each.name not in used):
             yield Fault(
                 each,
                 f"Nothing describes `{each.qualified_name}`.",
@@ -68,8 +73,8 @@ def _mentioned_words(unit: Unit) -> set[str]:
     marked = [*(span.text for span in unit.spans), *(each.heading.plain for each in unit.headings)]
     plain = [text.plain for text in unit.texts]
     plain += (line.text.partition("//")[2] for line in unit.code_lines)
-    names = (word for word in WORD.findall(" ".join(plain)) if "_" in word)
-    return {*WORD.findall(" ".join(marked)), *names}
+    marked += (word for word in " ".join(plain).split() if "_" in word)
+    return set(WORD.findall(" ".join(marked)))
 
 
 def _serves_another(unit: Unit, each: Declaration) -> bool:
@@ -119,20 +124,23 @@ def parameter_unknown(unit: Unit) -> Iterator[Fault]:
     for span in unit.spans:
         if name := _NAME.fullmatch(f"`{span.text}`"):
             places[span.file, name[1]].append(span)
-    known = _CPP_WORDS | all_core_names() | _type_words(unit)
+    declared = _type_words(unit) if clauses else set()
+    introduced: dict[str, set[str]] = {}
     for shared in clauses.values():
         clause = shared[0]
         owners = [unit.by_id[each.declaration] for each in shared if each.declaration in unit.by_id]
         if not owners or any(each.kind not in FUNCTIONS for each in owners):
             continue
         parameters = _parameters(owners)
-        texts = " ".join(by_subject[clause.declaration])
-        introduced = {name for pair in _INTRODUCED.findall(texts) for name in pair}
         for name in dict.fromkeys(_NAME.findall(clause.text)):
-            if name in parameters or name in known or name.endswith(("_t", "_v")):
+            is_known = name in declared or name in _CPP_WORDS or name in all_core_names()
+            if is_known or name in parameters or name.endswith(("_t", "_v")):
                 continue
             close = nearest(name, parameters)
-            if close or not (name in introduced or _is_something_else(unit, name, owners[0])):
+            if clause.declaration not in introduced:
+                introduced[clause.declaration] = _introduced(by_subject[clause.declaration])
+            is_introduced = name in introduced[clause.declaration]
+            if close or not (is_introduced or _is_something_else(unit, name, owners[0])):
                 spans = places[clause.file, name]
                 index = bisect_left(spans, clause.line, key=lambda span: span.line)
                 at = spans[index] if index < len(spans) else Place(clause.file, clause.line)
@@ -157,6 +165,10 @@ def _unknown_parameter(
         if close and squeezed(close) == squeezed(name) and isinstance(at, Span)
         else None,
     )
+
+
+def _introduced(texts: list[str]) -> set[str]:
+    return {name for pair in _INTRODUCED.findall(" ".join(texts)) for name in pair}
 
 
 def _parameters(owners: list[Declaration]) -> list[str]:

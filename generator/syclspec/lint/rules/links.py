@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from syclspec.asciidoc import Block, BlockMacro, Document, Heading, Reference, Section, project_root
+from syclspec.asciidoc import Block, BlockMacro, Document, Heading, Reference, Section
 from syclspec.lint.neighbours import DOCUMENT_SUFFIXES
 from syclspec.lint.rule import Fault, Place, error, fixable, warning
 from syclspec.lint.spelling import nearest, squeezed
@@ -34,7 +34,7 @@ def link_moved(unit: Unit) -> Iterator[Fault]:
     """
     for link in _dead_links(unit):
         if places := _new_places(unit, link):
-            new = Path(os.path.relpath(places[0], Path(link.reference.file).resolve().parent))
+            new = Path(os.path.relpath(places[0], unit.folder))
             if new.parent == Path() and link.written.startswith("../"):
                 new = Path("..", places[0].parent.name, new)
             yield Fault(
@@ -97,15 +97,13 @@ def xref_broken(unit: Unit) -> Iterator[Fault]:
     spec is a chapter of a book whose other anchors cannot be seen, so there only a reference to
     the chapter's own anchors is checked.
     """
-    own = _Anchors(unit.document)
+    own = None
     for reference in unit.references:
-        name = reference.target.removeprefix("#")
-        is_local = reference.target.startswith("#") or _file_part(reference) is None
-        if reference.kind == "anchor" or not is_local or own.has(name):
+        if reference.kind == "anchor" or _file_part(reference):
             continue
-        if reference.kind == "link" and (
-            not reference.target.startswith("#") or own.resembles(name)
-        ):
+        name = reference.target.removeprefix("#")
+        own = own or _Anchors(unit.document)
+        if own.resembles(name) if reference.kind == "link" else own.has(name):
             continue
         if unit.spec.style != "khronos" or _belongs_to_chapter(unit, name, own):
             yield _broken_xref(reference, name, "this spec", own)
@@ -143,7 +141,7 @@ def dependency_unavailable(unit: Unit) -> Iterator[Fault]:
                 message = f"The dependency `{name}` has been removed."
                 yield Fault(at, message, "Depend on what replaced it.", name)
         elif dependency.target is None and name not in unit.family.files_by_stem:
-            close = nearest(name, specs.keys() - {extension.name})
+            close = nearest(name, (each for each in specs if each != extension.name))
             if close or (len(specs) > 1 and not unit.family.is_excerpt):
                 remedy = f"Did you mean `{close}`?" if close else "Correct it, or link to its spec."
                 yield Fault(at, f"No spec here describes the dependency `{name}`.", remedy, name)
@@ -209,12 +207,12 @@ def _belongs_to_chapter(unit: Unit, name: str, own: _Anchors) -> bool:
     return bool(looks_own) and not unit.family.has_text(definition)
 
 
-def _file_part(reference: Reference) -> str | None:
-    """None for a reference within the document."""
+def _file_part(reference: Reference) -> str:
+    """Empty for a reference within the document."""
     written, mark, _ = reference.target.partition("#")
     if reference.kind == "link" or written.lower().endswith(DOCUMENT_SUFFIXES):
         return written
-    return f"{written}.adoc" if written and mark and reference.kind == "xref" else None
+    return f"{written}.adoc" if written and mark and reference.kind == "xref" else ""
 
 
 def _links(unit: Unit) -> Iterator[_Link]:
@@ -226,9 +224,9 @@ def _links(unit: Unit) -> Iterator[_Link]:
             if isinstance(node, BlockMacro) and node.name == "image"
         )
     for reference in references:
-        written = (_file_part(reference) or "").partition("?")[0]
+        written = _file_part(reference).partition("?")[0]
         if written and not _NOT_A_FILE.match(written):
-            path = Path(os.path.normpath(unit.path.resolve().parent / unquote(written)))
+            path = Path(os.path.normpath(unit.folder / unquote(written)))
             yield _Link(reference, written, path, unquote(reference.target.partition("#")[2]))
 
 
@@ -260,7 +258,7 @@ def _likely_spec(unit: Unit, link: _Link) -> Path | None:
 
 
 def _is_near(unit: Unit, link: _Link) -> bool:
-    folders = (unit.family.folder, project_root(unit.path, unit.config.root))
+    folders = (unit.family.folder, unit.root)
     return any(Path(os.path.realpath(link.path)).is_relative_to(folder) for folder in folders)
 
 
@@ -272,7 +270,7 @@ def _doubt(unit: Unit, link: _Link) -> str | None:
         return "it lies outside the project"
     if unit.family.is_excerpt:
         return "neither are many other specs that this tree links to"
-    in_project = project_root(unit.path, unit.config.root) != unit.path.resolve().parent
+    in_project = unit.root != unit.folder
     if not in_project and len(unit.family.specs) <= 1 and not os.path.isdir(link.path.parent):  # noqa: PTH112
         return "this spec seems to be a lone copy"
     return None

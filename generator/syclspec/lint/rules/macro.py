@@ -8,7 +8,7 @@ from syclspec.lint.spelling import nearest
 from syclspec.lint.unit import Unit
 from syclspec.model import Status
 
-_MACRO = re.compile(r"\bSYCL_\w+")
+_MACRO = re.compile(r"SYCL_(?<!\wSYCL_)\w+")
 _VALUE = re.compile(r"(0|[1-9][0-9]{0,17})[lL]?")
 _FIRST_DATE = 2000  # values from here up are dates, which leave gaps
 
@@ -49,8 +49,8 @@ def macro_name(unit: Unit) -> Iterator[Fault]:
         )
     slips = {
         word
-        for word in unit.words - {macro.name, expected}
-        if word.startswith("SYCL_") and _is_slip(unit, word, expected)
+        for word in set(_MACRO.findall(unit.source)) - {macro.name, expected}
+        if _is_slip(unit, word, expected)
     }
     for file, lines in unit.document.sources.items() if slips else ():
         for number, line in enumerate(lines, 1):
@@ -62,12 +62,13 @@ def macro_name(unit: Unit) -> Iterator[Fault]:
 
 def _is_slip(unit: Unit, word: str, expected: str) -> bool:
     """Whether a word is close to the macro, and is not the name of anything else."""
-    if word in unit.by_name or word.lower() in unit.words or not word.isupper():
+    if word in unit.by_name or not word.isupper():
         return False
     without_digits = re.sub(r"\d", "", word), re.sub(r"\d", "", expected)
     return (
         without_digits[0] != without_digits[1]
         and nearest(word, [expected]) is not None
+        and word.lower() not in unit.words
         and word.lower() not in unit.family.specs
     )
 

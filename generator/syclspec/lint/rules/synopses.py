@@ -34,6 +34,8 @@ def synopsis_mismatch(unit: Unit) -> Iterator[Fault]:
     reported = set()  # one line may stand for a whole family of operators
     for first in unit.extension.declarations:
         for again in first.restatements:
+            if again.signature == first.signature:
+                continue
             differences = list(_differences(first, again, unit.by_id.get(first.parent or "")))
             if differences and (again.file, again.line) not in reported:
                 reported.add((again.file, again.line))
@@ -85,7 +87,7 @@ def _differences(
         renames[1] = renames[0]
 
     def differ(there: str | None, here: str | None, normalize: _Normalize = normalize_type) -> bool:
-        if not there or not here or UNSPECIFIED in there + here:
+        if not there or not here or there == here or UNSPECIFIED in there + here:
             return False
         return all(
             _unqualified(normalize(there, left), first)
