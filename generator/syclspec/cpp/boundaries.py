@@ -40,11 +40,16 @@ def next_statement(
         if text == "{" and not has_value and not (has_initialisers and is_word(previous)):
             return _with_body(tokens, start, index, min(closers.get(index, limit), limit), limit)
         if text == "(" and not has_value and previous and previous not in NOT_CALLS:
-            is_function |= index in closers and not _is_macro(previous)
+            is_function |= begun and index in closers and not _is_macro(previous)
         has_value |= text == "="
         has_initialisers |= text == ":" and is_function
-        is_prefix = text in {"template", "[", "requires"} or previous == "template"
-        begun |= not (is_prefix or _is_macro(text) or _is_macro(previous))
+        if not begun:
+            is_prefix = text in {"template", "[", "requires", "&&", "||"} or _is_macro(text)
+            is_operand = previous in {"template", "requires", "&&", "||", "::"} or text in {
+                "<",
+                "::",
+            }
+            begun = not (is_prefix or is_operand or (text == "(" and _is_macro(previous)))
         index = closers.get(index, index) + 1
     return Statement(start, limit, limit)
 

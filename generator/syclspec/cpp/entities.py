@@ -34,7 +34,7 @@ class Fault:
     message: str
     remedy: str
     subject: str
-    repaired: bool  # otherwise the statement was left out
+    certain: bool  # it is invalid C++, as opposed to something that we do not understand
 
 
 @dataclass(kw_only=True)
@@ -50,3 +50,7 @@ class TooDeepError(Exception):
     def __init__(self, line: int) -> None:
         super().__init__(line)
         self.line = line
+
+
+class UnreadableError(Exception):
+    """Why a statement was not understood."""

@@ -1,4 +1,4 @@
-"""One statement to declarations, by cxxheaderparser.
+"""One statement to declarations.
 
 The parser sees only a statement's skeleton. Template arguments and initialisers, where synopses
 are at their least formal, are masked, and so keep the author's spelling.
@@ -6,15 +6,14 @@ are at their least formal, are masked, and so keep the author's spelling.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
-from cxxheaderparser import types as cxx
-from cxxheaderparser.errors import CxxParseError
-from cxxheaderparser.simple import ClassScope, parse_string
-
-from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas, tokenize
+from syclspec.cpp import plain_grammar
+from syclspec.cpp.entities import UnreadableError
+from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas
 from syclspec.cpp.types import KEYWORDS, split_arguments
 from syclspec.model.declarations import (
     UNSPECIFIED,
@@ -29,17 +28,7 @@ _MASK = re.compile(r"Masked(\d+)_")
 _SPECIFIERS = frozenset(
     {"static", "inline", "constexpr", "consteval", "explicit", "friend", "virtual", "extern"}
 )
-_FLAGS = {
-    "const": Qualifier.CONST,
-    "volatile": Qualifier.VOLATILE,
-    "default": Qualifier.DEFAULTED,
-    "deleted": Qualifier.DELETED,
-}
 NOT_CALLS = frozenset({"decltype", "noexcept", "alignas", "sizeof", "requires", "explicit"})
-
-
-class UnreadableError(Exception):
-    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +77,7 @@ def _template_parameter(tokens: list[str]) -> TemplateParameter:
 
 def _has_adjacent_names(tokens: Sequence[str]) -> bool:
     names = [is_word(token) and token not in KEYWORDS for token in tokens]
-    return any(map(all, zip(names, names[1:], strict=False)))
+    return any(map(all, pairwise(names)))
 
 
 @lru_cache(maxsize=2048)
@@ -102,16 +91,11 @@ def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
         Qualifier(word.replace("consteval", "constexpr")) for word in specifiers if word != "extern"
     )
     opening = _parameter_list(skeleton)
-    found = _data(skeleton, masks) if opening is None else [_function(skeleton, opening, masks)]
-    return tuple(
-        replace(
-            each,
-            declaration=replace(
-                each.declaration, qualifiers=(*qualifiers, *each.declaration.qualifiers)
-            ),
-        )
-        for each in found
-    )
+    if not skeleton:
+        raise UnreadableError("it declares no name")
+    if opening is None:
+        return tuple(_data(skeleton, masks, qualifiers))
+    return (_function(skeleton, opening, masks, qualifiers),)
 
 
 class _Masks:
@@ -138,7 +122,10 @@ class _Masks:
                 if tokens[index + 1 : end] != ("true",):
                     result.pop()  # whether it holds depends on the arguments
             elif end > index and (token == "<" or (token == "(" and previous == "decltype")):
-                result[-1] = self._mask([previous, *tokens[index : end + 1]])
+                keyword = ["template"] * (
+                    tuple(tokens[max(index - 3, 0) : index - 1]) == ("::", "template")
+                )
+                result[-1:] = [self._mask([*keyword, previous, *tokens[index : end + 1]])]
             elif end > index and token == "{":
                 result += ["=", self._mask(tokens[index : end + 1])]
             else:
@@ -155,13 +142,13 @@ class _Masks:
     def tokens(self, skeleton: Sequence[str]) -> list[str]:
         result: list[str] = []
         for token in skeleton:
-            mask = _MASK.fullmatch(token)
+            mask = token[-1] == "_" and _MASK.fullmatch(token)
             known = mask and int(mask[1]) < len(self.hidden)
             result += self.hidden[int(mask[1])] if mask and known else [token]
         return result
 
-    def text(self, node: Any) -> str:
-        return spell(self.tokens(tokenize(node.format())))
+    def text(self, skeleton: Sequence[str]) -> str:
+        return spell(self.tokens(skeleton))
 
     def name(self, token: str) -> tuple[str, tuple[str, ...] | None]:
         """A name and the template arguments after it."""
@@ -187,7 +174,9 @@ def _split_name(head: list[str], start: int, masks: _Masks) -> tuple[list[str], 
     return head[: start - (head[start - 1 : start] == ["::"])], tuple(parts)
 
 
-def _function(skeleton: list[str], opening: int, masks: _Masks) -> Parsed:
+def _function(
+    skeleton: list[str], opening: int, masks: _Masks, specifiers: tuple[Qualifier, ...]
+) -> Parsed:
     head = skeleton[:opening]
     start, converts_to = len(head) - 1, None
     name, specialization = masks.name(head[start])
@@ -206,76 +195,64 @@ def _function(skeleton: list[str], opening: int, masks: _Masks) -> Parsed:
         name, converts_to = name.replace(" ", ""), None
     arrow = "->" in skeleton[opening:]
     written = result or ["auto" if arrow else "void"]
-    scope = _parse([*written, "f", *skeleton[opening:]])
-    if len(scope.methods) != 1 or scope.fields:
-        raise UnreadableError("this is not one declaration")
-    method = scope.methods[0]
+    function = _parse_function(written, skeleton[opening:])
     kind, type_ = Kind.FUNCTION, converts_to
     if result or arrow:
-        type_ = masks.text(method.return_type)
+        type_ = masks.text(function.result)
         kind = Kind.FUNCTION if result else Kind.DEDUCTION_GUIDE
     elif not converts_to:
         kind = Kind.DESTRUCTOR if name.startswith("~") else Kind.CONSTRUCTOR
+    parameters = tuple(
+        Parameter(
+            type=masks.text(each.type),
+            name=each.name,
+            default=masks.text(each.value) or None,
+            pack=each.pack,
+        )
+        for each in function.parameters
+    )
+    if any(_MASK.fullmatch(each.name or "") for each in parameters):
+        raise UnreadableError("a parameter's name has template arguments")
     declaration = blank(
         name,
         kind,
         type=type_,
         specialization=specialization,
-        parameters=tuple(_parameters(method, masks)),
-        qualifiers=tuple(_method_qualifiers(method)),
+        parameters=parameters,
+        qualifiers=(*specifiers, *function.qualifiers),
     )
     return Parsed(declaration, qualifier)
 
 
-def _parameters(method: cxx.Method, masks: _Masks) -> Iterator[Parameter]:
-    for parameter in method.parameters:
-        yield Parameter(
-            type=masks.text(parameter.type),
-            name=parameter.name,
-            default=masks.text(parameter.default) if parameter.default else None,
-            pack=parameter.param_pack,
-        )
-    if method.vararg:
-        yield Parameter(type="...")
+def _parse_function(result: list[str], rest: list[str]) -> plain_grammar.Function:
+    if found := plain_grammar.parse_function(result, rest):
+        return found
+    from syclspec.cpp import full_grammar  # it takes longer to load than most specs take to read
+
+    return full_grammar.parse_function(result, rest)
 
 
-def _method_qualifiers(method: cxx.Method) -> Iterator[Qualifier]:
-    yield from (qualifier for flag, qualifier in _FLAGS.items() if getattr(method, flag))
-    if method.ref_qualifier:
-        yield Qualifier(method.ref_qualifier)
-    if method.noexcept is not None:
-        yield Qualifier.NOEXCEPT
-
-
-def _data(skeleton: list[str], masks: _Masks) -> list[Parsed]:
+def _data(
+    skeleton: list[str], masks: _Masks, specifiers: tuple[Qualifier, ...]
+) -> Iterator[Parsed]:
     qualifier: tuple[str, ...] = ()
     end = skeleton.index("=") if "=" in skeleton else len(skeleton)
     if end > 3 and skeleton[end - 2] == "::":
         before, qualifier = _split_name(skeleton, end - 1, masks)
         skeleton = [*before, *skeleton[end - 1 :]]
-    scope = _parse(skeleton)
-    found = [
-        blank(alias.alias, Kind.ALIAS, type=masks.text(alias.type)) for alias in scope.using_alias
-    ]
-    found += [blank(each.name, Kind.ALIAS, type=masks.text(each.type)) for each in scope.typedefs]
-    for field in scope.fields:
-        if field.name:
-            name, arguments = masks.name(field.name)
-            value = masks.text(field.value) if field.value else None
-            type_ = masks.text(field.type)
-            found.append(
-                blank(name, Kind.VARIABLE, type=type_, value=value, specialization=arguments)
-            )
-    if not found:
-        raise UnreadableError("it declares no name")
-    return [Parsed(declaration, qualifier) for declaration in found]
+    declarators = plain_grammar.parse_data(skeleton)
+    if declarators is None:
+        from syclspec.cpp import full_grammar
 
-
-def _parse(skeleton: Sequence[str]) -> ClassScope:
-    try:
-        return parse_string(f"struct S_ {{ {' '.join(skeleton)} ; }};").namespace.classes[0]
-    except (CxxParseError, IndexError) as error:
-        found = re.search(r"unexpected '(.*?)'", str(error))
-        if found and not _MASK.fullmatch(found[1]) and found[1] not in {"f", ";", "}"}:
-            raise UnreadableError(f"`{found[1]}` is unexpected") from None
-        raise UnreadableError("it is not a declaration") from None
+        declarators = full_grammar.parse_data(skeleton)
+    for each in declarators:
+        name, arguments = masks.name(each.name or "")
+        declaration = blank(
+            name,
+            Kind.ALIAS if each.is_alias else Kind.VARIABLE,
+            type=masks.text(each.type),
+            value=masks.text(each.value) or None,
+            specialization=arguments,
+            qualifiers=specifiers,
+        )
+        yield Parsed(declaration, qualifier)

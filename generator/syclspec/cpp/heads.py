@@ -1,10 +1,17 @@
 """Telling from the start of a statement what it is, and taking that part off."""
 
-from syclspec.cpp.grammar import UnreadableError, parse_template_parameters
+import re
+from itertools import pairwise
+
+from syclspec.cpp.entities import UnreadableError
+from syclspec.cpp.grammar import parse_template_parameters
 from syclspec.cpp.tokens import is_word, match_brackets, spell
 from syclspec.cpp.types import split_arguments
 from syclspec.model.declarations import TemplateParameter
 
+_UNCERTAIN = re.compile(
+    r"_|[A-Z][A-Z_0-9]{2,}\Z|[\"'\[]|\.\.\.|(requires|concept|extern|throw|this|register|operator)\Z"
+)
 _CONTROL = frozenset(
     {"if", "else", "for", "while", "do", "switch", "return", "try", "catch", "throw", "new"}
     | {"delete", "break", "continue", "assert"}
@@ -13,9 +20,7 @@ _CONTROL = frozenset(
 
 def namespace_names(texts: list[str]) -> tuple[str, ...]:
     return tuple(
-        text
-        for before, text in zip(texts, texts[1:], strict=False)
-        if is_word(text) and "inline" not in {before, text}
+        text for before, text in pairwise(texts) if is_word(text) and "inline" not in {before, text}
     )
 
 
@@ -37,7 +42,7 @@ def is_executable(texts: list[str]) -> bool:
         index = closers.get(index, index) + 1
     if {".", "->", "<<", "+=", "-=", "*=", "++"} & set(outer):
         return True
-    return index < len(texts) and texts[index] == "=" and (len(outer) == 1 or outer[1] == "[")
+    return index < len(texts) and texts[index] == "=" and outer[1:2] in ([], ["["])
 
 
 def template_head(texts: list[str]) -> tuple[tuple[TemplateParameter, ...] | None, list[str]]:
@@ -61,12 +66,12 @@ def template_head(texts: list[str]) -> tuple[tuple[TemplateParameter, ...] | Non
     return parameters, texts[index:]
 
 
-def without_trailers(texts: list[str]) -> list[str]:
-    """Without a constructor's initialisers and a `requires` clause."""
+def split_trailer(texts: list[str]) -> tuple[list[str], list[str]]:
+    """A declarator, and a constructor's initialisers or a `requires` clause after it."""
     for index, text in enumerate(texts):
         if text == "requires" or (text == ":" and texts[index - 1] in {")", "noexcept"}):
-            return texts[:index]
-    return texts
+            return texts[:index], texts[index:]
+    return texts, []
 
 
 def before_bases(texts: list[str]) -> list[str]:
@@ -102,3 +107,8 @@ def type_name(texts: list[str]) -> tuple[str, tuple[str, ...], tuple[str, ...] |
             raise UnreadableError(f"`{texts[index]}` is unexpected")
         index += 1
     return (names[-1] if names else ""), tuple(names[:-1]), arguments
+
+
+def is_certainly_cpp(texts: list[str]) -> bool:
+    """Whether nothing here could be a placeholder, a macro or syntax that we do not know."""
+    return not any(_UNCERTAIN.match(text) for text in texts) and "::*" not in "".join(texts)

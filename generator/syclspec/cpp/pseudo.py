@@ -16,6 +16,7 @@ _OPEN_WORDS = re.compile(
     r"|(?P<hyphenated>(?<![\w-])[a-z]{2,}(?:-[a-z]{2,})+\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+_MAY_BE_OPEN = re.compile(r"unspecified|defined|see[-_ ]|-[a-z]|\[\.")
 _OPEN_COMMENT = re.compile(rf"{_OPEN}|\.\.\.|\btype\b|\bsee\b|\bdepend", re.IGNORECASE)
 _CALLOUT = re.compile(r"(?<=[\s;,])(?:\(\d{1,2}[a-z]?\)|<\d{1,2}>)$")
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u200b": " ", "\u201c": '"', "\u201d": '"'})
@@ -32,11 +33,14 @@ class Tokens(NamedTuple):
 def read_pseudo_code(text: str) -> Tokens:
     """Tokens in which every placeholder is `UNSPECIFIED` and every callout a comment."""
     result = Tokens([], [], [])
-    tokens = scan(_with_callouts_as_comments(text.translate(_TYPOGRAPHY).replace("\u2026", "...")))
-    code = []
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHY).replace("\u2026", "...")
+    tokens = scan(_with_callouts_as_comments(text))
+    code: list[Token] = []
     for token in tokens:
-        (result.directives if token.is_directive else code).append(token)
-    for token in _with_placeholders(code):
+        (result.directives if token.text[0] == "#" else code).append(token)
+    has_marks = "$" in text or "..." in text or "/*" in text or _MAY_BE_OPEN.search(text.lower())
+    for token in _with_placeholders(code) if has_marks else code:
         (result.comments if token.is_comment else result.code).append(token)
     return result._replace(code=_without_open_arguments(result.code))
 
@@ -58,7 +62,9 @@ def _without_open_arguments(tokens: list[Token]) -> list[Token]:
 
 def _with_callouts_as_comments(text: str) -> str:
     lines = []
-    for line in _OPEN_WORDS.sub(_open_word, text).split("\n"):
+    if _MAY_BE_OPEN.search(text.lower()):
+        text = _OPEN_WORDS.sub(_open_word, text)
+    for line in text.split("\n"):
         callout = _CALLOUT.search(line[-8:]) if "//" not in line else None
         if callout and not line[: -len(callout[0])].rstrip().endswith("="):
             line = f"{line[: -len(callout[0])]}//({callout[0][1:-1]})"

@@ -5,19 +5,23 @@ import re
 from syclspec.cpp.entities import Fault
 from syclspec.cpp.tokens import Token, is_word, match_brackets, spell
 from syclspec.cpp.types import KEYWORDS
+from syclspec.model.declarations import Qualifier
 
 _DECORATION = re.compile(
     r"(__)?(SYCL|DPCPP|ESIMD)_[A-Z_0-9]+\Z|__(attribute__|declspec)\Z|alignas\Z"
 )
+_DECORATION_STARTS = ("[", "__", "SYCL_", "DPCPP_", "ESIMD_", "alignas")
 _IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local"})
 
 
-def without_decorations(tokens: list[Token]) -> tuple[list[Token], bool]:
-    """The statement without attributes and their macros, and whether one said `deprecated`."""
+def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifier, ...]]:
+    """The statement without attributes and their macros, and what those said."""
     texts = [token.text for token in tokens]
+    if not any(text in _IGNORED or text.startswith(_DECORATION_STARTS) for text in texts):
+        return tokens, ()
     closers = match_brackets(texts)
     kept: list[Token] = []
-    deprecated = False
+    said = ""
     index = 0
     while index < len(texts):
         end = None
@@ -31,21 +35,22 @@ def without_decorations(tokens: list[Token]) -> tuple[list[Token], bool]:
             kept.append(tokens[index])
             end = index
         else:
-            deprecated |= any("deprecated" in text.lower() for text in texts[index : end + 1])
+            said += "".join(texts[index : end + 1]).lower()
         index = end + 1
-    return kept, deprecated
+    return kept, tuple(each for each in (Qualifier.DEPRECATED, Qualifier.NODISCARD) if each in said)
 
 
 def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
     result: list[Token] = []
     texts = ["", "", *(token.text for token in tokens), ""]
 
-    closed = {index - 2 for index in match_brackets(texts).values()}
+    has_stray = texts.count(">") > texts.count("<")
+    closed = {index - 2 for index in match_brackets(texts).values()} if has_stray else set()
 
     def report(at: Token, found: list[str], meant: str, message: str) -> None:
         written = spell(found)
         remedy = f"Write `{meant}`." if meant else "Remove it."
-        faults.append(Fault(at=at, message=message, remedy=remedy, subject=written, repaired=True))
+        faults.append(Fault(at=at, message=message, remedy=remedy, subject=written, certain=True))
 
     for index, token in enumerate(tokens):
         earlier, before, text, after = texts[index : index + 4]
@@ -57,7 +62,7 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
             report(token, [before, text], before, "A reference to a reference is not valid C++.")
         elif text == "," and after in {")", ">", ","}:
             report(token, [text, after], "", "No parameter follows this comma.")
-        elif text == before == ">" and index not in closed:
+        elif has_stray and text == before == ">" and index not in closed:
             report(token, [before, text], "", "This `>` closes nothing.")
         elif text == ":" and _is_half_a_scope(tokens, index):
             message = f"`{before}:{after}` has a single colon."

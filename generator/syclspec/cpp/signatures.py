@@ -20,8 +20,7 @@ def format_signature(declaration: Declaration) -> str:
     words = []
     if declaration.template_parameters is not None:
         words.append(f"template <{_template_parameters(declaration.template_parameters)}>")
-    if Qualifier.DEPRECATED in qualifiers:
-        words.append("[[deprecated]]")
+    words += [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in qualifiers]
     words += [word for word in _LEADING if word in qualifiers]
     return " ".join([*words, _core(declaration)])
 
@@ -35,6 +34,7 @@ def _core(declaration: Declaration) -> str:
         return _function(declaration, name)
     if declaration.kind in CLASSES:
         key = "struct" if Qualifier.STRUCT in qualifiers else "class"
+        name += " final" * (Qualifier.FINAL in qualifiers)
         return f"{key} {name}" + (f" : {', '.join(declaration.bases)}" if declaration.bases else "")
     if declaration.kind is Kind.ENUM:
         key = "enum class" if Qualifier.SCOPED in qualifiers else "enum"

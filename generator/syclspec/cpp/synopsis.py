@@ -6,8 +6,8 @@ from dataclasses import replace
 from syclspec.cpp import heads
 from syclspec.cpp.annotations import Comments, Remarks, Versions, macros
 from syclspec.cpp.boundaries import ACCESS, Statement, next_statement
-from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError
-from syclspec.cpp.grammar import UnreadableError, blank, parse_statement
+from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError, UnreadableError
+from syclspec.cpp.grammar import blank, parse_statement
 from syclspec.cpp.pseudo import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
 from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_commas
@@ -83,7 +83,7 @@ class _Reader:
     def _statement(
         self, statement: Statement, namespace: tuple[str, ...], in_class: bool
     ) -> list[Entity]:
-        head, deprecated = without_decorations(self.tokens[statement.start : statement.head_end])
+        head, attributes = without_decorations(self.tokens[statement.start : statement.head_end])
         texts = [token.text for token in head]
         first = self.tokens[statement.start]
         since = self.versions.since(first.line)
@@ -111,11 +111,13 @@ class _Reader:
             shown = written if len(written) <= 70 else f"{written[:67]}..."
             message = f"Cannot read `{shown}`: {error}."
             remedy = "Correct it, or give the declaration in an erratum."
-            fault = Fault(at=first, message=message, remedy=remedy, subject=shown, repaired=False)
+            is_ended = self.texts[statement.end - 1] == ";" and not statement.body
+            certain = bool(namespace) and is_ended and heads.is_certainly_cpp(texts)
+            fault = Fault(at=first, message=message, remedy=remedy, subject=shown, certain=certain)
             self.result.faults.append(fault)
             return []
         for entity in entities:
-            self._annotate(entity, statement, since, deprecated)
+            self._annotate(entity, statement, since, attributes)
             entity.namespace = namespace
         if entities and not entities[0].declaration.name:
             return _hoisted(entities[0])
@@ -129,7 +131,9 @@ class _Reader:
             self.tokens[last + 1] if last + 1 < len(self.tokens) else None,
         )
 
-    def _annotate(self, entity: Entity, statement: Statement, since: int, deprecated: bool) -> None:
+    def _annotate(
+        self, entity: Entity, statement: Statement, since: int, attributes: tuple[Qualifier, ...]
+    ) -> None:
         has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
         last = statement.head_end if has_members else statement.end - 1
         remarks = self._remarks(statement, last)
@@ -139,7 +143,7 @@ class _Reader:
             entity.declaration,
             line=self.tokens[statement.start].line,
             since=since,
-            qualifiers=entity.declaration.qualifiers + (Qualifier.DEPRECATED,) * deprecated,
+            qualifiers=entity.declaration.qualifiers + attributes,
         )
 
     def _declarations(
@@ -155,7 +159,7 @@ class _Reader:
             entities = self._type(keyed, statement, namespace)
         else:
             entities = self._function_or_data(texts, statement)
-        for entity in entities:
+        for entity in entities if templates is not None else ():
             entity.declaration = replace(entity.declaration, template_parameters=templates)
         self.result.faults += faults
         return entities
@@ -163,14 +167,17 @@ class _Reader:
     def _function_or_data(self, texts: list[str], statement: Statement) -> list[Entity]:
         if texts[:1] == ["concept"]:
             texts = ["constexpr", "bool", *texts[1:]]
-        texts = heads.without_trailers(texts)
+        texts, trailer = heads.split_trailer(texts)
         body = self.texts[slice(*statement.body)] if statement.body else []
         if statement.body and "(" not in texts:
             texts = [*texts, "{", *body, "}"]
             body = []
+        initialises = trailer[:1] == [":"] and statement.body and not body
         return [
             Entity(
-                declaration=parsed.declaration,
+                declaration=replace(parsed.declaration, value=spell(trailer[1:]))
+                if initialises
+                else parsed.declaration,
                 qualifier=parsed.qualifier,
                 has_statements=";" in body,
             )
@@ -195,6 +202,7 @@ class _Reader:
         flags = {
             Qualifier.SCOPED: scoped,
             Qualifier.STRUCT: key in {"struct", "union"},
+            Qualifier.FINAL: "final" in title,
             Qualifier.INCOMPLETE: not statement.body,
         }
         qualifiers = tuple(flag for flag, holds in flags.items() if holds)
@@ -222,7 +230,7 @@ class _Reader:
                 index += 1
                 continue
             stop = min(stop, end)
-            tokens, deprecated = without_decorations(self.tokens[index:stop])
+            tokens, attributes = without_decorations(self.tokens[index:stop])
             texts = [token.text for token in tokens]
             since = self.versions.since(self.tokens[index].line)
             if texts and is_word(texts[0]) and texts[1:2] in ([], ["="]) and since:
@@ -230,7 +238,7 @@ class _Reader:
                     declaration=blank(texts[0], Kind.ENUMERATOR, value=spell(texts[2:]) or None)
                 )
                 comma = stop < end and self.texts[stop] == ","
-                self._annotate(entity, Statement(index, stop, stop + comma), since, deprecated)
+                self._annotate(entity, Statement(index, stop, stop + comma), since, attributes)
                 found.append(entity)
             elif texts and since:
                 message = f"Cannot read the enumerator `{spell(texts)[:70]}`."
@@ -241,7 +249,7 @@ class _Reader:
                         message=message,
                         remedy=remedy,
                         subject=texts[0],
-                        repaired=False,
+                        certain=all(map(is_word, texts)) and heads.is_certainly_cpp(texts),
                     )
                 )
             index = stop

@@ -13,13 +13,12 @@ _OPERATOR = (
 _TOKEN = re.compile(
     rf"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
     |(?P<directive>\#(?:[^\n\\]|\\(?s:.))*)
-    |(?P<operator>\boperator\b[ ]*(?!/\*|//)(?:{_OPERATOR}))
+    |(?P<operator>\boperator[ ]*(?:OP=|(?!/\*|//)(?:\b|(?<=[ ]))(?:{_OPERATOR})))
     |(?:u8|[uUL])?"(?:[^"\\\n]|\\.){{0,2000}}"|'(?:[^'\\\n]|\\[^'\n]{{1,8}}|\\')'
     |\d(?:[eEpP][-+]|'\w|\.(?!\.)|\w)*|\w+
     |\.\.\.|::|->|<<|<=|(?<!>)>=|==|!=|&&|\|\||\+\+|--|[-+*/%^|]=|\S""",
     re.VERBOSE,
 )
-_WORD = re.compile(r"[A-Za-z_]\w*\Z")
 _BINARY = frozenset(
     {"=", "==", "!=", "<=", ">=", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"}
 )
@@ -34,10 +33,6 @@ class Token(NamedTuple):
     @property
     def is_comment(self) -> bool:
         return self.text.startswith(("//", "/*"))
-
-    @property
-    def is_directive(self) -> bool:
-        return self.text.startswith("#")
 
     def becoming(self, text: str) -> "Token":
         return Token(text, self.line, self.column)
@@ -71,7 +66,7 @@ def _text(match: re.Match[str]) -> str:
 
 def is_word(text: str) -> bool:
     """Whether this is an identifier or a keyword."""
-    return _WORD.match(text) is not None
+    return text.isidentifier()
 
 
 def spell(tokens: Iterable[str]) -> str:

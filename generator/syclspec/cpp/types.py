@@ -103,7 +103,12 @@ def normalize_type(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
 
 def normalize_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
     """As `normalize_type`, and without the `const` that makes no difference to a caller."""
-    return _compact(_substituted(_without_own_const(list(_normal_tokens(text))), renames))
+    return _normal_parameter(text, tuple(renames.items()))
+
+
+@lru_cache(maxsize=4096)
+def _normal_parameter(text: str, renames: tuple[tuple[str, str], ...]) -> str:
+    return _compact(_substituted(_without_own_const(list(_normal_tokens(text))), dict(renames)))
 
 
 @lru_cache(maxsize=4096)

@@ -47,10 +47,14 @@ def assemble(
         qualifiers = tuple(
             q for q in declaration.qualifiers if q is not Qualifier.INCOMPLETE or not record.members
         )
-        record.declaration = replace(declaration, since=since, qualifiers=qualifiers)
+        if (since, qualifiers) != (declaration.since, declaration.qualifiers):
+            declaration = replace(declaration, since=since, qualifiers=qualifiers)
+        record.declaration = declaration
     ids = _ids(extension, records)
 
-    def finished(declaration: Declaration, record: Record) -> Declaration:
+    def finished(
+        declaration: Declaration, record: Record, *restatements: Declaration
+    ) -> Declaration:
         if unspecified:
             declaration = with_names_replaced(declaration, unspecified)
         return replace(
@@ -60,12 +64,12 @@ def assemble(
             since=record.declaration.since,
             parent=ids[record.parent] if record.parent else None,
             signature=format_signature(declaration),
+            restatements=restatements,
         )
 
     return {
-        record: replace(
-            finished(record.declaration, record),
-            restatements=tuple(finished(each, record) for each in record.restatements),
+        record: finished(
+            record.declaration, record, *(finished(each, record) for each in record.restatements)
         )
         for record in records
     }
@@ -157,7 +161,9 @@ def _ids(extension: str, records: list[Record]) -> dict[Record, str]:
 
 
 def _renames(record: Record) -> dict[str, str]:
-    return template_renames(record.declaration, record.parent and record.parent.declaration)
+    return template_renames(
+        record.declaration, record.parent.declaration if record.parent else None
+    )
 
 
 def _parameters(record: Record) -> str:

@@ -36,7 +36,7 @@ class Findings:
         line = lines[fault.at.line]
         start = line.text.rfind(fault.subject, 0, fault.at.column + len(fault.subject))
         at = line.after(start if start >= 0 else fault.at.column)
-        rule = "cpp-invalid" if fault.repaired else "cpp-unread"
+        rule = "cpp-invalid" if fault.certain else "cpp-unread"
         self.add(rule, at, fault.subject, fault.message, fault.remedy)
 
     def unread(self, at: Line, subject: str, message: str, remedy: str) -> None:

@@ -3,8 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from syclspec.asciidoc import (
     Block,
@@ -34,8 +34,7 @@ _SIGNATURE_FIRST = re.compile(
 _LEAD_PARAGRAPHS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class _Context:
+class _Context(NamedTuple):
     place: Place
     form: _Form = "paragraph"
     table: int | None = None
@@ -93,13 +92,13 @@ class _Flow:
         if block.style in {"NOTE", "TIP"} or (
             isinstance(block, Container) and block.kind == "quote"
         ):
-            context = replace(context, form="note")
+            context = context._replace(form="note")
         if block.title and read_label(block.title.plain):
             self.text(block.title, context)
         elif block.title:
-            context = replace(context, title=block.title.plain)
+            context = context._replace(title=block.title.plain)
         if isinstance(block, Section):
-            inner = replace(context, place=place_of(block, context.place), title="")
+            inner = context._replace(place=place_of(block, context.place), title="")
             self.boundary("section", block, inner, inner.place.heading)
             self.blocks(block.blocks, inner)
         elif isinstance(block, Heading):
@@ -109,7 +108,7 @@ class _Flow:
         elif isinstance(block, Code):
             if block.kind != "pass" and block.lines:
                 self.code(block.lines, context, block)
-        elif grid := grid_of(block):
+        elif context.place.zone is not Zone.INFORMATIVE and (grid := grid_of(block)):
             self.table(grid, block, context)
         elif isinstance(block, Paragraph):
             self.text(block.text, context)
@@ -119,7 +118,7 @@ class _Flow:
             self.list_items(block, context)
 
     def list_items(self, block: ListBlock, context: _Context) -> None:
-        inner = replace(context, form="item") if context.form == "paragraph" else context
+        inner = context._replace(form="item") if context.form == "paragraph" else context
         for item in block.items:
             lines = list(item.text.plain_lines) if item.text else []
             if item.terms:
@@ -130,7 +129,7 @@ class _Flow:
             self.blocks(item.blocks, inner)
 
     def text(self, text: Text, context: _Context) -> None:
-        if context.place.zone is not Zone.INFORMATIVE:
+        if context.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}:
             self.prose(text.plain_lines, context)
 
     def prose(self, lines: Iterable[Line], context: _Context) -> None:
@@ -142,7 +141,7 @@ class _Flow:
                 runs.append([])
             runs[-1].append(line)
         for run in runs:
-            text = unescaped(" ".join(word for line in run for word in line.text.split()))
+            text = unescaped(" ".join(" ".join([line.text for line in run]).split()))
             prose = Prose(
                 text=text,
                 form=context.form,
@@ -164,7 +163,7 @@ class _Flow:
         match = _SIGNATURE_FIRST.match(prose.text)
         if not match or context.describes or context.form not in {"paragraph", "item"}:
             return False
-        self.code((line._replace(text=f" {match[1]}"),), replace(context, heads_row=True))
+        self.code((line._replace(text=f" {match[1]}"),), context._replace(heads_row=True))
         if rest := prose.text[match.end() :]:
             self.add(replace(prose, text=rest, form="paragraph", describes=True), context)
         return True
@@ -200,12 +199,11 @@ class _Flow:
     def table(self, grid: Grid, block: Block, context: _Context) -> None:
         if all(len(row) == 1 for row in grid.rows):
             # A frame around a synopsis, or around a synopsis and its clauses.
-            inner = replace(context, column_heading=grid.headings.get(0, context.column_heading))
+            inner = context._replace(column_heading=grid.headings.get(0, context.column_heading))
             for row in grid.rows:
                 self.blocks(row[0].blocks, inner)
             return
-        context = replace(
-            context,
+        context = context._replace(
             table=len(self.items),
             lead=tuple(self.lead),
             column_heading=grid.headings.get(0, ""),
@@ -214,7 +212,7 @@ class _Flow:
         if context.form == "note" or not any(subjects):
             form: _Form = "note" if context.form == "note" else "data"
             for entry in (entry for row in grid.rows for entry in row):
-                self.entry(entry, replace(context, form=form, lead=None))
+                self.entry(entry, context._replace(form=form, lead=None))
             return
         self.boundary("table", block, context)
         shared: list[Entry] = []
@@ -229,9 +227,9 @@ class _Flow:
         if subject or others:
             self.boundary("row", first, context)
         if subject == "blocks":
-            self.blocks(first.blocks, replace(context, heads_row=True))
+            self.blocks(first.blocks, context._replace(heads_row=True))
         elif subject == "code":
-            self.code(rows.inline_code(first), replace(context, heads_row=True))
+            self.code(rows.inline_code(first), context._replace(heads_row=True))
         elif subject == "names":
             names = Names(
                 names=rows.names_in(first),
@@ -250,7 +248,7 @@ class _Flow:
         else:
             others = [first]  # a description below its subject
         for entry in rows.descriptions(others, grid):
-            self.entry(entry, replace(context, describes=True, title="", lead=None))
+            self.entry(entry, context._replace(describes=True, title="", lead=None))
 
     def entry(self, entry: Entry, context: _Context) -> None:
         if entry.blocks:

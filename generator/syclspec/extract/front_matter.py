@@ -15,12 +15,13 @@ _MACRO = re.compile(r"\bSYCL_[A-Z0-9]+_\w*[A-Za-z0-9]")
 _MACRO_HEADING = re.compile(r"feature[- ]?test|\bextension macro|^macros?$", re.IGNORECASE)
 _DEFINES_MACRO = re.compile(r"predefine|feature[- ]test macro|defines? the macro", re.IGNORECASE)
 _STATUS_WORDING = {
-    Status.REMOVED: r"(been|was|is) removed|no longer (implemented|supported)|\bremoved extension",
-    Status.DEPRECATED: r"(been|is|was|now) deprecated|\bdeprecated extension",
-    Status.PROPOSED: r"\bproposed (extension|spec)|\bis (a |only )?propos(ed|al)",
-    Status.EXPERIMENTAL: r"\bexperimental (extension|spec)|\bis experimental",
-    Status.SUPPORTED: r"fully supported|(is|and) supported\b|\bis a supported|\bis ratified",
+    Status.REMOVED: r"(been|was|is) removed|no longer (implemented|supported)",
+    Status.DEPRECATED: r"(been|is|was|now) deprecated",
+    Status.PROPOSED: r"\bis (a |only )?propos(ed|al)",
+    Status.EXPERIMENTAL: r"\bis (an |still )?experimental",
+    Status.SUPPORTED: r"(?<!not )(?<!yet )fully supported|(is|and|now) supported\b|\bis ratified",
 }
+_STATUS_ALONE = r"|^(status:? )?{0}\b|(?<!not a )\b{0} (extension|spec|feature)"
 
 
 def sections(document: Document, heading: str | re.Pattern[str]) -> Iterator[Section]:
@@ -114,18 +115,14 @@ def _versions(blocks: list[Block]) -> tuple[Version, ...]:
 def read_status(document: Document) -> tuple[Status, int | None]:
     """The status that is stated first: a deprecation goes on to say "still supported"."""
     for section in sections(document, r"^(extension )?status$"):
-        paragraphs = [
-            node
-            for block in _own_blocks(section)
-            for node in block.walk()
-            if isinstance(node, Paragraph)
-        ]
+        nodes = (node for block in _own_blocks(section) for node in block.walk())
+        paragraphs = [text for node in nodes for text in node.texts if text]
         for paragraph in paragraphs:
-            text = paragraph.text.plain.lower()
+            text = paragraph.plain.lower()
             stated = [
                 (match.start(), status)
                 for status, wording in _STATUS_WORDING.items()
-                if (match := re.search(rf"{wording}|^{status}\.?$", text))
+                if (match := re.search(wording + _STATUS_ALONE.format(status), text))
             ]
             if stated:
                 return min(stated)[1], paragraph.line

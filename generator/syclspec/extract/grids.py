@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from syclspec.asciidoc import Block, Cell, Code, Line, Paragraph, Table
 
 _RULER = re.compile(r"\|?[ :]*-{3,}[-|: ]*\Z")
-_ESCAPE = re.compile(r"\\(\W|_)")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ESCAPE_IN_NAME = re.compile(r"(?<=[\w:])\\([_:])")
 _FENCE = re.compile(r"\s*(-{4,}|```\S*)\s*\Z")
 _HEADING = re.compile(r"[A-Z][\w ,/()`:+-]{0,60}\Z")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class Entry:
     """A cell."""
 
@@ -23,9 +25,9 @@ class Entry:
     monospace: bool = False
     rowspan: int = 1
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return " ".join(word for line in self.lines for word in line.text.split())
+        return " ".join(" ".join([line.text for line in self.lines]).split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +89,13 @@ def _is_markdown_table(lines: tuple[Line, ...]) -> bool:
 def _markdown_row(line: Line) -> list[Entry]:
     cells = re.split(r"(?<!\\)\|", line.text.strip().removeprefix("|").removesuffix("|"))
     return [
-        Entry((line._replace(text=unescaped(cell).strip()),), line.file, line.number, column)
+        Entry(
+            (line._replace(text=_ESCAPE.sub(r"\1", cell).strip()),), line.file, line.number, column
+        )
         for column, cell in enumerate(cells)
     ]
 
 
 def unescaped(text: str) -> str:
-    """Without Markdown's backslashes."""
-    return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+    """Without the backslashes that Markdown needs within names."""
+    return _ESCAPE_IN_NAME.sub(r"\1", text) if "\\" in text else text

@@ -7,7 +7,13 @@ from dataclasses import replace
 from syclspec.asciidoc import Line
 from syclspec.cpp import CLASSES, respell
 from syclspec.cpp.grammar import blank
-from syclspec.extract.core import CORE_ENUMS, has_vendor_prefix, is_core_type, queried_class
+from syclspec.extract.core import (
+    CORE_ENUMERATORS,
+    CORE_ENUMS,
+    has_vendor_prefix,
+    is_core_type,
+    queried_class,
+)
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Item, Name, Names, Prose, Snippet
@@ -19,7 +25,8 @@ from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSourc
 _ADDS = re.compile(
     r"\b(new|adds?|added|adding|introduces?|introduced)\b|\bextension defines\b", re.IGNORECASE
 )
-_NAME = re.compile(r"(?<![\w:/.])(?:\w+::)*\w*_\w+(?![\w:(]|\.\w)")
+_NAME = re.compile(r"(?<![\w:/.])(?:(?:\w+::)+\w+|[^\W_]+_\w+)(?![\w:(]|\.\w)")
+_ASPECTS = re.compile(r"(new |device )?aspects?( names?)?\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
 _RETURN_TYPE = re.compile(r"\breturn type\b[^.`]{0,60}?\bis:? `([^`]+)`", re.IGNORECASE)
 _OBSOLETE = re.compile(r"deprecated|removed|old\b|replace", re.IGNORECASE)
@@ -119,8 +126,12 @@ class NamedOnly:
     def _from_row(self, row: Names, written: str) -> Record | None:
         heading = row.column_heading.lower()
         *qualifier, name = written.split("::")
-        if "aspect" in heading and not qualifier:
-            return self._add("sycl::aspect", name, row) if has_vendor_prefix(name) else None
+        if "aspect" in heading and qualifier[-1:] in ([], ["aspect"]):
+            return (
+                self._aspect(name, row)
+                if has_vendor_prefix(name) or _ASPECTS.match(heading)
+                else None
+            )
         if record := self._qualified(qualifier, name, row):
             return record
         is_new = _ADDS.search(" ".join([row.title, *(prose.text for prose in row.lead[:1])]))
@@ -134,6 +145,11 @@ class NamedOnly:
         context = " ".join([heading, *(prose.text for prose in row.lead[:1]), row.place.heading])
         enum = _core_enum(context)
         return self._add(enum, name, row) if enum else None
+
+    def _aspect(self, name: str, item: Item) -> Record | None:
+        """Also one that lacks the vendor's prefix, which `lint` will want to report."""
+        is_new = name not in CORE_ENUMERATORS and not name[0].isupper()
+        return self._add("sycl::aspect", name, item) if is_new else None
 
     def _descriptor(self, row: Names, qualifier: list[str], name: str) -> Record | None:
         if qualifier and not has_vendor_prefix(name) and "ext" not in qualifier:
@@ -168,7 +184,8 @@ class NamedOnly:
         return None
 
     def _prose(self, prose: Prose) -> None:
-        if "_" not in prose.text or not (_ADDS.search(prose.text) or "aspect" in prose.text):
+        has_names = "::" in prose.text or "ext_" in prose.text or "khr_" in prose.text
+        if not has_names or not ("aspect" in prose.text or _ADDS.search(prose.text)):
             return
         for sentence in _SENTENCE_END.split(prose.text):
             adds = _ADDS.search(sentence) and not self._credits_another(sentence)
@@ -180,7 +197,9 @@ class NamedOnly:
                     continue
                 if self._declared(written, prose):
                     continue
-                if qualifier:
+                if qualifier[-1:] == ["aspect"] and re.search(r"\bnew (device )?aspect", sentence):
+                    self._aspect(name, prose)
+                elif qualifier:
                     self._qualified(qualifier, name, prose)
                 elif has_vendor_prefix(name) and (enum := _core_enum(sentence)):
                     self._add(enum, name, prose)

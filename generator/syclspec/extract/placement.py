@@ -168,11 +168,7 @@ class Placer:
             return False
         depth = parent is not None
         parent = parent or self.registry.find_type(scope)
-        declaration = replace(
-            self._located(snippet, entity, scope, parent is not None),
-            scope_source=source,
-            scope_template_parameters=outer,
-        )
+        declaration = _located(snippet, entity, scope, source, parent is not None, outer)
         if parent is None and _is_core_excerpt(declaration, entity):
             templates = declaration.template_parameters or ()
             for member in _new_members(entity):
@@ -216,13 +212,20 @@ class Placer:
 
     def _restate(self, snippet: Snippet, entity: Entity, record: Record) -> None:
         original = record.declaration
-        declaration = self._located(snippet, entity, original.scope, record.parent is not None)
+        declaration = _located(
+            snippet,
+            entity,
+            original.scope,
+            "prose",
+            record.parent is not None,
+            original.scope_template_parameters,
+        )
         if original.kind in _TYPES and entity.members:
             self.enter(snippet, entity, original.scope, "prose")
             return
         # Neither a call that heads a row nor `struct s;` says anything that could disagree.
         if declaration.kind is original.kind and Qualifier.INCOMPLETE not in declaration.qualifiers:
-            record.restatements.append(replace(declaration, scope_source="prose"))
+            record.restatements.append(declaration)
         record.described |= snippet.is_described
         self._mention(snippet, entity, record, 0)
 
@@ -231,27 +234,35 @@ class Placer:
         mention = Mention(record, depth, entity.callouts, entity.comment, line)
         self.registry.mentions[snippet].append(mention)
 
-    def _located(self, snippet: Snippet, entity: Entity, scope: str, in_own: bool) -> Declaration:
-        declaration = entity.declaration
-        line = snippet.lines[declaration.line]
-        extends_core = not in_own and _is_class_name(scope, declaration)
-        kind, qualifiers = declaration.kind, declaration.qualifiers
-        if in_own or extends_core:
-            if kind is Kind.FUNCTION and Qualifier.FRIEND not in qualifiers:
-                kind = Kind.METHOD
-            elif kind is Kind.VARIABLE and not {Qualifier.STATIC, Qualifier.CONSTEXPR} & {
-                *qualifiers
-            }:
-                kind = Kind.FIELD
-        return replace(
-            declaration,
-            qualified_name=f"{scope}::{declaration.name}" if scope else declaration.name,
-            scope=scope,
-            kind=kind,
-            file=line.file,
-            line=line.number,
-            extends_core=extends_core,
-        )
+
+def _located(
+    snippet: Snippet,
+    entity: Entity,
+    scope: str,
+    source: ScopeSource,
+    in_own: bool,
+    outer: tuple[TemplateParameter, ...],
+) -> Declaration:
+    declaration = entity.declaration
+    line = snippet.lines[declaration.line]
+    extends_core = not in_own and _is_class_name(scope, declaration)
+    kind, qualifiers = declaration.kind, declaration.qualifiers
+    if in_own or extends_core:
+        if kind is Kind.FUNCTION and Qualifier.FRIEND not in qualifiers:
+            kind = Kind.METHOD
+        elif kind is Kind.VARIABLE and not {Qualifier.STATIC, Qualifier.CONSTEXPR} & {*qualifiers}:
+            kind = Kind.FIELD
+    return replace(
+        declaration,
+        qualified_name=f"{scope}::{declaration.name}" if scope else declaration.name,
+        scope=scope,
+        kind=kind,
+        file=line.file,
+        line=line.number,
+        extends_core=extends_core,
+        scope_source=source,
+        scope_template_parameters=outer,
+    )
 
 
 def _is_class_name(scope: str, member: Declaration) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right, insort
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter, normalize_type, template_renames
 from syclspec.extract.items import Item, Snippet
@@ -42,7 +42,7 @@ class Mention:
 
 def overload_key(declaration: Declaration) -> tuple[object, ...]:
     """Equal for two spellings of one declaration, whatever their scope."""
-    renames = template_renames(replace(declaration, scope_template_parameters=()))
+    renames = _own_renames(declaration)
     arguments = declaration.specialization
     return (
         declaration.name,
@@ -58,10 +58,15 @@ def overload_key(declaration: Declaration) -> tuple[object, ...]:
 def shape(declaration: Declaration) -> tuple[object, ...]:
     """What tells apart overloads that have the same parameters."""
     templates = declaration.template_parameters or ()
-    renames = template_renames(replace(declaration, scope_template_parameters=()))
+    renames = _own_renames(declaration)
     kinds = tuple((normalize_type(each.type, renames), each.pack) for each in templates)
     is_static = Qualifier.STATIC in declaration.qualifiers
     return kinds, is_static, normalize_type(declaration.type or "", renames)
+
+
+def _own_renames(declaration: Declaration) -> dict[str, str]:
+    """Not those of the class, which a bare member does not repeat."""
+    return {name: new for name, new in template_renames(declaration).items() if new[0] == "T"}
 
 
 def _family(kind: Kind) -> str:

@@ -89,7 +89,7 @@ class _Reader:
                 self.by_callout[callout].append(mention.record)
         self.overloads: tuple[str, ...] = ()  # from a heading
         self.open: Clause | None = None
-        self.used = False
+        self.last_prose: Prose | None = None
 
     def read(self, item: Item, following: Item | None) -> None:
         if isinstance(item, Boundary):
@@ -105,7 +105,7 @@ class _Reader:
             introduces = isinstance(following, Snippet) and self._is_synopsis(following)
             introduces |= isinstance(following, Boundary) and following.kind in {"table", "rule"}
             self._prose(item, introduces and _INTRODUCES.search(item.text) is not None)
-            self.used = True
+            self.last_prose = item
 
     def _is_synopsis(self, snippet: Snippet) -> bool:
         return self.roles[snippet] == "synopsis"
@@ -124,15 +124,19 @@ class _Reader:
 
     def _declarations(self, item: Item) -> None:
         mentions = self.registry.mentions.get(item, [])
+        lead = None if self.has_code else self.last_prose
         in_same_cell = (
-            item.table is not None and self.has_code and not self.used and len(self.mentions) < 100
+            item.table is not None
+            and self.has_code
+            and not self.last_prose
+            and len(self.mentions) < 100
         )
         self._start([*self.mentions, *mentions] if in_same_cell else mentions, has_code=True)
         for record in self.outer:
             self.clauses[record] += self.early
         self.early = []
-        if isinstance(item, Snippet) and len(self.topic) == 1 and item.table is None:
-            self._from_lead(item)
+        if lead and len(self.topic) == 1:
+            self._describe_by(lead)
         for mention in mentions:
             comment = mention.comment
             if len(comment.split()) > 2:
@@ -140,13 +144,12 @@ class _Reader:
                 clause = Clause(kind, item.file, mention.comment_line, _COMMENT, [comment])
                 self.clauses[mention.record].append(clause)
 
-    def _from_lead(self, snippet: Snippet) -> None:
-        """The paragraph above a synopsis, unless it only announces it."""
-        for prose in snippet.lead[:1]:
-            if prose.label is None and len(prose.text.split()) > _WORDS_TO_ANNOUNCE:
-                clause = Clause("description", prose.file, prose.line, _LEAD, [prose.text])
-                for record in self.outer:
-                    self.clauses[record].append(clause)
+    def _describe_by(self, lead: Prose) -> None:
+        """By the paragraph above a synopsis, unless that only announces it."""
+        if lead.label is None and len(lead.text.split()) > _WORDS_TO_ANNOUNCE:
+            clause = Clause("description", lead.file, lead.line, _LEAD, [lead.text])
+            for record in self.outer:
+                self.clauses[record].append(clause)
 
     def _prose(self, prose: Prose, introduces: bool) -> None:
         if prose.label is not None:
@@ -206,7 +209,11 @@ class _Reader:
             records = [record for name in names for record in _principal(self.by_name[name])]
             self.topic = names
             self._open("description", prose, records, _FOLLOWING)
-        elif self.outer and not self.used and (len(self.topic) == 1 or _PLURAL.match(prose.text)):
+        elif (
+            self.outer
+            and not self.last_prose
+            and (len(self.topic) == 1 or _PLURAL.match(prose.text))
+        ):
             self._open("description", prose, self.outer, _SHARED if self.topic[1:] else _FOLLOWING)
         elif not following:
             self.open = None

@@ -11,8 +11,9 @@ from syclspec.extract.zones import Place
 
 _NUMBER = r"(?:version|revision) `?(\d{1,3})`?(?![.\d]\d)"
 _SINCE = re.compile(
-    rf"\b(?:since|starting (?:in|with|from|at)|as of|(?:added|introduced|new) in|available (?:only )?from)"
-    rf":? (?:extension )?{_NUMBER}|\b{_NUMBER}(?: of th\w+ \w+)? (?:and|or) (?:later|above|higher|newer)",
+    r"\b(?:since|starting (?:in|with|from|at)|as of|(?:added|introduced|new) in|available from)"
+    rf":? (?:extension )?{_NUMBER}"
+    rf"|\b{_NUMBER}(?: of th\w+ \w+)? (?:and|or) (?:later|above|higher|newer)",
     re.IGNORECASE,
 )
 _OF_SOMETHING_ELSE = re.compile(r"\b(SYCL 2020|core SYCL|OpenCL|CUDA|Level Zero|driver|SPIR-V)\b")

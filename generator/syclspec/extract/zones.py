@@ -32,7 +32,8 @@ _EXAMPLES = re.compile(r"\bexamples?\b|\bsample (code|usage|program)|^(code )?sa
 _INFORMATIVE = re.compile(
     r"""^((open|known|resolved|unresolved|outstanding)\ )?(issues|questions)\b
     |^(notice|contacts?|contributors?|acknowledge?ments?|status|dependencies|references|glossary
-        |rationale|faq|to-?do(\ list)?|end\ matter|changelog|implementation|backend\ support\ status)$
+        |rationale|faq|to-?do(\ list)?|end\ matter|changelog|implementation|resources
+        |backend\ support\ status)$
     |\brevision\ history|^(version|change|document)\ history|\bnon-?normative|\binformative\b
     |^future\b|\bfuture\ (direction|work|extension|consideration|plan|improvement|feature)
     |\bimplementation\ (note|detail|status|limitation|consideration|guid|strateg|in\b|sketch)
@@ -81,7 +82,8 @@ def _specifies(section: Section) -> bool:
             label = read_label(node.text.plain)
             if (label and label.kind != "description") or _ADDITION.match(node.text.plain):
                 return True
-        elif isinstance(node, Table) and node.rows and node.rows[0]:
-            if _API_COLUMN.match(node.rows[0][0].text.plain):
+        elif isinstance(node, Table) and node.children:
+            heading = next(row[0] for row in node.rows if row)
+            if _API_COLUMN.match(heading.text.plain):
                 return True
     return False

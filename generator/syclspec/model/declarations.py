@@ -41,6 +41,8 @@ class Qualifier(StrEnum):
     DELETED = "deleted"
     DEFAULTED = "defaulted"
     DEPRECATED = "deprecated"
+    NODISCARD = "nodiscard"
+    FINAL = "final"  # of a class
     SCOPED = "scoped"  # enum class
     STRUCT = "struct"
     INCOMPLETE = "incomplete"  # a class or enum whose body the spec never shows
@@ -51,7 +53,7 @@ ScopeSource = Literal["code", "prose", "erratum", "assumed"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Parameter:
-    type: str  # "const sycl::device&"; a pack's type comes without its dots
+    type: str  # "const sycl::device&"; a pack's comes without its dots; C's varargs are "..."
     name: str | None = None
     default: str | None = None  # "0"
     pack: bool = False
@@ -83,7 +85,9 @@ class Declaration:
     scope_source: ScopeSource = "code"
     # A function's or descriptor's result; a variable's or alias's type; an enum's base.
     type: str | None = None
-    value: str | None = None  # an initialiser, an enumerator's value or a macro's body
+    # An initialiser, an enumerator's value, a macro's body, or the initialiser list of a
+    # constructor that the spec defines with nothing else: "value(v)".
+    value: str | None = None
     parameters: tuple[Parameter, ...] = ()
     template_parameters: tuple[TemplateParameter, ...] | None = None  # () is `template <>`
     # Those of a core class template that this is added to, such as nd_item's `int Dimensions`.

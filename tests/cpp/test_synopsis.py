@@ -1,0 +1,271 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from syclspec.cpp import format_signature, full_grammar, plain_grammar
+from syclspec.cpp.entities import TooDeepError
+from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
+
+
+def entities(code):
+    return [inner for entity in read_synopsis(code).entities for inner in entity.walk()]
+
+
+def signatures(code):
+    return [format_signature(each.declaration) for each in entities(code) if not each.hidden]
+
+
+VALID = [
+    "void f()",
+    "static constexpr size_t f(const T& a, int b = 1) noexcept",
+    "bool operator()(id<1> i) const &",
+    "T& operator[](size_t i) &&",
+    "lane& operator<<=(size_t n)",
+    "bool operator<(const lane&) const",
+    "void* operator new[](size_t n)",
+    "explicit operator bool() const",
+    "operator group<N>() const",
+    "operator const T&() const",
+    "explicit lane(int n = -1)",
+    "virtual ~lane() = default",
+    "lane(const lane&) = delete",
+    "friend bool operator==(lane a, lane b)",
+    "[[deprecated]] void f()",
+    "[[nodiscard]] int f()",
+    "class lane final : base",
+    "int printf(const char* format, ...)",
+    "void f(void (*callback)(int), int (&data)[4])",
+    "void f(const std::function<void(handler&)>& g = {})",
+    "void f(range<2> r = range<2>{1, 2}, int n = g(1, 2))",
+    "template <typename... Ts> void f(Ts&&... values)",
+    "template <typename... Ts> void f(Ts...)",
+    "template <int... Ns, typename = void, auto* F = nullptr> void f()",
+    "template <template <typename> class C, typename T = C<int>> void f(T t)",
+    "template <typename T> std::enable_if_t<(sizeof(T) == 4 || is_x<T>), id<1>> f()",
+    "template <typename T, std::enable_if_t<is_x<T>, int> = 0> void f(T t)",
+    "template <typename T> typename T::template rebind<int> f(decltype(T::x) y)",
+    "template <> void f<int>(int n)",
+    "template <typename T> box(T t) -> box<T>",
+    "template <int N> inline constexpr key::value_t<N> width",
+    "template <typename T> inline constexpr bool is_x<box<T>> = true",
+    "static constexpr int bits = 1 << 5",
+    "unsigned long long counts[4]",
+    "using callback = void(*)(int)",
+    "template <typename T> using ptr = multi_ptr<T, space::global>",
+    "template <typename T> struct trait<box<T>> : std::true_type",
+    "enum class mode : std::uint8_t",
+]
+
+
+@pytest.mark.parametrize("code", VALID)
+def test_valid_cpp_comes_back_as_written(code):
+    body = " {}" if " : " in code else ""
+    assert signatures(f"{code}{body};") == [code]
+    assert not read_synopsis(f"{code}{body};").faults
+
+
+OPEN = "__unspecified"
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("/* unspecified */ f();", [f"{OPEN} f()"]),
+        ("template <class T>\n/*return-type*/\nf(T t);", [f"template <typename T> {OPEN} f(T t)"]),
+        ("/* ... */ operator[](int i);", [f"{OPEN} operator[](int i)"]),
+        ("static constexpr /* see below */ get();", [f"static constexpr {OPEN} get()"]),
+        ("/* Waits. */ void f(int /* count */);", ["void f(int)"]),
+        ("void f(/* unspecified */ tag, int n);", [f"void f({OPEN} tag, int n)"]),
+        ("using t = /* anything */;", [f"using t = {OPEN}"]),
+        ("using t = implementation-defined;", [f"using t = {OPEN}"]),
+        ("using t = [implementation defined];", [f"using t = {OPEN}"]),
+        ("using t = ...;", [f"using t = {OPEN}"]),
+        ("using t = box<T, /* merged */>;", [f"using t = box<T, {OPEN}>"]),
+        ("constexpr __unspecified__<N> v;", [f"constexpr {OPEN} v"]),
+        ("constexpr /* its class */<N> v;", [f"constexpr {OPEN} v"]),
+        ("floating-point-type f();", [f"{OPEN} f()"]),
+        ("enum class e : /*any*/ { a };", [f"enum class e : {OPEN}", "a"]),
+        ("enum e { unspecified, b = 1, ... };", ["enum e", "unspecified", "b = 1"]),
+        ("enum e {\n a\n ...\n b, // ...\n c = a }", ["enum e", "a", "b", "c = a"]),
+        ("struct s {\n ...\n int n;\n [...]\n};", ["struct s", "int n"]),
+        ("struct s : /* unspecified */ {};", ["struct s"]),
+        (
+            "void f()\nconst T& g() const\n~s()\nint h()",
+            ["void f()", "const T& g() const", "~s()", "int h()"],
+        ),
+        ("int f()\n  const\n  noexcept;", ["int f() const noexcept"]),
+        ("using a = b<c>\nusing d = e\nvoid f();", ["using a = b<c>", "using d = e", "void f()"]),
+        ("struct a {}\nstruct b {}\nvoid f();", ["struct a", "struct b", "void f()"]),
+        ("s(int v) : a(v), b{v} {}\nint a;", ["s(int v)", "int a"]),
+        ("void f() noexcept(N > 1); void g() noexcept(true);", ["void f()", "void g() noexcept"]),
+        ("auto f() const -> int;", ["int f() const"]),
+        (
+            "template <class T>\nrequires a<T> && (N > 1)\nvoid f();",
+            ["template <typename T> void f()"],
+        ),
+        ("void f()\n  requires a<T>;", ["void f()"]),
+        ('__SYCL_DEPRECATED("old")\nSYCL_EXTERNAL void f();', ["[[deprecated]] void f()"]),
+        ("typedef struct { int n; } s; typedef int i;", ["struct s", "int n", "using i = int"]),
+        ("struct s { union { int a; float b; }; };", ["struct s", "int a", "float b"]),
+        ("int a = 1, b;", ["int a = 1", "int b"]),
+        ("constexpr tag t{};", ["constexpr tag t = {}"]),
+        ("class s { int a; public: int b; private: int c d e; };", ["class s", "int b"]),
+        ("class s { void f(); friend class t; using base::base; };", ["class s", "void f()"]),
+        ("void f(); // exposition only\nvoid g();", ["void g()"]),
+        (
+            "#define A(x, ...) x\n#define B()\n#define C 1",
+            ["#define A(x, ...) x", "#define B()", "#define C 1"],
+        ),
+        ("#if 0\nvoid f();\n#else\nvoid g();\n#endif", ["void g()"]),
+        ("namespace a {\nclass s {\npublic:\n void f();\n ...", ["class s", "void f()"]),
+        ("void\u00a0f(int\tn);", ["void f(int n)"]),
+    ],
+)
+def test_pseudo_code_is_read_without_complaint(code, expected):
+    assert signatures(code) == expected
+    assert not read_synopsis(code).faults
+
+
+@pytest.mark.parametrize(
+    ("code", "meant"),
+    [
+        ("template <typename Ts...> void f();", "template <typename... Ts> void f()"),
+        ("void f(Ts&& values...);", "void f(Ts&&... values)"),
+        ("void f(const T& &value);", "void f(const T& value)"),
+        ("void f(int n,);", "void f(int n)"),
+        ("void f(sycl:queue q);", "void f(sycl::queue q)"),
+        ("template <typename T>> void f();", "template <typename T> void f()"),
+    ],
+)
+def test_a_slip_is_mended_and_reported(code, meant):
+    assert signatures(code) == [meant]
+    assert [fault.certain for fault in read_synopsis(code).faults] == [True]
+
+
+BROKEN = [
+    "void f(int a b);",
+    "void f(int n;",
+    "int int x y;",
+    "template <int N void f();",
+    "using t = ;",
+]
+
+
+@pytest.mark.parametrize("broken", BROKEN)
+def test_a_broken_declaration_does_not_lose_its_neighbours(broken):
+    code = f"struct s {{\n  void before();\n  {broken}\n  void after();\n}};\nvoid last();"
+    assert signatures(code) == ["struct s", "void before()", "void after()", "void last()"]
+    assert [(fault.at.line, fault.certain) for fault in read_synopsis(code).faults] == [(2, False)]
+
+
+def test_callouts_and_comments_go_to_their_declarations():
+    code = """
+    // Only for lanes.
+    template <typename T>   (1)
+    void f(T t)
+    void f(int n,           (2)
+           int m);
+    void f();  // (3) The plain one.
+    void f(char c); <4>
+    int n = (5)
+    """
+    assert [(each.callouts, each.comment) for each in entities(code)] == [
+        (("1",), "Only for lanes."),
+        (("2",), ""),
+        (("3",), "The plain one."),
+        (("4",), ""),
+        ((), ""),
+    ]
+
+
+def test_since_follows_the_tests_of_the_specs_own_macro():
+    code = """
+    #if SYCL_EXT_A >= 2
+    int two;
+    #if SYCL_EXT_A > 2 && defined(OTHER)
+    int three;
+    #endif
+    int two_again;
+    #else
+    int one;
+    #endif
+    #if SYCL_EXT_A < 4
+    int one_again;
+    #else
+    int four;
+    #endif
+    #if SYCL_EXT_AB >= 5
+    int unrelated;
+    #endif
+    """
+    found = read_synopsis(code, "SYCL_EXT_A").entities
+    assert [each.declaration.since for each in found] == [2, 3, 2, 1, 1, 4, 1]
+
+
+def test_inline_namespaces_are_left_out_and_qualifiers_kept():
+    (entity,) = entities("namespace a::b { inline namespace v1 { void c<T>::d::f(); } }")
+    assert (entity.namespace, entity.qualifier) == (("a", "b"), ("c", "d"))
+
+
+@pytest.mark.parametrize("opening", ["namespace a {", "struct s {"])
+def test_nesting_is_limited(opening):
+    read_synopsis(opening * MAX_NESTING)
+    with pytest.raises(TooDeepError):
+        read_synopsis(opening * (MAX_NESTING + 1))
+
+
+PIECES = (
+    "template typename class struct enum namespace using typedef operator const requires friend"
+)
+PIECES += (
+    " noexcept decltype void int T f ( ) < > { } [ ] ; : :: , = ... ~ & * -> /*a*/ /* // # 1 (1)"
+)
+PIECES += " public #if #else #endif #define \" ' $ operator() unspecified"
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*PIECES.split(), "\n"]), max_size=14).map(" ".join))
+def test_any_text_is_read_and_every_line_exists(code):
+    synopsis = read_synopsis(code)
+    lines = [each.declaration.line for each in entities(code)]
+    lines += [fault.at.line for fault in synopsis.faults]
+    assert all(0 <= line <= code.count("\n") for line in lines)
+
+
+@given(st.lists(st.sampled_from([code for code in VALID if "(" in code]), max_size=6), st.data())
+def test_semicolons_and_broken_neighbours_make_no_difference(codes, data):
+    endings = st.sampled_from([";", "", "; (1)", " // a remark", ";\nvoid g(int a b);"])
+    text = "\n".join(code + data.draw(endings) for code in codes)
+    assert signatures(text) == codes
+
+
+def test_a_constructor_keeps_an_initialiser_list_that_is_all_of_its_definition():
+    found = entities("s(int v) : a(v) {}\ns(char v) : a(v) { check(); }")
+    assert [each.declaration.value for each in found] == ["a(v)", None]
+
+
+SKELETON = st.lists(
+    st.sampled_from(
+        ["const", "typename", "int", "unsigned", "auto", "T", "u", "::", "*", "&", "..."]
+    ),
+    min_size=1,
+    max_size=4,
+)
+DECLARATOR = st.tuples(SKELETON, st.sampled_from([[], ["x"], ["x", "=", "y"]])).map(
+    lambda parts: parts[0] + parts[1]
+)
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from([["void"], ["const", "a", "::", "b", "&"], ["T", "*", "const"]]),
+    DECLARATOR,
+    st.sampled_from([[], ["const"], ["const", "noexcept"], ["=", "delete"], ["&"]]),
+)
+def test_the_short_cut_agrees_with_cxxheaderparser(result, declarator, trailers):
+    rest = ["(", *declarator, ",", "int", ")", *trailers]
+    assert plain_grammar.parse_function(result, ["(", "T", "t", ")"])
+    if function := plain_grammar.parse_function(result, rest):
+        assert function == full_grammar.parse_function(result, rest)
+    if data := plain_grammar.parse_data(declarator):
+        assert data == full_grammar.parse_data(declarator)

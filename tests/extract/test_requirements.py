@@ -1,0 +1,134 @@
+from pathlib import Path
+
+import pytest
+
+PAIR = """
+```c++
+namespace sycl::ext::acme {
+void f(int n);    (1)
+void f(char c);   (2)
+void f(float x);  (3)
+}
+```
+
+"""
+ONE = "\n```c++\nnamespace sycl::ext::acme { int f(); }\n```\n\n"
+
+
+def requirements(extension):
+    return [(each.id.rpartition("::")[2], each.text) for each in extension.requirements]
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "_Returns:_ One.",
+        "_Returns_: One.",
+        "*Returns:* One.",
+        "__Returns__: One.",
+        "RETURNS: One.",
+        "_Returns:_\nOne.",
+        "_Returns:_\n\nOne.",
+        "_Returns_:: One.",
+        "._Returns_:\nOne.",
+        "* _Returns:_ One.",
+        "===== Returns\n\nOne.",
+    ],
+)
+def test_every_form_of_label_gives_a_requirement_at_its_line(read, clause):
+    (requirement,) = read(ONE + clause).requirements
+    assert (requirement.kind, requirement.text) == ("returns", "One.")
+    assert requirement.id == "sycl_ext_acme_lanes/sycl::ext::acme::f()/returns"
+    line = Path(requirement.file).read_text().split("\n")[requirement.line - 1]
+    assert "returns" in line.lower()
+
+
+@pytest.mark.parametrize(
+    ("clause", "overloads"),
+    [
+        ("_Effects:_ Acts.", ["int", "char", "float"]),
+        ("_Effects (2):_ Acts.", ["char"]),
+        ("_Effects_ (1, 3): Acts.", ["int", "float"]),
+        ("_Effects (2-3)_: Acts.", ["char", "float"]),
+        ("_Effects (1) and (2):_ Acts.", ["int", "char"]),
+        ("_Effects:_ (3) Acts.", ["float"]),
+        ("===== Overload (2)\n\n_Effects:_ Acts.", ["char"]),
+    ],
+)
+def test_numbers_choose_overloads(read, clause, overloads):
+    assert requirements(read(PAIR + clause)) == [(f"f({t})/effects", "Acts.") for t in overloads]
+
+
+def test_a_clause_runs_on_through_lists_and_around_notes(read):
+    text = """_Throws:_
+
+* An error if empty.
+* Another if full.
+
+[_Note:_ Rare.
+
+Very rare. _end note_]
+
+NOTE: So is this.
+
+Nothing else.
+_Throws:_ Again.
+
+'''
+
+Unrelated text.
+"""
+    assert requirements(read(ONE + text)) == [
+        ("f()/throws", "- An error if empty. - Another if full. Nothing else."),
+        ("f()/throws-2", "Again."),
+    ]
+
+
+def test_a_cell_holds_a_description_and_clauses(read):
+    text = "|===\n|Function |Description\n\n|`int f()`\na|Counts.\n\n_Throws:_ Never.\n|===\n"
+    assert requirements(read(ONE + text)) == [
+        ("f()/description", "Counts."),
+        ("f()/throws", "Never."),
+    ]
+
+
+def test_a_cell_that_spans_rows_describes_each(read):
+    text = "|===\n|Function |Description\n\n|`void f(int n)` .2+|Acts.\n|`void f(char c)`\n|===\n"
+    assert [id_ for id_, _ in requirements(read(PAIR + text))] == [
+        "f(int)/description",
+        "f(char)/description",
+    ]
+
+
+def test_comments_and_prose_describe_what_nothing_else_does(read):
+    text = """
+```c++
+namespace sycl::ext::acme {
+// Available only when T is an integer.
+template <typename T> void f(T t);
+// Gives the lane count.
+int g();
+// This loses to the paragraph.
+int h();
+int i(int n);
+}
+```
+
+The function `h` waits.
+
+`int i(int n)`: Doubles it.
+"""
+    assert requirements(read(text)) == [
+        ("f(T1)/constraints", "Available only when T is an integer."),
+        ("g()/description", "Gives the lane count."),
+        ("h()/description", "The function `h` waits."),
+        ("i(int)/description", "Doubles it."),
+    ]
+
+
+def test_a_clause_above_its_synopsis_is_tied_to_it(read):
+    assert requirements(read("_Remarks:_ Early.\n" + ONE)) == [("f()/remarks", "Early.")]
+
+
+def test_backslashes_are_kept(read):
+    assert requirements(read(ONE + r"_Returns:_ `a \\ b`.")) == [("f()/returns", r"`a \\ b`.")]
