@@ -24,12 +24,12 @@ def snippet_file(index: int) -> str:
 
 
 def compile_snippets(
-    parse: Callable[[str], Parsed], prologue: str, snippets: Sequence[str]
+    parse: Callable[[str], Parsed], prologue: str, snippets: Sequence[str], *, sure: bool = True
 ) -> Compiled:
     """The errors of each snippet, as if it alone followed the prologue.
 
     Snippets must have balanced brackets and declare different names. An error in the prologue is
-    an error of every snippet.
+    an error of every snippet. Unless `sure`, an error may go unreported, which saves time.
     """
     errors: dict[int, tuple[Diagnostic, ...]] = {}
     parses: dict[int, Parsed | None] = {}
@@ -53,7 +53,7 @@ def compile_snippets(
                 bisect(pending, orphans)
                 return
             # A failed instantiation is reported once, so a second use of it passes falsely.
-            if not orphans and not any(map(_can_hide, found)):
+            if not orphans and not (sure and any(map(_can_hide, found))):
                 return
 
     def bisect(pending: list[int], orphans: tuple[Diagnostic, ...]) -> None:
@@ -66,6 +66,11 @@ def compile_snippets(
     settle(list(range(len(snippets))))
     indices = range(len(snippets))
     return Compiled(tuple(errors.get(i, ()) for i in indices), tuple(map(parses.get, indices)))
+
+
+def concerns_snippets(error: Diagnostic) -> bool:
+    """For a `parse` that wants to overlook errors in what it includes."""
+    return error.file == _END_FILE or _owner(error) is not None
 
 
 def _without_end(errors: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:

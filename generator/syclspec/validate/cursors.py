@@ -192,6 +192,8 @@ class Callee:
     @property
     def takes_anything(self) -> bool:
         """Whether it is declared as `f(Args...)` or `f(...)`."""
+        if pattern(self.function) == self.function and self.parameters:
+            return False
         declared = [c for c in pattern(self.function).get_children() if kind(c) == "PARM_DECL"]
         if not declared:
             return bool(self.function.type.get_canonical().is_function_variadic())

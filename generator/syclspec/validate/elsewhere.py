@@ -64,7 +64,11 @@ class Headers:
         found = [
             each for each in self.index.mentions(name, scope[-1] if scope else "") if each.only
         ]
-        found = [each for each in found if _is_in(each, scope, or_base=bool(trial.neighbours))]
+        if trial.state in {State.BLOCKED, State.UNSUITED}:  # a name that its types use
+            around = f"{trial.probe.declaration.scope}::"
+            return next((m for m in found if around.startswith("::".join((*m.scope, "")))), None)
+        files = {file for _, (file, _) in trial.neighbours}  # of its class and the class's bases
+        found = [each for each in found if _is_in(each, scope, or_base=each.file in files)]
         if trial.state is not State.REFUSED:
             return next(iter(found), None)
         # The name is there for the host too, so the unseen one must be an overload more.
@@ -76,6 +80,14 @@ class Headers:
         twins = Counter(_arity(text, name) for text in seen)
         unseen = Counter(_arity(self.index.excerpt(e.file, e.line).text, name) for e in found)
         return next((counts[n] for n in sorted(unseen - twins) if n >= wanted), None)
+
+    def misspelling(self, trial: Trial, words: frozenset[str]) -> str | None:
+        """The implementation's name, if the spec declares another but has this one in its text."""
+        name, scope = _sought(trial)
+        for close in get_close_matches(name, words - {name}, 3, 0.93):
+            if any(_is_in(each, scope) for each in self.index.mentions(close)):
+                return close
+        return None
 
     def homes(self, declaration: Declaration, extension: Extension) -> list[str]:
         """The namespaces that have a declaration's name, the vendor's first."""

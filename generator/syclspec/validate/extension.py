@@ -13,7 +13,8 @@ from syclspec.validate.attempts import Trials, attempt
 from syclspec.validate.cursors import tidy
 from syclspec.validate.elsewhere import Headers
 from syclspec.validate.macros import Macro, conventional_name, judge_macro, read_macros
-from syclspec.validate.trials import Bench, State, Trial
+from syclspec.validate.prose import Prose
+from syclspec.validate.trials import DEVICE_BRANCH, Bench, State, Trial
 from syclspec.validate.verdicts import Judge, Verdict
 
 
@@ -28,8 +29,9 @@ class Validation:
     ) -> None:
         self._extension = prober.extension
         self._prober = prober
+        self._prose = Prose(prober)
         self._headers = headers
-        self._bench = Bench(implementation, prober)
+        self._bench = Bench(implementation, prober, self._prose)
         self._macros = macros
         self._trials: Trials = {}
         self._found_in: dict[str, str] = {}  # by a result's subject or id: its header of its own
@@ -45,7 +47,8 @@ class Validation:
         witness = next(filter(self._shows_presence, extension.declarations), None)
         if not witness and not self._is_claimed():
             return list(self._not_implemented())
-        judge = Judge(self._prober, self._trials)
+        self._see_through_stand_ins()
+        judge = Judge(self._prober, self._prose, self._trials)
         return [
             *self._macro_result(witness),
             *(self._result(each, judge) for each in extension.declarations),
@@ -112,6 +115,29 @@ class Validation:
                 self._trials |= gained
                 self._found_in |= dict.fromkeys([*gained, *[name] * defines], header)
                 self._read_macros()
+
+    def _see_through_stand_ins(self) -> None:
+        """Where the host has only `f(Args...)`, which cannot fail, read the device's declarations."""
+        behind: dict[tuple[str, str], list[Declaration]] = {}
+        for declaration in self._extension.declarations:
+            first = self._trials[declaration.id][0]
+            if (
+                first.takes_anything
+                and declaration.kind is Kind.FUNCTION
+                and not declaration.parent
+            ):
+                if mention := self._headers.uncompiled(first):
+                    key = mention.file, self._headers.index.branch_text(mention)
+                    behind.setdefault(key, []).append(declaration)
+        for (file, text), declarations in behind.items():
+            bench = replace(self._bench, device_branch=text)
+            for key, trials in attempt(bench, declarations, self._trials).items():
+                reached = [
+                    replace(trial, places=((file, trial.places[0][1]),))
+                    for trial in trials
+                    if trial.is_usable and trial.places and trial.places[0][0] == DEVICE_BRANCH
+                ]
+                self._trials[key] = reached or self._trials[key]
 
     def _shows_presence(self, declaration: Declaration) -> bool:
         """Whether the implementation has a function, class, descriptor or aspect of this spec's."""
@@ -208,6 +234,11 @@ class Validation:
             return verdict, None
         if trial.state is State.BLOCKED and (cause := self._failing_cause(trial)):
             message = f"It cannot be checked, because the implementation lacks `{cause}`."
+            if trial.check == "base":
+                verdict = Verdict(
+                    Outcome.FAIL, f"It cannot derive from `{cause}`, which is missing.", trial
+                )
+                return verdict, self._headers.nearest(trial, frozenset())
             return replace(verdict, message=message), None
         if trial.state in {State.BLOCKED, State.UNSUITED}:
             return verdict, None
@@ -244,6 +275,12 @@ class Validation:
                 f"The fault is the spec's: at line {other.line} it has `{other.signature}` instead, "
                 "and the implementation agrees with that."
             )
+        if trial.state is State.ABSENT and (
+            name := self._headers.misspelling(trial, self._prose.undeclared_words)
+        ):
+            return Outcome.INCONCLUSIVE, (
+                f"The fault is the spec's: elsewhere it writes `{name}`, as the implementation does."
+            )
         top = (*self._prober.enclosing(declaration), declaration)[0]
         if (
             trial.state is State.ABSENT
@@ -277,7 +314,7 @@ class Validation:
             )
             if variant.signature != declaration.signature:
                 trials = attempt(self._bench, [placed], self._trials)
-                if Judge(self._prober, trials).verdict(placed).outcome is Outcome.PASS:
+                if Judge(self._prober, self._prose, trials).verdict(placed).outcome is Outcome.PASS:
                     return variant
         return None
 

@@ -28,6 +28,17 @@ ON_DEVICE = "only in device compilation"
 IN_LATER_CPP = "only for a later C++ standard or library than the one in use"
 
 
+@dataclass(slots=True)
+class Branch:
+    """The lines between two directives of one `#if`."""
+
+    only: str  # ON_DEVICE, IN_LATER_CPP or ""
+    later: str  # the same for the branches after it
+    blocks: list[tuple[str, ...] | None]  # those that are open at its start
+    start: int
+    end: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """A name outside any function's body, parameters or initialiser: most often, declared."""
@@ -35,7 +46,11 @@ class Mention:
     file: str
     line: int
     scope: tuple[str, ...]
-    only: str  # ON_DEVICE, IN_LATER_CPP or ""
+    branch: Branch | None  # the outermost one that host code in C++17 does not see
+
+    @property
+    def only(self) -> str:
+        return self.branch.only if self.branch else ""
 
 
 class HeaderIndex:
@@ -86,6 +101,15 @@ class HeaderIndex:
                 for name, mentions in self._scanned[file].items():
                     yield from ((name, each) for each in mentions[:4] if each.scope == scope)
 
+    def branch_text(self, mention: Mention) -> str:
+        """The unseen branch around a mention, in its namespaces and at its own line numbers."""
+        assert mention.branch
+        branch = mention.branch
+        names = [name for block in branch.blocks for name in block or ()]
+        lines = self._texts[mention.file].split("\n")[branch.start - 1 : branch.end - 1]
+        opening = "".join(f"namespace {name} {{ " for name in names) + "\n" * (branch.start - 1)
+        return opening + "\n".join((*lines, "}" * len(names)))
+
     def excerpt(self, file: str, line: int) -> Excerpt:
         """The declaration whose name is on this line, without its body."""
         lines = (self._texts.get(file) or _read(Path(file))).split("\n")
@@ -100,7 +124,7 @@ class HeaderIndex:
         text = " ".join(
             " ".join(each.partition("//")[0] for each in lines[first : last + 1]).split()
         )
-        return Excerpt(file=file, line=line, text=text.removesuffix("{").strip()[:600])
+        return Excerpt(file=file, line=line, text=text.removesuffix("{").strip()[:900])
 
 
 _ENDS = re.compile(r"^\s*(?:$|//|/?\*|#)|(?:[;{}:,)]|\*/)\s*(?://.*)?$")
@@ -124,7 +148,7 @@ class _Scanner:
         self._file = file
         self._found: dict[str, list[Mention]] = {}
         self._blocks: list[tuple[str, ...] | None] = []  # None for a body
-        self._branches: list[tuple[str, str, list[tuple[str, ...] | None]]] = []
+        self._branches: list[Branch] = []
         self._line = 1
 
     def scan(self, text: str) -> dict[str, list[Mention]]:
@@ -154,21 +178,25 @@ class _Scanner:
 
     def _note(self, name: str) -> None:
         scope = tuple(part for block in self._blocks for part in block or ())
-        only = next((now for now, _, _ in self._branches if now), "")
-        self._found.setdefault(name, []).append(Mention(self._file, self._line, scope, only))
+        branch = next((each for each in self._branches if each.only), None)
+        self._found.setdefault(name, []).append(Mention(self._file, self._line, scope, branch))
 
     def _directive(self, text: str) -> None:
         match = _DIRECTIVE.match(text)
         word, rest = match.groups() if match else ("", "")
+        start = self._line + text.count("\n") + 1
         if word in {"if", "ifdef", "ifndef"}:
-            self._branches.append((*_limits("!" * (word == "ifndef") + rest), list(self._blocks)))
-        elif word in {"elif", "else"} and self._branches:
-            _, otherwise, blocks = self._branches[-1]
-            now, later = _limits(rest) if word == "elif" else ("", "")
-            self._branches[-1] = (otherwise or now, otherwise or later, blocks)
-            self._blocks = list(blocks)  # both branches may open the same block
-        elif word == "endif" and self._branches:
-            self._branches.pop()
+            only, later = _limits("!" * (word == "ifndef") + rest)
+            self._branches.append(Branch(only, later, list(self._blocks), start))
+        elif word in {"elif", "else", "endif"} and self._branches:
+            last = self._branches.pop()
+            last.end = self._line
+            if word != "endif":
+                only, later = _limits(rest) if word == "elif" else ("", "")
+                self._branches.append(
+                    Branch(last.later or only, last.later or later, last.blocks, start)
+                )
+                self._blocks = list(last.blocks)  # both branches may open the same block
         elif word == "define" and (name := re.match(r"\w+", rest)):
             self._note(name[0])
 

@@ -29,6 +29,8 @@ def match(
     is_infix = is_operator(declaration.name)
     if callee is None:
         return Match("exists only as a built-in operator, after a conversion" if is_infix else "")
+    if callee.takes_anything:
+        return Match()
     names = takewhile(probe.__contains__, (f"Parameter{number}" for number in count(1)))
     wanted: list[Type | None] = [Type.of(aliased(probe[name])) for name in names]
     if call[-1].isdigit():

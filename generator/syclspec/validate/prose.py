@@ -47,6 +47,11 @@ class Prose:
                 words.update(re.findall(r"\w+", " ".join(marked) if is_code else paragraph))
         return frozenset(words)
 
+    @cached_property
+    def undeclared_words(self) -> frozenset[str]:
+        words = frozenset(re.findall(r"\w{6,80}", "\n".join(self._lines).replace("\\", "")))
+        return words - {each.name for each in self._extension.declarations}
+
     def limits(self, declaration: Declaration, parameter: str) -> bool:
         """Whether the spec may rule out some arguments for this template parameter."""
         return parameter in self._limited_words or self.is_conditional(declaration)

@@ -9,18 +9,20 @@ from typing import Any
 
 from syclspec.cpp import FUNCTIONS
 from syclspec.model import Kind, Qualifier
-from syclspec.render.probes import PRELUDE, Check, Probe, Prober, Role
+from syclspec.render.probes import PRELUDE, Check, Depth, Probe, Prober, Role
 from syclspec.toolchain.clang import Diagnostic, Parsed, parse
-from syclspec.toolchain.clang_snippets import compile_snippets, snippet_file
+from syclspec.toolchain.clang_snippets import compile_snippets, concerns_snippets, snippet_file
 from syclspec.toolchain.implementation import Implementation
 from syclspec.validate import cursors
 from syclspec.validate.cursors import Callee, tidy
 from syclspec.validate.overloads import match, wrong_default
+from syclspec.validate.prose import Prose
 
 _NOT_FOUND = re.compile(
     r"(?:no (?:member|type|template|macro) named|use of undeclared identifier|unknown type name)"
     r" '([^']+)'"
 )
+DEVICE_BRANCH = "/syclspec-device-branch.hpp"
 Place = tuple[str, int]
 
 
@@ -46,6 +48,7 @@ class Trial:
     is_usable: bool = False  # the declaration's main use compiled
     is_loose: bool = False
     takes_anything: bool = False
+    is_guess: bool = False  # its sample is from the wider search
 
 
 @dataclass(frozen=True)
@@ -54,11 +57,23 @@ class Bench:
 
     implementation: Implementation
     prober: Prober
+    prose: Prose
     headers: tuple[str, ...] = ()  # absolute paths
+    device_branch: str = ""  # C++ that only device compilation would see
+
+    @property
+    def depth(self) -> Depth:
+        """Bodies that are meant for a device do not compile here."""
+        return Depth.DECLARATION if self.device_branch else Depth.DEFINITION
 
     def parse(self, source: str) -> Parsed:
-        flags = [flag for header in self.headers for flag in ("-include", header)]
-        return parse(self.implementation, source, flags=["-w", *flags])
+        flags = ["-w", *(flag for header in self.headers for flag in ("-include", header))]
+        if not self.device_branch:
+            return parse(self.implementation, source, flags=flags)
+        flags += ["-include", DEVICE_BRANCH]
+        files = {DEVICE_BRANCH: self.device_branch}
+        parsed = parse(self.implementation, source, flags=flags, files=files, skip_bodies=True)
+        return Parsed(parsed.unit, tuple(filter(concerns_snippets, parsed.errors)))
 
     def including(self, header: str) -> "Bench":
         return replace(self, headers=(*self.headers, header))
@@ -72,11 +87,13 @@ class Bench:
         signatures = " ".join(each.signature for each in self.prober.extension.declarations)
         return frozenset(re.findall(r"\w+", signatures))
 
-    def run(self, probes: Sequence[Probe], *, friends_only: bool = False) -> list[Trial]:
+    def run(
+        self, probes: Sequence[Probe], *, friends_only: bool = False, sure: bool = True
+    ) -> list[Trial]:
         if not probes:
             return []
         snippets = [probe.lines(f"probe_{index}") for index, probe in enumerate(probes)]
-        compiled = compile_snippets(self.parse, self._prologue, snippets)
+        compiled = compile_snippets(self.parse, self._prologue, snippets, sure=sure)
         trials = []
         namespaces: dict[int, dict[str, Any]] = {}
         for index, (probe, errors) in enumerate(zip(probes, compiled.errors, strict=True)):
@@ -115,7 +132,7 @@ class _Reading:
             if check.name == "trait" or (skipped and check.name == "property"):
                 skipped = error is not None  # this implementation has no such trait
             elif error and (failure := self._failure(check, error)):
-                return replace(failure, is_usable=is_usable)
+                return replace(failure, is_usable=is_usable and failure.state is not State.REFUSED)
             elif check.name in {"call", "call_named"} or re.fullmatch(r"call_\d+", check.name):
                 if check.name not in self.cursors:
                     return Trial(probe, State.BLOCKED, "probe", "libclang did not read the probe")
@@ -173,9 +190,12 @@ class _Reading:
             return self._absent(missing, error)
         if check.role is Role.LOOKUP:
             return None
-        if check.role in {Role.SAMPLE, Role.OWNER, Role.SPEC}:
-            state = State.BLOCKED if check.role is Role.SPEC else State.UNSUITED
-            complaint = check.complaint or tidy(error.message)
+        is_spec_text = check.role is Role.SPEC or (
+            check.name == "use" and declaration.specialization is not None and bool(missing)
+        )
+        if is_spec_text or check.role in {Role.SAMPLE, Role.OWNER}:
+            state = State.BLOCKED if is_spec_text else State.UNSUITED
+            complaint = tidy(error.message)
             return Trial(probe, state, check.name, complaint, error, missing)
         is_sample_refused = check.role is Role.USE and check.name != "enum"
         state = State.REFUSED if is_sample_refused else State.FLAWED

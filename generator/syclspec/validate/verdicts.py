@@ -33,9 +33,9 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, prober: Prober, trials: Trials) -> None:
+    def __init__(self, prober: Prober, prose: Prose, trials: Trials) -> None:
         self._prober = prober
-        self._prose = Prose(prober)
+        self._prose = prose
         self._trials = trials
         self._specialised = {
             each.qualified_name
@@ -122,7 +122,8 @@ class Judge:
                 return Verdict(Outcome.INCONCLUSIVE, message, trial)
             is_about_sample = trial.state is State.REFUSED or trial.check in {"body", "base"}
             doubtful = list(self._doubtful(trial)) if is_about_sample else []
-            if not doubtful or (trial.state is State.REFUSED and _is_structural(trial, doubtful)):
+            is_refusal = trial.state is State.REFUSED and not trial.is_guess
+            if not doubtful or (is_refusal and _is_structural(trial, doubtful)):
                 return Verdict(Outcome.FAIL, _complaint(trial), trial)
         names = ", ".join(f"`{binding.name}`" for binding in self._doubtful(trials[0]))
         message = f"The implementation accepts none of the samples for {names}. {ADD_SAMPLES}"
@@ -138,6 +139,8 @@ class Judge:
             elsewhere = self._accepted.get((binding.name, binding.argument), set())
             if binding in outer:
                 is_sure = not is_conditional
+            elif binding.stated or declaration.specialization is not None:
+                is_sure = binding.stated
             elif binding.argument == binding.parameter.default and not clause:
                 is_sure = True
             elif binding.typical and not self._prose.limits(declaration, binding.name):
@@ -221,8 +224,6 @@ def _why_undecided(trial: Trial) -> str:
         return f"No sample template argument compiles: {complaint}. {ADD_SAMPLES}"
     if trial.check == "probe":
         return f"It cannot be checked: {complaint}."
-    if trial.check == "passable":
-        return f"The fault is the spec's: it {complaint}."
     part = {"parameter": "a parameter's type", "result": "its type"}.get(
         trial.check, "a part of it"
     )

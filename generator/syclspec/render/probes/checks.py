@@ -22,6 +22,12 @@ class Role(Enum):
     DETAIL = auto()  # it can, but not in every way that the spec allows
 
 
+class Depth(Enum):
+    BRIEF = auto()  # a function's main call, its result and its qualifiers
+    DECLARATION = auto()  # every way to call it
+    DEFINITION = auto()  # a template's body is instantiated too
+
+
 @dataclass(frozen=True, slots=True)
 class Check:
     role: Role
@@ -35,6 +41,7 @@ class Probe:
     declaration: Declaration
     sample: Sample
     checks: tuple[Check, ...]  # each may use what earlier ones declare
+    depth: Depth
     obstacle: str = ""  # why the checks stop short, if they do
 
     def lines(self, namespace: str) -> str:

@@ -83,6 +83,8 @@ def _class(setting: Setting) -> Iterator[Check]:
         elif not is_open(base) and not re.search(r"^(private|protected) |\bdetail::", base):
             yield Check(Role.SPEC, "base", f"using Base{number} = {setting.written(base)};")
             derives = f"std::is_convertible_v<Itself*, Base{number}*>"
+            if re.match(r"(is|has)_", declaration.name):  # only a trait's value matters
+                derives = f"Itself::value == Base{number}::value"
             yield asserted(Role.DETAIL, "base", derives, f"does not derive publicly from `{base}`")
 
 
@@ -93,6 +95,8 @@ def _default_arguments(setting: Setting) -> Iterator[Check]:
     bindings = setting.own_bindings
     template = setting.itself.removesuffix(setting.arguments(bindings))
     for count, binding in reversed(list(enumerate(bindings))):
+        if binding.name.startswith("Unnamed"):
+            continue
         if binding.argument != binding.parameter.default:
             return
         same = f"std::is_same_v<{template}{setting.arguments(bindings[:count])}, Itself>"

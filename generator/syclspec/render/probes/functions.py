@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from syclspec.cpp import is_conversion
 from syclspec.model import Kind, Qualifier
 from syclspec.render.probes.calls import Call, is_operator, passed_parameters, write_call
-from syclspec.render.probes.checks import Check, Role, asserted
+from syclspec.render.probes.checks import Check, Depth, Role, asserted
 from syclspec.render.probes.setting import Setting
 from syclspec.render.probes.text import is_open
 
@@ -14,7 +14,7 @@ _HERE = "::syclspec_probe::"
 _SIMPLE_VALUE = re.compile(r"-?[\w:]{1,200}", re.ASCII)
 
 
-def function_checks(setting: Setting, *, unqualified: bool, body: bool) -> Iterator[Check]:
+def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Iterator[Check]:
     """The call with every argument is named `call`, and the spec's types `Parameter1` and so on."""
     declaration = setting.declaration
     qualifiers = declaration.qualifiers
@@ -26,17 +26,14 @@ def function_checks(setting: Setting, *, unqualified: bool, body: bool) -> Itera
     for alias, type_ in zip(types, call.argument_types, strict=True):
         yield Check(Role.SPEC, "parameter", f"using {alias} = {type_};")
     yield from _visibility(setting, call)
-    yield from _defaults(setting)
     if Qualifier.DELETED in qualifiers:
         yield _deleted(call, types)
         return
-    for alias, type_ in zip(types, call.argument_types, strict=True):
-        if not type_.endswith(("&", "*")) and "::" in type_ and not type_.startswith("std::"):
-            complaint = f"takes `{type_}` by value, which can be neither copied nor moved"
-            yield asserted(Role.SPEC, "passable", f"{_HERE}passable<{alias}>", complaint)
+    yield from _defaults(setting)
     full = _expression(call, types, "temporary")
     yield Check(Role.USE, "call", f"using call = decltype({full});", "cannot be called")
-    yield from _other_calls(setting, call, types, unqualified)
+    if depth is not Depth.BRIEF:
+        yield from _other_calls(setting, call, types, unqualified)
     if Qualifier.NOEXCEPT in qualifiers:
         yield asserted(Role.DETAIL, "noexcept", f"noexcept({full})", "is not noexcept")
     yield from _explicitness(setting, call, types)
@@ -44,7 +41,7 @@ def function_checks(setting: Setting, *, unqualified: bool, body: bool) -> Itera
         variable = "[[clang::require_constant_initialization]] static Owner object{};"
         code = f"[[maybe_unused]] inline void initialise() {{ {variable} }}"
         yield Check(Role.DETAIL, "constexpr", code, "is not constexpr")
-    if body:
+    if depth is Depth.DEFINITION and setting.sample.bindings:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
         yield Check(Role.DETAIL, "body", code, "does not compile when it is instantiated")
     yield from _result(setting)

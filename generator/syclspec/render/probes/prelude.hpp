@@ -12,8 +12,9 @@ template <typename T> T make() noexcept;
 // The two ways to pass an argument for a parameter of type T: a named one and a temporary.
 template <typename T> struct argument {
   using value = std::decay_t<T>;
-  using named = std::conditional_t<std::is_copy_constructible_v<value>, const value &, value>;
-  using temporary = value;
+  // What can be neither copied nor moved, such as a handler, can be passed only by reference.
+  using temporary = std::conditional_t<std::is_move_constructible_v<value>, value, value &>;
+  using named = std::conditional_t<std::is_copy_constructible_v<value>, const value &, temporary>;
 };
 template <typename T> struct argument<T &> {
   using named = T &;
@@ -25,11 +26,6 @@ template <typename T> struct argument<T &&> {
 };
 template <typename T> using named = typename argument<T>::named;
 template <typename T> using temporary = typename argument<T>::temporary;
-
-template <typename T>
-inline constexpr bool passable = std::is_move_constructible_v<std::decay_t<T>>;
-template <typename T> inline constexpr bool passable<T &> = true;
-template <typename T> inline constexpr bool passable<T &&> = true;
 
 template <typename A, typename B>
 inline constexpr bool same = std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>;
@@ -69,5 +65,7 @@ struct plain {
   int value;
 };
 template <typename...> struct any_template {};
+template <template <typename...> class C, typename T, typename... Rest> T first_of(C<T, Rest...> *);
+template <typename T> using first_argument = decltype(first_of(make<T *>()));
 
 } // namespace syclspec_probe

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render.names import Names
 from syclspec.render.probes.calls import Call, is_operator, write_call
-from syclspec.render.probes.checks import Check, Probe, Role
+from syclspec.render.probes.checks import Check, Depth, Probe, Role
 from syclspec.render.probes.entities import entity_checks, macro_checks
 from syclspec.render.probes.functions import function_checks
 from syclspec.render.probes.samples import (
@@ -53,6 +53,7 @@ class Prober:
             if each.parent and each.kind not in FUNCTIONS and each.kind is not Kind.FIELD:
                 nested.setdefault(each.parent, set()).add(each.name)
         self._nested = {parent: frozenset(names) for parent, names in nested.items()}
+        self._memo: dict[object, str] = {}
         self._constraints: dict[str, str] = {}
         for clause in extension.requirements:
             if clause.kind in {"constraints", "mandates"}:
@@ -79,7 +80,9 @@ class Prober:
     def samples(self, declaration: Declaration, outer: Sequence[Sample] = ()) -> list[Sample]:
         """The likely template arguments, best first; `outer` are some that suit its class."""
         outer = outer or self._outer_samples(declaration)
-        own = list(likely_samples(self._candidates(declaration, wide=False))) or [()]
+        # A class's members are checked with each of its samples; for a function, a few are enough.
+        most = 2 if declaration.kind in FUNCTIONS else MAX_SAMPLES
+        own = list(likely_samples(self._candidates(declaration, wide=False), most))
         combined = [
             *(outer[0].bindings + bindings for bindings in own),
             *(each.bindings + own[0] for each in outer[1:]),
@@ -90,7 +93,12 @@ class Prober:
         """Further ones, to try when none of the likely ones works."""
         first = (outer or self._outer_samples(declaration))[0].bindings
         tried = set(self.samples(declaration, outer))
-        own = wider_samples(self._candidates(declaration, wide=True))
+        candidates = self._candidates(declaration, wide=True)
+        enclosing = self.enclosing(declaration)
+        if not candidates and len(enclosing) == 1:  # a member that only some classes have
+            first, candidates = (), self._candidates(enclosing[0], wide=True)
+        likely = likely_samples(self._candidates(declaration, wide=False), MAX_SAMPLES)
+        own = chain(likely if declaration.template_parameters else (), wider_samples(candidates))
         fresh = (sample for each in own if (sample := Sample(first + each)) not in tried)
         return list(dict.fromkeys(fresh))[:MAX_SAMPLES]
 
@@ -100,18 +108,18 @@ class Prober:
         sample: Sample | None = None,
         *,
         unqualified: bool = False,
-        body: bool = True,
+        depth: Depth = Depth.DEFINITION,
     ) -> Probe:
-        """`unqualified` also finds a hidden friend; `body` instantiates a template's definition."""
+        """`unqualified` also finds a hidden friend."""
         setting = self._setting(declaration, sample)
         checks: list[Check] = []
         obstacle = ""
         try:
-            for check in self._checks(setting, unqualified, body):
+            for check in self._checks(setting, unqualified, depth):
                 checks.append(check)  # noqa: PERF402 (those before an obstacle are kept)
         except Unwritable as error:
             obstacle = str(error)
-        return Probe(declaration, setting.sample, tuple(checks), obstacle)
+        return Probe(declaration, setting.sample, tuple(checks), depth, obstacle)
 
     def call(self, declaration: Declaration, sample: Sample | None = None) -> Call | None:
         """None for what is not a function, or is one whose call cannot be written."""
@@ -126,21 +134,23 @@ class Prober:
 
     def _setting(self, declaration: Declaration, sample: Sample | None) -> Setting:
         sample = sample or self.samples(declaration)[0]
-        return Setting(declaration, self.enclosing(declaration), self._nested, sample, self._names)
+        return Setting(
+            declaration, self.enclosing(declaration), self._nested, sample, self._names, self._memo
+        )
 
     def _outer_samples(self, declaration: Declaration) -> list[Sample]:
         if enclosing := self.enclosing(declaration):
             return self.samples(enclosing[-1])
         parameters = _named(declaration.scope_template_parameters, "Outer")
         candidates = [self._sampler.candidates(each, "") or _none(each) for each in parameters]
-        return list(map(Sample, dict.fromkeys(likely_samples(candidates))))
+        return list(map(Sample, dict.fromkeys(likely_samples(candidates, MAX_SAMPLES))))
 
     def _candidates(self, declaration: Declaration, *, wide: bool) -> list[list[Binding]]:
         choose = self._sampler.wider if wide else self._sampler.candidates
         parameters = _named(declaration.template_parameters or (), len(self.enclosing(declaration)))
         return [choose(each, self.constraints(declaration)) or _none(each) for each in parameters]
 
-    def _checks(self, setting: Setting, unqualified: bool, body: bool) -> Iterator[Check]:
+    def _checks(self, setting: Setting, unqualified: bool, depth: Depth) -> Iterator[Check]:
         declaration = setting.declaration
         if declaration.kind is Kind.MACRO:
             yield from macro_checks(declaration)
@@ -157,7 +167,7 @@ class Prober:
                 code = f"using member = decltype(&Owner::{declaration.name});"
                 yield Check(Role.LOOKUP, "member", code)
         if declaration.kind in FUNCTIONS:
-            yield from function_checks(setting, unqualified=unqualified, body=body)
+            yield from function_checks(setting, unqualified=unqualified, depth=depth)
         else:
             own_query = declaration.queried_class in self._own_queries
             yield from entity_checks(setting, has_own_query=own_query)

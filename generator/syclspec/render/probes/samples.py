@@ -2,14 +2,15 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, islice, product
 from pathlib import Path
 from typing import Any
 
-from syclspec.cpp import CLASSES, identifiers
+from syclspec.cpp import CLASSES, identifiers, strip_qualifiers
 from syclspec.model import Declaration, Extension, Kind, TemplateParameter
 from syclspec.render.probes.text import Unwritable, checked, is_open
 
@@ -24,6 +25,7 @@ class Binding:
     argument: str  # in the declaration's own scope; "" is an empty pack
     typical: bool = False  # an argument that the parameter's name, type or default calls for
     every: bool = False  # it must work unless the spec limits the parameter
+    stated: bool = False  # a clause plainly allows it
 
     @property
     def name(self) -> str:
@@ -70,7 +72,15 @@ class Sampler:
             for each in extensions[0].declarations
             if each.kind in CLASSES and each.parent is None and each.specialization is None
         ]
-        self._own_types = own_types[:12]
+        # A vector function is often specified beside its scalar overload.
+        taken = Counter(
+            strip_qualifiers(parameter.type)
+            for each in extensions[0].declarations
+            for parameter in each.parameters
+        )
+        scalars = [each for each, _ in taken.most_common(3) if re.fullmatch(r"[a-z][\w:]*", each)]
+        vectors = [f"sycl::marray<{each}, 4>" for each in scalars[:1]]
+        self._own_types = [*vectors, *own_types[:12]]
 
     def candidates(self, parameter: TemplateParameter, constraints: str) -> list[Binding]:
         """The likely arguments for one parameter, best first."""
@@ -84,8 +94,16 @@ class Sampler:
         if is_template(parameter):
             found.append(Binding(parameter, "syclspec_probe::any_template"))
         elif is_type(parameter):
-            found += (Binding(parameter, each) for each in _constrained(name, constraints))
-            found += _listed(parameter, entry) or [Binding(parameter, "int")]
+            clause = _about(name, constraints)
+            described = [
+                *_described(parameter, clause, is_whole=clause == constraints),
+                *(Binding(parameter, each) for each in _named_types(name, clause)),
+            ]
+            listed = _listed(parameter, entry)
+            found += (Binding(parameter, each) for each in self._namesakes(name))
+            # A name such as `Group` says more than a clause's words; one such as `T` says less.
+            found += described + listed if entry.get("every") else listed + described
+            found += [] if listed else [Binding(parameter, "int")]
         else:
             found += self._values(parameter, entry)
         if parameter.pack:
@@ -97,11 +115,17 @@ class Sampler:
         guesses: Iterable[str] = ("1", "2", "4", "8", "32", "0")
         if is_type(parameter):
             fallback = _catalogue()["fallback"]
-            guesses = (*fallback[:4], *self._own_types, *fallback[4:])
+            guesses = (*self._own_types[:1], *fallback[:4], *self._own_types[1:], *fallback[4:])
         elif is_template(parameter) or self._enum_values(parameter):
             guesses = ()
         likely = self.candidates(parameter, constraints)
         return _distinct([*likely, *(Binding(parameter, each) for each in guesses)])
+
+    def _namesakes(self, name: str) -> list[str]:
+        """The spec's own `work_group` for a `ParentGroup`."""
+        words = re.findall(r"[A-Z]?[a-z]{3,}", name)
+        ending = re.compile(rf"[:_]{words[-1].lower()}(<|$)") if words else None
+        return [each for each in self._own_types if ending and ending.search(each)][:2]
 
     def _enum_values(self, parameter: TemplateParameter) -> Sequence[str]:
         short = parameter.type.rpartition("::")[2]
@@ -119,8 +143,10 @@ class Sampler:
         return [Binding(parameter, f"static_cast<{parameter.type}>({n})") for n in range(3)]
 
 
-def likely_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Binding, ...]]:
-    """Each candidate of each parameter at least once, in few combinations."""
+def likely_samples(
+    candidates: Sequence[Sequence[Binding]], most: int
+) -> Iterator[tuple[Binding, ...]]:
+    """Each candidate that must work, and the first `most` of the others, in few combinations."""
 
     def diagonal(varies: Callable[[Binding], bool]) -> Iterator[tuple[Binding, ...]]:
         lists = [[each[0], *filter(varies, each[1:])] for each in candidates]
@@ -129,7 +155,7 @@ def likely_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Bi
 
     # Those that must work are tried apart from those that may not.
     yield from diagonal(lambda binding: binding.every)
-    yield from diagonal(lambda binding: not binding.every)
+    yield from islice(diagonal(lambda binding: not binding.every), most)
 
 
 def wider_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Binding, ...]]:
@@ -146,10 +172,10 @@ def wider_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Bin
     def changed(*made: tuple[int, Binding]) -> tuple[Binding, ...]:
         return tuple(dict(made).get(position, first) for position, first in enumerate(base))
 
-    for change in changes[: MAX_SAMPLES // 2]:
-        yield changed(change)
-    for argument in islice(arguments, MAX_SAMPLES // 4):
-        yield changed(*(change for change in changes if change[1].argument == argument))
+    for argument in islice(arguments, MAX_SAMPLES // 2):
+        alike = [change for change in changes if change[1].argument == argument]
+        yield changed(*alike)
+        yield from map(changed, alike if len(alike) > 1 else ())
     for pair in combinations(changes[:12], 2):
         yield changed(*pair)
     yield from islice(product(*candidates), MAX_SAMPLES)
@@ -166,17 +192,43 @@ def _listed(parameter: TemplateParameter, entry: Mapping[str, Any]) -> list[Bind
     return [Binding(parameter, each, typical, every) for each in entry.get("samples", ())]
 
 
-def _constrained(name: str, constraints: str) -> Iterator[str]:
-    """The types that a clause about this parameter names or describes."""
-    if not re.search(rf"\b{re.escape(name)}\b", constraints):
-        return
+def _about(name: str, constraints: str) -> str:
+    """The sentences in which the first template parameter to be named is this one."""
+    sentences = re.split(r"(?<=[.;:])\s+(?![a-z]+::)", constraints)
+    subjects = [
+        re.search(r"[`\"<]([A-Z]\w*)|\b([A-Z]\w*) (?:is|must)\b", each) for each in sentences
+    ]
+    kept, is_subject = [], False
+    for sentence, subject in zip(sentences, subjects, strict=True):
+        is_subject = name in subject.groups() if subject else is_subject  # a list goes on
+        kept += [sentence] * is_subject
+    return " ".join(kept)
+
+
+def _described(
+    parameter: TemplateParameter, constraints: str, *, is_whole: bool
+) -> Iterator[Binding]:
+    """Types of the kinds that a clause speaks of."""
+    name = re.escape(parameter.name or "")
+    plain = re.sub(r"[`\"]", "", constraints)
     for words, samples in _catalogue()["constraints"].items():
-        if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", constraints):
-            yield from samples
-    named = [code for code in _CODE.findall(constraints) if name not in identifiers(code)][:6]
+        if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", plain):
+            whole = rf"(?:\w+ only \w+ )?{name} (?:is|must be) (?:an? |one of the )?(?:\w+ or )?"
+            stated = re.fullmatch(rf"{whole}(?:{words})(?: or \w+)?(?: types?)?\.?", plain)
+            yield from (
+                Binding(parameter, each, stated=is_whole and bool(stated)) for each in samples
+            )
+
+
+def _named_types(name: str, constraints: str) -> Iterator[str]:
+    """The types that a clause names, and vectors of them."""
+    codes = dict.fromkeys(_CODE.findall(constraints))
+    named = [code for code in codes if name not in identifiers(code)][:12]
     templates = [code for code in named if code.rpartition("::")[2] in {"marray", "vec"}]
     for code in named:
-        if code not in templates and not re.fullmatch(r"true|false|[A-Z\d]\w*|.*_v(<.*)?", code):
+        if code not in templates and not re.fullmatch(
+            r"true|false|[A-Z\d]\w*|_.*|.*_v(<.*)?", code
+        ):
             yield from (f"{template}<{code}, 4>" for template in templates)
             yield re.sub(r", *[A-Z]\w*>$", ", 4>", code) + "<1>" * code.endswith("range")
 
@@ -198,5 +250,7 @@ def _distinct(bindings: Iterable[Binding]) -> list[Binding]:
         except Unwritable:
             continue
         typical, every = earlier.typical or binding.typical, earlier.every or binding.every
-        found[binding.argument] = Binding(binding.parameter, binding.argument, typical, every)
+        found[binding.argument] = replace(
+            earlier, typical=typical, every=every, stated=earlier.stated or binding.stated
+        )
     return list(found.values())

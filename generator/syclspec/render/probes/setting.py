@@ -1,8 +1,9 @@
 """How one declaration's names and types are written outside its scope."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from syclspec.cpp import identifiers, spell, tokenize
 from syclspec.model import Declaration, Kind, TemplateParameter
@@ -19,6 +20,7 @@ class Setting:
     nested: Mapping[str, frozenset[str]]  # by a class's id: the types and constants in it
     sample: Sample
     names: Names
+    memo: dict[object, str]  # shared by the settings of one extension
 
     @cached_property
     def outermost(self) -> Declaration:
@@ -59,6 +61,11 @@ class Setting:
 
     def arguments(self, bindings: Sequence[Binding]) -> str:
         """`<T, Dimensions>`."""
+        bindings = list(bindings)
+        while (
+            bindings and bindings[-1].name.startswith("Unnamed") and bindings[-1].parameter.default
+        ):
+            bindings.pop()  # `typename = void` is one way to constrain a template, not its interface
         written = (self._textual.get(binding.name, binding.name) for binding in bindings)
         return f"<{', '.join(filter(None, written))}>"
 
@@ -70,7 +77,7 @@ class Setting:
 
     def has_unknown_names(self, texts: Sequence[str]) -> bool:
         known = {"sycl", "std", "syclspec_probe", *(each.name for each in self.sample.bindings)}
-        return any(name not in known for text in texts for name in identifiers(text))
+        return any(name not in known for text in texts for name in _identifiers(text))
 
     def aliases(self) -> Iterator[Check]:
         """Gives each template parameter's name the meaning of its argument."""
@@ -99,7 +106,7 @@ class Setting:
         }
 
     def is_empty_pack(self, text: str) -> bool:
-        return any(self._textual.get(name) == "" for name in identifiers(text))
+        return any(self._textual.get(name) == "" for name in _identifiers(text))
 
     def _path(self, depth: int) -> str:
         """The qualified name of the first `depth` of the enclosing types and the declaration."""
@@ -116,12 +123,25 @@ class Setting:
             path += f"::{_checked_name(each.name)}"
             own = taken(each.template_parameters or ())
             if each.specialization is not None:
-                path += f"<{self._written(', '.join(each.specialization), level, each.name)}>"
+                path += f"<{self._written(', '.join(_without_hooks(each.specialization)), level, each.name)}>"
             elif each.template_parameters is not None:
                 path += self.arguments(own)
         return path
 
     def _written(self, text: str, depth: int, hidden: str = "") -> str:
+        key = (self._shape, text, depth, hidden)
+        if key not in self.memo:
+            self.memo[key] = self._rewritten(text, depth, hidden)
+        return self.memo[key]
+
+    @cached_property
+    def _shape(self) -> object:
+        """All that the writing of a type depends on. Overloads and samples share most of it."""
+        scopes = tuple(each.id for each in self.enclosing)
+        own = self.declaration.id if self.declaration.kind in _SCOPES else self.declaration.scope
+        return scopes, own, *(each.name for each in self.sample.bindings), *self._textual.items()
+
+    def _rewritten(self, text: str, depth: int, hidden: str) -> str:
         tokens = [token for token in tokenize(checked(text)) if token != "..."]
         if any(self._textual.get(token) == "" for token in tokens):
             tokens = _without(tokens, {name for name, text in self._textual.items() if not text})
@@ -152,7 +172,16 @@ class Setting:
         return None
 
 
+_identifiers = lru_cache(maxsize=4096)(identifiers)
 _SCOPES = frozenset({Kind.CLASS, Kind.INFO_DESCRIPTOR, Kind.PROPERTY})
+
+
+def _without_hooks(arguments: Sequence[str]) -> Sequence[str]:
+    """A specialisation's arguments, less a last one that only decides when it applies."""
+    is_hook = len(arguments) > 1 and re.match(
+        r"(typename )?(std::)?(enable_if|void_t)", arguments[-1]
+    )
+    return arguments[:-1] if is_hook else arguments
 
 
 def _without(tokens: Sequence[str], packs: set[str]) -> list[str]:

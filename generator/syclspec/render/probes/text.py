@@ -1,8 +1,7 @@
 """Which of a spec's C++ may go into a probe."""
 
 import re
-
-from syclspec.cpp import tokenize
+from functools import lru_cache
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 32
@@ -12,6 +11,7 @@ _NAME = re.compile(r"[A-Za-z]\w*|_[a-z0-9]\w*", re.ASCII)
 _ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-]*"|'\w')*+""", re.ASCII)
 _FORBIDDEN = re.compile(r"//|/\*|%:|<%|%>|<:(?!:)|:>|R\"|\basm\b|make_(index|integer)_sequence")
 _RESERVED = re.compile(r"\b(?:__|_[A-Z])\w*")
+_OPEN = re.compile(r"\b(?:__|_[A-Z]|auto\b)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -25,9 +25,10 @@ def is_name(text: str) -> bool:
 
 def is_open(text: str | None) -> bool:
     """Whether the spec leaves this type or value, or a part of it, to the implementation."""
-    return not text or bool(_RESERVED.search(text)) or "auto" in tokenize(text)
+    return not text or bool(_OPEN.search(text))
 
 
+@lru_cache(maxsize=4096)
 def checked(text: str) -> str:
     """The text, if it can disturb nothing outside the one statement that it is put in."""
     if len(text) > MAX_LENGTH:
