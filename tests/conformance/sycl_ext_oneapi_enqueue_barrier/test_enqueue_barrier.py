@@ -121,7 +121,7 @@ shortcut_follower = suite.host(
     sycl::event copy = s.queue.memcpy(seen, cell, sizeof(int));
     for (int n = 0; n < 5 && !is_complete(copy); ++n) s.gate.linger();
     s.gate.finish();
-    return *seen;
+    return *seen == 1;
     """,
 )
 
@@ -132,7 +132,8 @@ shortcut_follower = suite.host(
 def test_queue_memcpy_waits(device, form, in_order, hold):
     """A runtime may send `queue::memcpy` by a faster route than a command group's."""
     source = list(sources(form))[-1]
-    expect(shortcut_follower(device, copier, form, in_order, source, hold), 1, source=source.name)
+    waited = shortcut_follower(device, copier, form, in_order, source, hold)
+    assert waited, "queue::memcpy overtook the barrier, and ran before the held command"
 
 
 event_status = suite.host(
@@ -157,9 +158,9 @@ event_status = suite.host(
 def test_event_completes_with_its_dependencies(device, form, in_order, hold):
     for source, count in product(reversed(sources(form)), [3, 1]):
         early, complete, cells = event_status(device, copier, form, in_order, source, hold, count)
-        inputs = {"source": source.name, "count": count}
-        expect([early, complete], [False, True], complete=["while held", "after wait"], **inputs)
-        expect(cells, 1, **inputs)
+        assert not early, "the barrier's event was complete while a dependency was still held"
+        assert complete, "the barrier's event was not complete after wait()"
+        expect(cells, 1, source=source.name, count=count)
 
 
 relay = suite.host(
@@ -206,7 +207,7 @@ def test_host_is_not_blocked(device, form, indirect, hold):
     for in_order, source in product([True, False], reversed(sources(form))):
         setup = copier, form, in_order, source, hold, indirect
         returned = any(returns_while_shut(device, *setup) for _ in range(4))
-        expect(returned, True, in_order=in_order, source=source.name)
+        assert returned, "the call did not return until the held command had finished"
 
 
 traced = suite.host(

@@ -6,7 +6,8 @@
 namespace oneapi = sycl::ext::oneapi;
 
 // A state is the number of the object pointed at, or one of these.
-constexpr int none = -1, expired = -2, stranger = -3, threw_invalid = -4, missing = -5;
+constexpr int none = -1, expired = -2, stranger = -3, threw_invalid = -4, missing = -5,
+              threw_another = -6;
 
 template <typename Weak, typename = void> constexpr bool has_swap = false;
 template <typename Weak>
@@ -53,8 +54,7 @@ template <typename T> struct Steps {
     if (name == "lock") try {
         return number(left.lock());
       } catch (const sycl::exception &error) {
-        if (error.code() != sycl::errc::invalid) throw;
-        return threw_invalid;
+        return error.code() == sycl::errc::invalid ? threw_invalid : threw_another;
       }
     if (name == "weak<weak") return left.owner_before(right);
     if (name == "weak<object") return left.owner_before(objects.at(r));
