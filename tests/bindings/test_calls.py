@@ -103,7 +103,7 @@ def test_the_closest_overload_is_called(lanes, dpctl):
 @pytest.mark.parametrize(
     ("name", "arguments", "error", "message"),
     [
-        ("scale", (128,), OverflowError, "argument 'value': 128 does not fit a int8_t"),
+        ("scale", (128,), OverflowError, "argument 'value': 128 does not fit in int8_t"),
         ("same", (-1,), OverflowError, "-1 does not fit"),
         ("same", (1.0,), TypeError, "expected int, not float"),
         ("flip", (1,), TypeError, "expected Mode, not int"),

@@ -22,7 +22,7 @@ COMMON = """
 #define FAIL(text) CHECK(false)
 #define SKIP(text) std::cout << "skip " << text << "\\n"
 """
-TEXT = 'A "quoted" C:\\new text??/ with */ in it, and long enough to need more than one string literal.'
+TEXT = 'A "quoted" C:\\new text??/ with */ in it, and long enough to need two string literals.'
 
 
 @pytest.fixture

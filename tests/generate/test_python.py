@@ -109,7 +109,7 @@ def test_what_is_left_out_is_listed_with_its_reason(stub):
     assert " ".join(listed.split()).split(" - ")[1:] == [
         "`sycl::ext::acme::list::operator++()`: Python has no such operator.",
         "`sycl::ext::acme::generic(T)`: it is a template over C++ types.",
-        "`sycl::ext::acme::out(int&)`: it writes through a `int&`.",
+        "`sycl::ext::acme::out(int&)`: it writes through `int&`.",
         "`sycl::ext::acme::touch(handler&)`: `handler&` has no Python type.",
     ]
 

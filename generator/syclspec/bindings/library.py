@@ -25,10 +25,6 @@ _CAUSE = re.compile(r"(?:error: |(?=undefined reference))(.*)")
 _Entry = Callable[[bytes, Any], None]
 
 
-class _ArgumentError(TypeError):
-    """No overload takes the arguments."""
-
-
 class Library:
     """`calls` has the overloads of each function, or of each `Class.method`, in the order to try.
 
@@ -60,9 +56,10 @@ class Library:
     def operate(self, name: str, /, *operands: object) -> Any:
         """Like `call`, under Python's rules for operators. One with no result works in place."""
         try:
-            result = self.call(name, *operands)
-        except _ArgumentError:
+            instance, request = self._choose(name, operands, {})
+        except TypeError:
             return NotImplemented
+        result = self._send(name, instance, request).read(instance.call.result)
         return operands[0] if result is None else result
 
     def macro_value(self, macro: str) -> int:
@@ -82,12 +79,12 @@ class Library:
         for overflow in (each for each in refusals if isinstance(each, OverflowError)):
             raise OverflowError(f"{name}(): {overflow}")
         if len(refusals) == 1:
-            raise _ArgumentError(f"{name}(): {refusals[0]}")
+            raise TypeError(f"{name}(): {refusals[0]}")
         tried = "".join(
             f"\n  {name}({', '.join(call.parameters)}): {refusal}"
             for call, refusal in zip(self._calls[name], refusals, strict=True)
         )
-        raise _ArgumentError(f"No overload of {name} takes these arguments:{tried}")
+        raise TypeError(f"No overload of {name} takes these arguments:{tried}")
 
     def _encode(self, call: Call, values: Mapping[str, Any]) -> tuple[Instance, Request]:
         constants: dict[str, str] = {}
@@ -163,6 +160,6 @@ class Library:
         info = self._builder.implementation.info
         return NotAvailableError(
             f"{info.name} {info.version} does not provide {name} as {self._extension} specifies "
-            f"it: {cause}. `syclspec validate` shows what it does provide.",
+            f"it ({cause}). `syclspec validate` shows what it does provide.",
             log,
         )

@@ -87,7 +87,7 @@ class Request:
         else:
             _expect(value, numbers.Integral, "int")
             if int(value) not in INTEGERS[name]:
-                raise OverflowError(f"{value} does not fit a {name}")
+                raise OverflowError(f"{value} does not fit in {name}")
         self.data += struct.pack(_number_format(name), value)
 
     def _write_pointer(self, value: Any) -> None:

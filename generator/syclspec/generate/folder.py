@@ -93,8 +93,9 @@ class OutputFolder:
         untouched = existing is None or checksum(existing) == record.files.get(path)
         try:
             merged = merge(extension, text, None if untouched else existing, record.skeletons, path)
-        except SyntaxError as error:
-            cause = f"It is not valid Python at line {error.lineno or 1}: {error.msg}."
+        except (SyntaxError, ValueError) as error:  # Python 3.11 raises the second for a NUL
+            line = getattr(error, "lineno", None) or 1
+            cause = f"It is not valid Python at line {line}: {error.args[0]}."
             self._note(
                 extension.name, path, FileState.EDITED, f"{cause} Correct it, and run again."
             )

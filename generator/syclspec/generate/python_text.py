@@ -3,7 +3,8 @@
 import keyword
 import re
 import textwrap
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Container, Iterable
 
 LINE_LENGTH = 100
 
@@ -21,21 +22,24 @@ def camel_case(name: str) -> str:
 class Names:
     """Hands out public identifiers, each once, for one Python scope."""
 
-    def __init__(self, reserved: Iterable[str] = ()) -> None:
-        self._reserved = {*reserved, *keyword.kwlist}
-        self._taken = set(self._reserved)
-        self._repeats: dict[str, int] = {}
+    def __init__(self, reserved: Container[str] = ()) -> None:
+        self._reserved = reserved
+        self._taken: set[str] = set()
+        self._repeats: Counter[str] = Counter()
 
     def claim(self, wanted: str, *alternatives: str) -> str:
         """The first of these that is free, else the first numbered. A reserved one gains `_`."""
         names = [_identifier(name) for name in (wanted, *alternatives)]
-        names = [f"{name}_" if name in self._reserved else name for name in names]
+        names = [f"{name}_" if self._is_reserved(name) else name for name in names]
         name = next((name for name in names if name not in self._taken), names[0])
-        while name in self._taken:
-            self._repeats[names[0]] = self._repeats.get(names[0], 1) + 1
-            name = f"{names[0].rstrip('_')}_{self._repeats[names[0]]}"
+        while name in self._taken or self._is_reserved(name):
+            self._repeats[names[0]] += 1
+            name = f"{names[0].rstrip('_')}_{self._repeats[names[0]] + 1}"
         self._taken.add(name)
         return name
+
+    def _is_reserved(self, name: str) -> bool:
+        return name in self._reserved or keyword.iskeyword(name)
 
 
 def _identifier(name: str) -> str:

@@ -123,9 +123,7 @@ class TypeMap:
         """A default argument as Python source, if it is a plain value."""
         text = text.strip()
         if cpp.name in self.classes:
-            owner, wanted = self.classes[cpp.name], text.rpartition("::")[2]
-            named = (e.name for e in owner.enumerators if e.cpp_name == wanted)
-            return next((f"{owner.name}.{name}" for name in named), None)
+            return self.classes[cpp.name].python_names.get(text.rpartition("::")[2])
         if cpp.name in FLOATS:
             literal = _FLOAT_LITERAL.fullmatch(text.lower()[:64])
             return literal and repr(float(literal[1]))

@@ -104,7 +104,9 @@ def _constants(declaration: Declaration, types: TypeMap, names: Names) -> dict[s
         cpp = types.resolve(parameter.type, declaration)
         is_enum = cpp.name in types.classes and types.classes[cpp.name].enumerators
         if not (is_enum or cpp.name in INTEGERS or cpp.name == "bool"):
-            raise UnmappedError(f"a `{parameter.type}` cannot be a template argument from Python")
+            raise UnmappedError(
+                f"Python cannot give a template argument of type `{parameter.type}`"
+            )
         name = names.claim(snake_case(parameter.name or f"constant{number}"))
         default = types.default(parameter.default, cpp) if parameter.default else None
         argument = _argument(name, cpp, types)
@@ -159,7 +161,7 @@ def _parameter_type(
     cpp = types.resolve(parameter.type, declaration, stand_ins)
     is_object = cpp.name in types.classes and not types.classes[cpp.name].enumerators
     if cpp.writable and not is_object and cpp.name not in DPCTL_CLASSES:
-        raise UnmappedError(f"it writes through a `{parameter.type}`")
+        raise UnmappedError(f"it writes through `{parameter.type}`")
     if cpp.name == "void":
         raise UnmappedError("a parameter is `void`")
     return cpp

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from syclspec.generate.python.cpp_types import CppType
 from syclspec.generate.python_text import bracketed, docstring, string
@@ -130,6 +131,11 @@ class Class:
     docstring: str
     enumerators: list[Enumerator] = field(default_factory=list)
     methods: list[Function] = field(default_factory=list)
+
+    @cached_property
+    def python_names(self) -> dict[str, str]:
+        """Of the enumerators, by their C++ names."""
+        return {each.cpp_name: f"{self.name}.{each.name}" for each in self.enumerators}
 
 
 @dataclass(frozen=True, kw_only=True)

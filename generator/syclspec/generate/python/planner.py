@@ -37,7 +37,8 @@ class _Planner:
         self._classes: dict[str, Class] = {}
         self._types = TypeMap(extension, self._classes)
         self._functions: dict[tuple[str, str], Function] = {}
-        self._member_names: dict[str, Names] = {}
+        self._type_names = set(_USED_BY_STUBS)  # which a member must not hide either
+        self._member_names: dict[str, Names] = defaultdict(lambda: Names(self._type_names))
         self._clauses: dict[str, list[str]] = defaultdict(list)
         for requirement in extension.requirements:
             label = (
@@ -64,6 +65,7 @@ class _Planner:
                     settled.add(declaration.id)
                 if declaration.kind is Kind.ENUM or declaration.id not in settled:
                     closed.add(declaration.id)
+        self._type_names.update(owner.name for owner in self._classes.values())
         left_out = []
         for declaration in declarations:
             if declaration.id not in settled and declaration.parent not in closed:
@@ -181,9 +183,6 @@ class _Planner:
             prefixed = f"{scope.rpartition('::')[2]}_{declaration.name}"
             function = Function(name=self._names.claim(declaration.name, prefixed))
         else:
-            if scope not in self._member_names:
-                classes = (other.name for other in self._classes.values())
-                self._member_names[scope] = Names([*_USED_BY_STUBS, *classes])
             name = special or self._member_names[scope].claim(declaration.name)
             function = Function(name=name, owner=owner.name, decorator=decorator)
             owner.methods.append(function)
