@@ -169,9 +169,7 @@ def test_a_missing_function_does_not_break_its_neighbours(build):
     lacking = build(LACKING)
     with pytest.raises(bindings.NotAvailableError, match=r"provide absent .* is not a member"):
         lacking.absent()
-    with pytest.raises(
-        bindings.NotAvailableError, match=r"provide unlinked .* undefined reference"
-    ):
+    with pytest.raises(bindings.NotAvailableError, match=r"provide unlinked .*undefined reference"):
         lacking.unlinked()
     assert lacking.same(7) == 7
 
