@@ -34,6 +34,14 @@ _CORE_OTHERS = frozenset(
     """.split()  # noqa: SIM905
 )
 CORE_NAMES = CORE_CLASSES | _CORE_OTHERS
+# Late revisions of SYCL 2020 have these short forms; every implementation has the long ones.
+LONG_FORMS = {
+    "addrspace": "sycl::access::address_space",
+    **{
+        f"addrspace_{space}": f"sycl::access::address_space::{space}_space"
+        for space in ("global", "local", "private", "generic")
+    },
+}
 C_TYPE = re.compile(r"(size|ptrdiff|u?int(_fast|_least)?(8|16|32|64|ptr|max))_t")
 
 _STANDARD_HEADERS = {
@@ -85,6 +93,13 @@ LATER_LIBRARY = {
     "type_identity_t": ("type_traits", "__cpp_lib_type_identity"),
 }
 STANDARD_HEADERS = frozenset(_STANDARD_HEADERS)
+COMMON_STANDARD_NAMES = tuple(
+    name
+    for names in _STANDARD_HEADERS.values()
+    if "(" not in names
+    for name in names.split("|")
+    if name.isidentifier()
+)
 
 
 def standard_names(text: str) -> set[str]:

@@ -2,12 +2,12 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from syclspec.cpp import CLASSES, FUNCTIONS
-from syclspec.model import Declaration, Kind
+from syclspec.model import Declaration, Extension, Kind, Status
 
 _MAJOR = "__LIBSYCL_MAJOR_VERSION"
 IS_DPCPP = f"defined({_MAJOR})"
@@ -19,35 +19,55 @@ _DESCRIPTOR_FAMILIES = frozenset(
 
 
 @cache
+def _table() -> dict[str, dict[str, list[int]]]:
+    """The extensions' names in <sycl/sycl.hpp>, each with the major versions of libsycl that
+    have it. Some come with no feature-test macro, so the preprocessor alone cannot tell."""
+    return dict(json.loads(Path(__file__).with_name("dpcpp_names.json").read_bytes()))
+
+
 def shipped_names() -> Mapping[str, Sequence[int]]:
-    """The extensions' types and variables in <sycl/sycl.hpp>, each with the major versions of
-    libsycl that have it. Some come with no feature-test macro, so nothing else can tell."""
-    names: dict[str, list[int]] = json.loads(
-        Path(__file__).with_name("dpcpp_names.json").read_bytes()
-    )
-    return names
+    """Those of types and variables."""
+    return _table()["types"]
+
+
+def shipped_functions() -> Mapping[str, Sequence[int]]:
+    return _table()["functions"]
 
 
 def has_name(qualified_name: str) -> str | None:
-    """The preprocessor condition under which DPC++ declares this name, if it ever does."""
+    """The preprocessor condition under which DPC++ has this type or variable, if it ever does."""
     return _condition(shipped_names().get(qualified_name, ()))
 
 
-def has_extension(declarations: Iterable[Declaration]) -> str | None:
-    """The condition under which DPC++ has most of these types. Enums alone prove nothing."""
-    kinds = {
-        each.qualified_name: each.kind
-        for each in declarations
-        if each.kind not in FUNCTIONS | {Kind.MACRO} and each.specialization is None
-        if each.parent is None and not each.extends_core
-    }
-    shipped = shipped_names()
+def has_extension(extension: Extension) -> str | None:
+    """The condition under which DPC++ has most of the extension's names. An enum proves nothing,
+    and nor does a function of a proposal, which may be a further overload."""
+    kinds = {each.qualified_name: each.kind for each in _in_namespaces(extension)}
+    no_proof = {Kind.ENUM, *(FUNCTIONS if extension.status is Status.PROPOSED else ())}
+    shipped = {**shipped_functions(), **shipped_names()}
     majors = []
     for major in _majors():
         present = [kind for name, kind in kinds.items() if major in shipped.get(name, ())]
-        if 2 * len(present) > len(kinds) and any(kind is not Kind.ENUM for kind in present):
+        if 2 * len(present) > len(kinds) and not no_proof.issuperset(present):
             majors.append(major)
     return _condition(majors)
+
+
+def has_clash(extension: Extension) -> str | None:
+    """The condition under which a name is a function on one side and a type on the other."""
+    majors: set[int] = set()
+    for each in _in_namespaces(extension):
+        other_kind = shipped_names() if each.kind in FUNCTIONS else shipped_functions()
+        majors.update(other_kind.get(each.qualified_name, ()))
+    return _condition(sorted(majors))
+
+
+def _in_namespaces(extension: Extension) -> Iterator[Declaration]:
+    for each in extension.declarations:
+        is_named = each.kind not in {Kind.MACRO, Kind.DEDUCTION_GUIDE}
+        is_free = each.parent is None and not each.extends_core and each.specialization is None
+        if is_named and is_free and not each.name.startswith("operator"):
+            yield each
 
 
 @cache

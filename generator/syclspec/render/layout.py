@@ -101,7 +101,7 @@ def template_head(parameters: Sequence[TemplateParameter] | None, width: int = W
 def _simple(declaration: Declaration, width: int) -> list[str]:
     """A declaration that has no body."""
     kind, name, value = declaration.kind, _name(declaration), declaration.value
-    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    attribute = "".join(f" {each}" for each in _attributes(declaration))
     if kind in FUNCTIONS:
         return _function(declaration, width)
     if kind in CLASSES:
@@ -110,8 +110,9 @@ def _simple(declaration: Declaration, width: int) -> list[str]:
         given = f" {MARK}" if value == UNSPECIFIED else f" = {value}" * (value is not None)
         return [f"{name}{attribute}{given},"]
     if kind is Kind.MACRO:
-        names = ", ".join(each.name or "..." for each in declaration.parameters)
-        definition = f"#define {name}{f'({names})' if names else ''} {value or ''}".rstrip()
+        names = ", ".join("..." if p.name is None else p.name for p in declaration.parameters)
+        head = name + f"({names})" * bool(declaration.parameters)
+        definition = f"#define {head} {value or ''}".rstrip()
         return [f"#ifndef {name}", definition, "#endif"]
     if kind is Kind.ALIAS:
         return _assignment(f"using {name}{attribute}", declaration.type or "", width)
@@ -127,9 +128,12 @@ def _assignment(left: str, right: str, width: int) -> list[str]:
     return [line] if len(line) <= width else [f"{left} =", f"    {right};"]
 
 
+def _attributes(declaration: Declaration) -> list[str]:
+    return [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in declaration.qualifiers]
+
+
 def _specifiers(declaration: Declaration) -> list[str]:
-    attribute = ["[[deprecated]]"] * (Qualifier.DEPRECATED in declaration.qualifiers)
-    return attribute + [word for word in _LEADING if word in declaration.qualifiers]
+    return _attributes(declaration) + [word for word in _LEADING if word in declaration.qualifiers]
 
 
 def _function(declaration: Declaration, width: int) -> list[str]:
@@ -149,7 +153,8 @@ def _function(declaration: Declaration, width: int) -> list[str]:
     after += ["= delete"] * (Qualifier.DELETED in qualifiers)
     after += ["= default"] * (Qualifier.DEFAULTED in qualifiers)
     parameters = [_parameter(each) for each in declaration.parameters]
-    opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ";"
+    ending = f" : {declaration.value} {{}}" if declaration.value else ";"
+    opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ending
     lines = _wrapped(opening, parameters, closing, width)
     if before and (len(lines[0]) > width or (len(lines) > 1 and len(opening) > width // 2)):
         return [" ".join(before), *_wrapped(f"{name}(", parameters, closing, width)]
@@ -188,13 +193,14 @@ def _class_key(declaration: Declaration) -> str:
 def _class_head(node: Node) -> list[str]:
     declaration = node.declaration
     key = _class_key(declaration)
-    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    attribute = "".join(f" {each}" for each in _attributes(declaration))
     access = "public " * (key == "class")
     bases = ", ".join(
         base if base.startswith(("public ", "protected ", "private ")) else access + base
         for base in declaration.bases
     )
-    head = f"{key}{attribute} {_name(declaration)}" + f" : {bases}" * bool(bases)
+    final = " final" * (Qualifier.FINAL in declaration.qualifiers)
+    head = f"{key}{attribute} {_name(declaration)}{final}" + f" : {bases}" * bool(bases)
     required = dpcpp.property_base(declaration, [each.declaration for each in node.members])
     if required is None:
         return [head + " {"]
@@ -205,7 +211,7 @@ def _class_head(node: Node) -> list[str]:
 
 def _enum_head(declaration: Declaration) -> str:
     key = "enum class" if Qualifier.SCOPED in declaration.qualifiers else "enum"
-    attribute = " [[deprecated]]" * (Qualifier.DEPRECATED in declaration.qualifiers)
+    attribute = "".join(f" {each}" for each in _attributes(declaration))
     base = declaration.type
     tail = " /* : unspecified */" if base == UNSPECIFIED else f" : {base}" * bool(base)
     return f"{key}{attribute} {declaration.name}{tail}"

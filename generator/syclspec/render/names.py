@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from syclspec.cpp import CLASSES, FUNCTIONS, spell, tokenize
 from syclspec.cpp.tokens import is_word
 from syclspec.model import Declaration, Extension, Kind
-from syclspec.render.core import C_TYPE, CORE_NAMES, CORE_NAMESPACES
+from syclspec.render.core import C_TYPE, CORE_NAMES, CORE_NAMESPACES, LONG_FORMS
 from syclspec.render.dpcpp import shipped_names
 
 
@@ -65,11 +65,19 @@ class Names:
     def _rewrite(self, text: str, declaration: Declaration, *, fully: bool, guess: bool) -> str:
         tokens = _without_global_prefix(tokenize(text))
         local = self.template_parameters(declaration)
-        local |= {each.name for each in declaration.parameters if _is_value(each.name, tokens)}
+        if "decltype" in tokens:  # elsewhere, as in `range<1> range`, the name is a type's
+            local |= {each.name for each in declaration.parameters if each.name}
         scope = declaration.qualified_name if declaration.kind in CLASSES else declaration.scope
         for index, path in reversed(list(paths(tokens))):
             if path[0] not in local and path[0] not in {"sycl", "std"}:
                 prefix = self._prefix(path, scope, fully=fully, guess=guess)
+                if (
+                    guess
+                    and not prefix
+                    and path[0] in LONG_FORMS
+                    and path[0] not in self._own_by_name
+                ):
+                    *prefix, tokens[index] = LONG_FORMS[path[0]].split("::")
                 tokens[index:index] = [token for part in prefix for token in (part, "::")]
         return spell(tokens)
 
@@ -146,11 +154,6 @@ def _by_last_name(names: Iterable[str]) -> dict[str, list[str]]:
     for name in names:
         grouped.setdefault(name.rpartition("::")[2], []).append(name)
     return grouped
-
-
-def _is_value(name: str | None, tokens: Sequence[str]) -> bool:
-    """In `range<1> range` the name is a type's; in `decltype(range)` it is the parameter's."""
-    return name in tokens and "decltype" in tokens
 
 
 def _without_global_prefix(tokens: list[str]) -> list[str]:

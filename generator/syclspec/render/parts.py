@@ -1,16 +1,17 @@
 """An extension's declarations, repaired and sorted by where C++ lets each of them stand."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.cpp import CLASSES, tokenize
+from syclspec.cpp import CLASSES, normalize_parameter, normalize_type, template_renames, tokenize
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render import dpcpp
-from syclspec.render.core import CORE_NAMES, LATER_LIBRARY, standard_names
+from syclspec.render.core import CORE_CLASSES, CORE_NAMES, LATER_LIBRARY, standard_names
 from syclspec.render.names import Names, paths
 from syclspec.render.order import Node, as_tree, in_order
-from syclspec.render.repair import Repairer, texts
+from syclspec.render.repair import PLACEHOLDER, Repairer, texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +48,8 @@ class Parts:
     ) -> None:
         self.extension = extension
         self.names = Names(extension, others)
-        self.repairer = Repairer(self.names, guess)
-        self.declarations = [self.repairer.repaired(each) for each in extension.declarations]
+        self.repairer = Repairer(extension.declarations, self.names, guess)
+        self.declarations = [*self._told_apart(map(self.repairer.repaired, extension.declarations))]
         self.macros: list[Node] = []
         # Specialisations of others' templates, and whatever else a shadow namespace cannot hold.
         self.outside: list[Node] = []
@@ -107,12 +108,38 @@ class Parts:
 
         return [moved(node) for node in in_order(self.outside)]
 
+    def _told_apart(self, declarations: Iterable[Declaration]) -> Iterator[Declaration]:
+        """Templates that differ only in constraints given in prose get a parameter for those."""
+        seen: Counter[object] = Counter()
+        for each in declarations:
+            is_special = not {Qualifier.DEFAULTED, Qualifier.DELETED}.isdisjoint(each.qualifiers)
+            is_plain = each.kind in {Kind.METHOD, Kind.FUNCTION} and each.specialization is None
+            if is_plain and not is_special and self.names.template_parameters(each):
+                key = _overload_key(each)
+                if seen[key]:
+                    default = "nullptr /* its constraints */"
+                    type_ = f"{PLACEHOLDER}<{seen[key]}>*"
+                    extra = TemplateParameter(name=None, type=type_, default=default)
+                    each = replace(
+                        each, template_parameters=(*(each.template_parameters or ()), extra)
+                    )
+                seen[key] += 1
+            yield each
+
     def _belongs_outside(self, declaration: Declaration) -> bool:
         if declaration.scope.partition("::")[0] == "std":
             return True
         name = declaration.qualified_name
         is_known = name in dpcpp.shipped_names() or name.removeprefix("sycl::") in CORE_NAMES
         return declaration.specialization is not None and name not in self.names.own and is_known
+
+    def _parameter_for(self, argument: str) -> TemplateParameter:
+        *outer, last = argument.split("::")
+        is_core_enum = "".join(outer[-1:]) in CORE_NAMES - CORE_CLASSES
+        own = (each for each in self.declarations if each.name == last)
+        is_value = is_core_enum or any(each.kind is Kind.ENUMERATOR for each in own)
+        is_value |= re.fullmatch(r"-?\d\w*|true|false", argument) is not None
+        return TemplateParameter(name=None, type="auto" if is_value else "typename")
 
     def _missing_primaries(self, nodes: Sequence[Node]) -> list[Node]:
         """A class template for each one that the spec specialises and nobody is known to have."""
@@ -121,9 +148,7 @@ class Parts:
                 each,
                 id="",
                 kind=Kind.CLASS,
-                template_parameters=tuple(
-                    TemplateParameter(name=None) for _ in each.specialization
-                ),
+                template_parameters=tuple(map(self._parameter_for, each.specialization)),
                 specialization=None,
                 bases=(),
                 qualifiers=(*each.qualifiers, Qualifier.INCOMPLETE),
@@ -133,3 +158,16 @@ class Parts:
             if each.qualified_name not in self.names.own
         }
         return [Node(primary) for primary in primaries.values()]
+
+
+def _overload_key(function: Declaration) -> object:
+    """Equal for two functions that C++ cannot overload."""
+    renames, templates = template_renames(function), function.template_parameters
+    return (
+        function.parent or function.scope,
+        function.name,
+        tuple((normalize_parameter(each.type, renames), each.pack) for each in function.parameters),
+        tuple((each.type, each.pack) for each in templates or ()),
+        templates and normalize_type(function.type or "", renames),
+        tuple(each for each in ("const", "&", "&&") if each in function.qualifiers),
+    )

@@ -1,7 +1,7 @@
 """Making one declaration valid C++17: placeholders, qualified names and `typename`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from syclspec.cpp import CLASSES, FUNCTIONS, spell, tokenize
@@ -16,11 +16,13 @@ MARK = "/* unspecified */"
 
 _TYPE_LIKE = re.compile(r"(\w+_)?(type|t|iterator|pointer|reference)")
 _OF_MEMBERS = {Qualifier(word) for word in ("const", "volatile", "&", "&&", "virtual", "explicit")}
+_EXPOSITION = re.compile(r"__(?!restrict|attribute|builtin|int128|fp16|bf16|float128)[a-z]\w*")
 _UNSAFE = ("#", "\\", "_Pragma")
 
 
 def texts(declaration: Declaration) -> Iterator[str]:
     """Every type and expression in a declaration."""
+    parameters: tuple[Parameter | TemplateParameter, ...]
     parameters = (*declaration.parameters, *(declaration.template_parameters or ()))
     found = (
         declaration.type,
@@ -35,9 +37,16 @@ def texts(declaration: Declaration) -> Iterator[str]:
 class Repairer:
     """`guess` says for which declarations a name that is out of sight may be looked for."""
 
-    def __init__(self, names: Names, guess: Callable[[Declaration], bool]) -> None:
+    def __init__(
+        self,
+        declarations: Sequence[Declaration],
+        names: Names,
+        guess: Callable[[Declaration], bool],
+    ) -> None:
         self._names = names
         self._guess = guess
+        self._stateless = {each.id for each in declarations if not each.bases}
+        self._stateless -= {each.parent for each in declarations if each.kind is Kind.FIELD}
         # Each open alias is a type of its own, so that functions can be overloaded on them.
         aliases = (each for each in reversed(names.own.values()) if each.kind is Kind.ALIAS)
         open_aliases = (each for each in aliases if UNSPECIFIED in (each.type or ""))
@@ -48,6 +57,7 @@ class Repairer:
             return replace(declaration, value=_macro_body(declaration.value))
         templates, arguments = declaration.template_parameters, declaration.specialization
         own_type = self._own_type(declaration)
+        bases = (self._type(base, declaration, is_type=False) for base in declaration.bases)
         return replace(
             declaration,
             type=own_type,
@@ -60,12 +70,8 @@ class Repairer:
             ),
             specialization=arguments
             and tuple(self._type(each, declaration, is_type=False) for each in arguments),
-            bases=tuple(
-                self._type(base, declaration, is_type=False)
-                for base in declaration.bases
-                if UNSPECIFIED not in base
-            ),
-            qualifiers=_qualifiers(declaration),
+            bases=tuple(base for base in bases if PLACEHOLDER not in base),
+            qualifiers=self._qualifiers(declaration),
         )
 
     def missing_typename(self, text: str, declaration: Declaration) -> list[str]:
@@ -73,6 +79,18 @@ class Repairer:
         tokens = tokenize(text)
         spans = self._dependent_names(tokens, declaration)
         return [spell(tokens[start:end]) for start, end, outermost in spans if outermost]
+
+    def _qualifiers(self, declaration: Declaration) -> tuple[Qualifier, ...]:
+        qualifiers = declaration.qualifiers
+        if declaration.kind is Kind.FUNCTION:
+            # A static function that is never defined is a warning, and no implementer could add it.
+            return tuple(q for q in qualifiers if q not in _OF_MEMBERS | {Qualifier.STATIC})
+        is_default = declaration.kind is Kind.CONSTRUCTOR and not declaration.parameters
+        is_open = {Qualifier.DELETED, Qualifier.DEFAULTED}.isdisjoint(qualifiers)
+        is_constant = Qualifier.CONSTEXPR in qualifiers and declaration.template_parameters is None
+        if is_default and is_open and is_constant and declaration.parent in self._stateless:
+            return (*qualifiers, Qualifier.DEFAULTED)  # it is constant only once it is defined
+        return qualifiers
 
     def _own_type(self, declaration: Declaration) -> str | None:
         text, kind = declaration.type, declaration.kind
@@ -87,10 +105,12 @@ class Repairer:
 
     def _own_value(self, declaration: Declaration, own_type: str | None) -> str | None:
         value = declaration.value
+        if declaration.kind is Kind.CONSTRUCTOR and value and _is_given(value):
+            return spell(_safe_tokens(value))  # its initialisers
         if declaration.kind in FUNCTIONS | CLASSES:
             return None
-        if value and _is_given(value):
-            return self._value(value, declaration)
+        if value and PLACEHOLDER not in (given := self._value(value, declaration)):
+            return given
         if declaration.kind in {Kind.ENUMERATOR, Kind.ASPECT}:
             return value and UNSPECIFIED
         is_constant = Qualifier.CONSTEXPR in declaration.qualifiers or (
@@ -104,8 +124,8 @@ class Repairer:
     def _parameter(self, parameter: Parameter, declaration: Declaration) -> Parameter:
         type_, default = self._type(parameter.type, declaration), parameter.default
         if default is not None:
-            is_open = not _is_given(default) or PLACEHOLDER in type_
-            default = f"{{}} {MARK}" if is_open else self._value(default, declaration)
+            default = self._value(default, declaration)
+            default = f"{{}} {MARK}" if PLACEHOLDER in default + type_ else default
         return replace(parameter, type=type_, default=default)
 
     def _template_parameter(
@@ -129,14 +149,14 @@ class Repairer:
         return self._type(text, declaration, is_type=False)
 
     def _type(self, text: str, declaration: Declaration, *, is_type: bool = True) -> str:
-        safe = spell(token for token in tokenize(text) if not token.startswith(_UNSAFE))
+        safe = spell(_safe_tokens(text))
         qualified = self._names.for_header(safe, declaration, guess=self._guess(declaration))
         tokens = self._without_members_of_open_aliases(tokenize(qualified), declaration)
         for start, end, outermost in reversed(self._dependent_names(tokens, declaration)):
             is_argument = tokens[start - 1 : start] in (["<"], [","])
             if (outermost and is_type) or (is_argument and _TYPE_LIKE.fullmatch(tokens[end - 1])):
                 tokens.insert(start, "typename")
-        return spell(tokens).replace(UNSPECIFIED, f"{PLACEHOLDER}<>")
+        return spell(f"{PLACEHOLDER}<>" if token == UNSPECIFIED else token for token in tokens)
 
     def _without_members_of_open_aliases(
         self, tokens: list[str], declaration: Declaration
@@ -145,9 +165,14 @@ class Repairer:
         for index, path in reversed(list(paths(tokens))):
             found = self._names.find_own(path, declaration.scope)
             is_open = found and found[0].qualified_name in self._open_aliases
-            if (is_open and found and found[1] < len(path)) or path[0] == UNSPECIFIED:
+            if (is_open and found and found[1] < len(path)) or (
+                not found and _is_exposition_only(path)
+            ):
                 start = index - (tokens[index - 1 : index] == ["typename"])
-                tokens[start : index + 2 * len(path) - 1] = [UNSPECIFIED]
+                end = index + 2 * len(path) - 1
+                if tokens[end : end + 1] == ["<"]:
+                    end = match_brackets(tokens).get(end, end - 1) + 1
+                tokens[start:end] = [UNSPECIFIED]
         return tokens
 
     def _dependent_names(
@@ -187,16 +212,21 @@ class Repairer:
         return False
 
 
+def _is_exposition_only(path: Sequence[str]) -> bool:
+    """`__unspecified`, `__group_type__` and `detail::base` are not for programs to name."""
+    return (
+        UNSPECIFIED in path[0]
+        or "detail" in path[:-1]
+        or _EXPOSITION.fullmatch(path[0]) is not None
+    )
+
+
+def _safe_tokens(text: str) -> Iterator[str]:
+    return (token for token in tokenize(text) if not token.startswith(_UNSAFE))
+
+
 def _is_given(value: str | None) -> bool:
     return value is not None and UNSPECIFIED not in value
-
-
-def _qualifiers(declaration: Declaration) -> tuple[Qualifier, ...]:
-    qualifiers = declaration.qualifiers
-    if declaration.kind is Kind.FUNCTION:
-        # A static function that is never defined is a warning, and no implementer could add it.
-        return tuple(q for q in qualifiers if q not in _OF_MEMBERS | {Qualifier.STATIC})
-    return qualifiers
 
 
 def _macro_body(body: str | None) -> str | None:

@@ -14,6 +14,7 @@ _COMMANDS = {
 }
 _UNLABELLED = ("description", "effects")
 _CODE = re.compile(r"(`[^`\n]+`)")
+_ITEM = re.compile(r"(?P<code>`[^`\n]+`)|(?:(?<=[:;,.`])|(?<= and)|(?<= or)) (?=- )")
 _SPECIAL = re.compile(r"[\\@&$#<>%`]")
 # Doxygen shows nothing for this. It keeps apart what a compiler would read as one.
 _JOINER = "&zwj;"
@@ -36,17 +37,30 @@ def documentation(requirements: Iterable[Requirement], width: int) -> list[str]:
 
 def doxygen(text: str, width: int, command: str = "") -> list[str]:
     lines: list[str] = []
-    for paragraph in filter(str.strip, text.split("\n")):
+    for paragraph in filter(str.strip, _paragraphs(text)):
         escaped = "".join(
             part if index % 2 else _SPECIAL.sub(r"\\\g<0>", part)
             for index, part in enumerate(_CODE.split(one_line(paragraph)))
         )
-        first = "" if lines else command
+        is_item = escaped.startswith("- ")
+        if command and not lines:
+            lines, escaped = ([command], escaped) if is_item else ([], f"{command} {escaped}")
         lines += textwrap.wrap(
-            f"{first} {escaped}".strip(), width - 4, break_long_words=False, break_on_hyphens=False
+            escaped,
+            width - 4,
+            subsequent_indent="  " * is_item,
+            break_long_words=False,
+            break_on_hyphens=False,
         )
     # A backslash at the end, also as a trigraph, would pull the next line into the comment.
     return ["/// " + line + _JOINER * line.endswith(("\\", "??/")) for line in lines]
+
+
+def _paragraphs(text: str) -> list[str]:
+    """The lines of the text, with a line for each item of a list that it has run together."""
+    if text.startswith("- ") or ": - " in text:
+        text = _ITEM.sub(lambda found: found["code"] or "\n", text)
+    return text.split("\n")
 
 
 def one_line(text: str) -> str:

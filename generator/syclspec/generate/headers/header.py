@@ -58,6 +58,11 @@ def header_files(
     return files
 
 
+def _mirror(namespace: str) -> str:
+    parts = (f"namespace {namespace} {{", f"using namespace ::{namespace};", "}")
+    return (" " if len(" ".join(parts)) <= WIDTH else "\n").join(parts)
+
+
 class _Header:
     def __init__(self, extension: Extension, others: Iterable[Extension]) -> None:
         self.extension = extension
@@ -65,7 +70,7 @@ class _Header:
         self.layout = Layout(self._conditions, self._comment)
         # An implementation must not claim an extension that was removed.
         self.macro = extension.feature_macro if extension.status is not Status.REMOVED else None
-        self.shipped = dpcpp.has_extension(extension.declarations)
+        self.shipped = dpcpp.has_extension(extension) or dpcpp.has_clash(extension)
         self.requirements: dict[str, list[Requirement]] = {}
         for requirement in extension.requirements:
             self.requirements.setdefault(requirement.declaration, []).append(requirement)
@@ -92,8 +97,10 @@ class _Header:
             "version": max(self.macro.values, default=1) if self.macro else None,
             "shadow_macro": shadow_macro(extension),
             "shadow_namespace": shadow_namespace(extension),
-            "shadow_when": " || \\\n    ".join(f"({r})" if reasons[1:] else r for r in reasons),
-            "mirrored": namespaces,
+            "shadow_when": " || \\\n    ".join(
+                f"({r})" if reasons[1:] and "&&" in r else r for r in reasons
+            ),
+            "mirror": "\n".join(map(_mirror, namespaces)),
             "innermost": [
                 n for n in namespaces if not any(o.startswith(n + "::") for o in namespaces)
             ],
@@ -127,7 +134,9 @@ class _Header:
         if self.macro and declaration.since > min(self.macro.values, default=1):
             conditions.append(f"{self.macro.name} >= {declaration.since}")
         if taken := self._taken_when(declaration):
-            conditions.append(f"{shadow_macro(self.extension)} || !({taken})")
+            conditions.append(
+                f"{shadow_macro(self.extension)} || !{f'({taken})' if '&&' in taken else taken}"
+            )
         return conditions
 
     def _taken_when(self, declaration: Declaration) -> str | None:

@@ -32,7 +32,7 @@ def compile_findings(
         # A declaration that stands for several, such as `operatorOP`, has its fault once.
         return list({(f.file, f.line, f.column, f.message): f for f in found}.values())
 
+    progress("Compiling synopses and examples")
     with ThreadPoolExecutor(max_workers=4) as pool:
-        for extension, findings in zip(extensions, pool.map(check, extensions), strict=True):
-            progress(f"Compiled {extension.name}")
+        for findings in pool.map(check, extensions):
             yield from findings

@@ -69,6 +69,27 @@ def split_by_scope(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     return outer, inner
 
 
+def classes_and_members(tokens: Sequence[Token]) -> tuple[set[str], dict[str, bool]]:
+    """The classes that the code defines; and their aliases and data, each with whether static."""
+    classes, members, is_static = set(), {}, False
+    in_class: list[bool] = []  # for each open bracket
+    pending = None
+    texts = ["", *_texts(tokens), ""]
+    for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
+        if before in {"class", "struct"} and after in {"{", ":", "final"}:
+            pending = text
+        elif text in CLOSERS:
+            in_class.append(text == "{" and pending is not None)
+            classes |= {pending} if pending else set()
+            pending = None
+        elif text in CLOSERS.values():
+            del in_class[-1:]
+        elif in_class[-1:] == [True] and is_word(text) and after in {";", "="} and before != "=":
+            members[text] = is_static
+        is_static = text == "static" or (is_static and text not in {";", "{"})
+    return classes, members
+
+
 def with_objects_extended(tokens: Sequence[Token], members: Collection[str]) -> list[Token]:
     """`syclspec_extend(q).member` for each `q.member`."""
     texts = _texts(tokens)
@@ -83,7 +104,7 @@ def with_objects_extended(tokens: Sequence[Token], members: Collection[str]) -> 
             dots.add(dot)
     result = []
     for index, token in enumerate(tokens):
-        result += [token.becoming(f"{EXTEND}(")] * starts.get(index, 0)
+        result += [token.becoming(EXTEND), token.becoming("(")] * starts.get(index, 0)
         result += [token.becoming(")"), token] if index in dots else [token]
     return result
 

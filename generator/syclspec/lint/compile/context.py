@@ -13,7 +13,7 @@ from syclspec.lint.compile.prelude import is_shipped
 from syclspec.lint.compile.probing import Meaning, Prober
 from syclspec.model import Declaration, Extension, Kind
 from syclspec.render.parts import Parts
-from syclspec.render.repair import texts
+from syclspec.render.repair import PLACEHOLDER, texts
 
 RESTATED = "syclspec_restated_"
 
@@ -58,6 +58,31 @@ class Context:
     @cached_property
     def theirs(self) -> dict[str, list[Declaration]]:
         return _by_name(self.dependencies)
+
+    @property
+    def was_read_fully(self) -> bool:
+        return all(each.rule != "cpp-unread" for each in self.extension.findings)
+
+    @cached_property
+    def open_aliases(self) -> set[str]:
+        """Those whose types the specs leave open, so that any use of them may be right."""
+        declarations = (each for parts in self.all_parts for each in parts.declarations)
+        return {
+            d.name for d in declarations if d.kind is Kind.ALIAS and PLACEHOLDER in (d.type or "")
+        }
+
+    @cached_property
+    def template_parameters(self) -> set[str | None]:
+        declarations = self.extension.declarations
+        return {each.name for owner in declarations for each in owner.template_parameters or ()}
+
+    @cached_property
+    def shown_only(self) -> set[str]:
+        """The types that the spec defines but not as its API: exposition only, or made up."""
+        files = {self.extension.file, *(each.file for each in self.extension.declarations)}
+        text = "\n".join(line for file in files for line in self.lines(file))
+        found = re.findall(r"(?<![<,] )(?<!<)\b(?:struct|class|enum|using) +(\w+)\s*[{:=;]", text)
+        return set(found) - self.own.keys()
 
     def lines(self, file: str) -> list[str]:
         """A spec's own text, to find the column of a fault."""

@@ -48,7 +48,7 @@ class Lexed:
     definitions: list[str] = field(default_factory=list)  # whole `#define` lines
     tested_macros: list[Token] = field(default_factory=list)
     faulty_on_purpose: set[int] = field(default_factory=set)  # lines that a comment calls wrong
-    has_gaps: bool = False  # something was left out, by the author or by us
+    gaps: set[int] = field(default_factory=set)  # lines where the author, or we, left code out
 
 
 def lex(code: str, feature_macro: str | None = None) -> Lexed:
@@ -63,7 +63,7 @@ def lex(code: str, feature_macro: str | None = None) -> Lexed:
             if name.startswith(("if", "el", "endif")):
                 skipped += _branch(name, rest, token, branches, feature_macro, lexed)
             elif not skipped:
-                _directive(name, rest, lexed, defined)
+                _directive(name, rest, token.line, lexed, defined)
         elif skipped:
             continue
         elif kind == "comment":
@@ -113,7 +113,8 @@ def _branch(
         words = set(re.findall(r"[A-Za-z_]\w*", re.split(r"/[/*]", rest)[0])) - {"defined"}
         is_negated = name == "ifndef" or re.match(r"\W*!|.*<", rest) is not None
         branches.append(not is_negated if words == {macro} else None)
-        lexed.has_gaps |= branches[-1] is None
+        if branches[-1] is None:
+            lexed.gaps.add(token.line)
         return not branches[-1]
     if not branches:
         return 0
@@ -124,7 +125,7 @@ def _branch(
     return (not branches[-1]) - (not was)
 
 
-def _directive(name: str, rest: str, lexed: Lexed, defined: set[str]) -> None:
+def _directive(name: str, rest: str, line: int, lexed: Lexed, defined: set[str]) -> None:
     if name == "include" and (header := _INCLUDE.match(rest)):
         lexed.includes.append(header[1])
     elif name == "define" and (head := re.match(r"([A-Za-z_]\w*)(\([\w\s,.]*\))?", rest, re.ASCII)):
@@ -132,12 +133,12 @@ def _directive(name: str, rest: str, lexed: Lexed, defined: set[str]) -> None:
         words = [_harmless(kind, text) for kind, text in body]
         # Macros that use each other can grow without bound.
         if ELIDED in words or head[1] in defined or not defined.isdisjoint(words):
-            lexed.has_gaps = True
+            lexed.gaps.add(line)
         else:
             lexed.definitions.append(f"#define {' '.join(head[0].split())} {' '.join(words)}")
         defined.update((head[1], *(word for word in words if word.isupper())))
     elif name not in {"pragma", "error", "warning"}:
-        lexed.has_gaps = True
+        lexed.gaps.add(line)
 
 
 def _comment(token: Token, lexed: Lexed) -> None:
@@ -145,7 +146,7 @@ def _comment(token: Token, lexed: Lexed) -> None:
         is_after_code = bool(lexed.tokens) and lexed.tokens[-1].line == token.line
         last = token.line + token.text.count("\n")
         lexed.faulty_on_purpose |= {token.line} if is_after_code else {last + 1, last + 2}
-    if token.text.startswith("/*") or "..." in token.text:
+    if token.text.startswith("/*") or re.match(r"//\s*(\.\.\.|…)", token.text):
         lexed.tokens.append(token.becoming("/**/" if token.text.startswith("/*") else "//..."))
 
 
@@ -157,17 +158,18 @@ def _with_gaps_filled(lexed: Lexed) -> list[Token]:
         before = tokens[-1].text if tokens else ";"
         after = following.text if following else ";"
         if token.text == "//...":
-            lexed.has_gaps |= before in {";", "{", "}"} and token.line != _last_line(tokens)
+            if before in {";", "{", "}"} and token.line != _last_line(tokens):
+                lexed.gaps.add(token.line)
         elif token.text == "/**/":
             if before in {"=", ",", "(", "<", "[", "return"} and after in {";", ",", ")", ">", "]"}:
                 tokens.append(token.becoming(ELIDED))
         elif token.text != "..." or _is_real_ellipsis(tokens, token, after, has_packs):
             tokens.append(token)
         elif before in {";", "{", "}"}:
-            lexed.has_gaps = True
+            lexed.gaps.add(token.line)
         else:
             tokens.append(token.becoming(ELIDED))
-    lexed.has_gaps |= any(token.text == ELIDED for token in tokens)
+    lexed.gaps |= {token.line for token in tokens if token.text == ELIDED}
     return tokens
 
 

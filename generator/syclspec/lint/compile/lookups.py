@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from syclspec.cpp import CLASSES
 from syclspec.lint.compile.context import Context
 from syclspec.lint.core_names import core_members
 from syclspec.lint.spelling import nearest
 from syclspec.model import Declaration, Severity
+from syclspec.render.core import CORE_NAMESPACES
 from syclspec.render.shadow import SHADOW, STAND_INS
 
 _UNQUALIFIED = re.compile(
@@ -18,6 +20,8 @@ _QUALIFIED = re.compile(
     r"no (?:member|type|template|struct|class|enum) named '(\w+)' in (namespace )?'([^']*)'"
 )
 _INTERNAL = re.compile(rf"(?:::)?\b{SHADOW}::|\b{STAND_INS}::|\b_V1::")
+# A synopsis often has only a comment in place of these.
+_COMMON_INTERFACE = frozenset({"has_property", "get_property", "get_backend"})
 _VENDORS_MEMBER = re.compile(r"(ext_[a-z0-9]+|khr)_")
 
 
@@ -70,26 +74,33 @@ def judge_qualified(missing: Missing, context: Context) -> Verdict | None:
     in_extension = missing.in_namespace and scope.startswith(("sycl::ext", "sycl::khr"))
     if not in_extension and scope not in _own_classes(context) and name in core_members(scope):
         return None  # the implementation lacks a part of core SYCL
+    owner = None if missing.in_namespace else _own_class(scope, context)
+    if owner and name in _COMMON_INTERFACE:
+        return None
     message = f"`{scope}` has no `{name}`."
     elsewhere = [
         e for e in declared if missing.in_namespace == (not e.parent and not e.extends_core)
     ]
     if elsewhere:
-        return Verdict(Severity.ERROR, message, f"Write `{elsewhere[0].qualified_name}`.")
+        remedy = f"The one that is declared is `{elsewhere[0].qualified_name}`."
+        is_sure = elsewhere[0].scope_source in {"code", "erratum"}
+        return Verdict(Severity.ERROR if is_sure else Severity.WARNING, message, remedy)
     if provider := _provider(name, scope, context):
         message = f"`{name}` is declared by {provider}, which is not listed as a dependency."
         return Verdict(Severity.WARNING, message, "Add it to the Dependencies section.")
     if hint := _hint(missing, context, in_extension):
         return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")
+    if owner and owner.bases:
+        return Verdict(Severity.WARNING, message, "Declare it, unless it comes from a base class.")
     may_be_foreign = in_extension or _VENDORS_MEMBER.match(name) is not None
     return _undeclared(name, message, context, may_be_foreign=may_be_foreign, scope=scope)
 
 
 def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict | None:
     message = f"`{name}` is not declared."
-    if name in context.theirs:
+    if name in context.theirs or name in context.shown_only:
         return None
-    if name in core_members("sycl"):
+    if name in core_members("sycl") - CORE_NAMESPACES:
         message = f"`{name}` is part of core SYCL, but this implementation lacks it."
         return Verdict(Severity.WARNING, message, "Check the revision of SYCL that the spec needs.")
     if own := context.own.get(name):
@@ -104,6 +115,9 @@ def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict
     parameters = sorted(context.parts.names.template_parameters(user))
     if hint := resembling(name, (*parameters, *context.own, *sorted(core_members("sycl")))):
         return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")
+    if name in (user.specialization or ()):
+        remedy = "If it stands for several types, say which, or give an erratum."
+        return Verdict(Severity.WARNING, message, remedy)
     if name[0].isupper():
         listed = ", ".join(f"`{each}`" for each in parameters)
         choice = f"Use one of the template parameters ({listed}), or add" if listed else "Add"
@@ -124,8 +138,12 @@ def _undeclared(
         (f"ext_{vendor}_", f"{vendor}_")
     )
     is_unsure = may_be_foreign and (context.shares_namespace or not is_own_vendors)
-    was_unread = any(each.rule == "cpp-unread" for each in context.extension.findings)
-    return Verdict(Severity.WARNING if is_unsure or was_unread else Severity.ERROR, message, remedy)
+    is_unsure |= name in context.shown_only
+    return Verdict(
+        Severity.WARNING if is_unsure or not context.was_read_fully else Severity.ERROR,
+        message,
+        remedy,
+    )
 
 
 def _hint(missing: Missing, context: Context, in_extension: bool) -> str | None:
@@ -139,6 +157,11 @@ def _hint(missing: Missing, context: Context, in_extension: bool) -> str | None:
     ]
     core = () if in_extension or scope in _own_classes(context) else sorted(core_members(scope))
     return resembling(name, dict.fromkeys((*nearby, *inner, *core)))
+
+
+def _own_class(scope: str, context: Context) -> Declaration | None:
+    found = context.own.get(scope.rpartition("::")[2], ())
+    return next((each for each in found if each.kind in CLASSES), None)
 
 
 def _own_classes(context: Context) -> set[str]:

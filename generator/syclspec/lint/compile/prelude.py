@@ -14,6 +14,7 @@ from syclspec.lint.compile.arranging import EXTEND
 from syclspec.lint.compile.probing import Meaning, Prober
 from syclspec.model import Declaration, Kind
 from syclspec.render import dpcpp
+from syclspec.render.core import standard_headers, standard_names
 from syclspec.render.layout import Layout, Line, template_head
 from syclspec.render.parts import Addition, Parts
 from syclspec.render.repair import PLACEHOLDER_DEFINITION, texts
@@ -65,7 +66,9 @@ def make_prelude(
     plain = [name for name in imported if name not in own and name not in namespaces]
     overloaded = [name for name in imported if name in own and _joins_others(*own[name], prober)]
 
-    lines = [*_lines(includes), *_lines(PLACEHOLDER_DEFINITION)]
+    library = standard_headers(standard_names(" ".join(_all_texts(all_parts))))
+    lines = [*_lines(includes), *(Line(f"#include <{name}>") for name in library)]
+    lines += _lines(PLACEHOLDER_DEFINITION)
     lines += [line for parts in all_parts for line in _macros(parts)]
     lines += map(Line, (f"namespace {SHADOW} {{", *(f"namespace {n} {{}}" for n in namespaces)))
     lines += [_import(name, imported[name]) for name in plain]
@@ -87,8 +90,8 @@ def is_shipped(parts: Parts, prober: Prober) -> bool:
     macro = parts.extension.feature_macro
     if macro and prober.claims(macro.name):
         return True
-    has_types = dpcpp.has_extension(parts.extension.declarations) is not None
-    return has_types and prober.claims("__LIBSYCL_MAJOR_VERSION")
+    condition = dpcpp.has_extension(parts.extension)
+    return condition is not None and prober.holds(condition)
 
 
 def _joins_others(declaration: Declaration, parts: Parts, prober: Prober) -> bool:
@@ -96,6 +99,10 @@ def _joins_others(declaration: Declaration, parts: Parts, prober: Prober) -> boo
     return declaration.kind in FUNCTIONS and (
         declaration.scope == "sycl" or not is_shipped(parts, prober)
     )
+
+
+def _all_texts(all_parts: Sequence[Parts]) -> Iterator[str]:
+    return (text for parts in all_parts for each in parts.declarations for text in texts(each))
 
 
 def _words(parts: Parts) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Prober:
     def __init__(self, implementation: Implementation) -> None:
         self.implementation = implementation
         self._meanings: dict[tuple[str, str], Meaning] = {}
-        self._claims: dict[str, bool] = {}
+        self._conditions: dict[str, bool] = {}
 
     def parse(self, source: str) -> Parsed:
         return parse(self.implementation, source, flags=_FLAGS)
@@ -41,9 +41,15 @@ class Prober:
         return {name: self._meanings[includes, name] for name in wanted}
 
     def claims(self, macro: str) -> bool:
-        if macro not in self._claims:
-            self._claims[macro] = not self._failing([f"static_assert({macro} + 0 != 0);"])
-        return self._claims[macro]
+        return self.holds(f"{macro} + 0")
+
+    def holds(self, condition: str) -> bool:
+        """Whether the preprocessor takes `#if condition`."""
+        if condition not in self._conditions:
+            self._conditions[condition] = not self._failing(
+                [f"#if !({condition})", "#error", "#endif"]
+            )
+        return self._conditions[condition]
 
     def _failing(self, probes: Iterable[str], includes: str = "") -> set[int]:
         source = "\n".join((includes, "#line 1", *probes, ""))

@@ -23,7 +23,10 @@ _UNAMBIGUOUS_NAMESPACES = frozenset({"ext", "khr", "access", "usm"})
 def namespace_aliases(examples: Iterable[Sequence[Token]]) -> dict[str, str]:
     """The aliases that any of the examples defines, since a later one may rely on them."""
     code = " ".join(token.text for tokens in examples for token in tokens)
-    return dict(re.findall(r"\b(?:namespace|using) (\w+) = (?::: )?(sycl(?: :: \w+)*) ;", code))
+    # With `using` it is a slip that is reported; only a vendor's namespaces tell it from a type.
+    written = r"\bnamespace (\w+) = (?::: )?(sycl(?: :: \w+)*) ;"
+    slipped = r"\busing (\w+) = (sycl :: (?:khr|ext :: \w+)(?: :: experimental)?) ;"
+    return dict(re.findall(slipped, code)) | dict(re.findall(written, code))
 
 
 def declarations_for(
@@ -55,7 +58,7 @@ def guessed_objects(names: Iterable[str], tokens: Sequence[Token]) -> dict[str, 
         name: core_class
         for name in names
         for core_class, pattern in _CONVENTIONS.items()
-        if name != core_class and re.fullmatch(pattern, name)
+        if re.fullmatch(pattern, name)
         if (uses := following.get(name, set())) <= {".", ",", ")", "}"}
         if len(name) > 1 or name in "qQ" or "." in uses
     }

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from syclspec.lint.compile.context import RESTATED, Context
 from syclspec.lint.compile.lookups import (
+    Missing,
     Verdict,
     judge_in_synopsis,
     judge_qualified,
     missing_name,
     plain,
+    resembling,
 )
 from syclspec.lint.compile.prelude import Prelude, make_prelude
+from syclspec.lint.core_names import core_members
 from syclspec.model import Declaration, Finding, Kind, Qualifier, Severity
-from syclspec.render.core import PLAIN_CORE_CLASSES
-from syclspec.render.repair import PLACEHOLDER
+from syclspec.render.core import COMMON_STANDARD_NAMES, PLAIN_CORE_CLASSES
+from syclspec.render.repair import PLACEHOLDER, texts
 from syclspec.toolchain.clang import MAIN_FILE, Diagnostic
 
 RULE = "synopsis-compile"
@@ -45,6 +49,7 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
     if not context.extension.declarations:
         return
     yield from _missing_typenames(context)
+    yield from _uncallable(context)
     prelude = make_prelude(context.all_parts, (), "", context.prober)
     own = {each.id: each for each in context.parts.extension.declarations}
     explained: set[str] = set()
@@ -57,8 +62,16 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
             continue
         declaration = own[origin.id]
         missing = missing_name(error.message)
+        if error.message == "expected class name":  # all that Clang says of an unknown base
+            missing = Missing(_word_at(prelude, error))
+        if (
+            missing
+            and any(each.name == missing.name for each in declaration.parameters)
+            and declaration.id in explained
+        ):
+            continue
         if missing and error.file == MAIN_FILE:
-            word, verdict = missing.name, _lookup_verdict(error, declaration, context)
+            word, verdict = missing.name, _lookup_verdict(missing, declaration, context)
         elif declaration.id not in explained:
             word, verdict = _word_at(prelude, error), _other_verdict(error)
         else:
@@ -66,14 +79,17 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
         explained.add(declaration.id)
         if verdict:
             yield _finding(verdict, word, declaration, context)
+            for again in declaration.restatements:
+                if list(texts(again)) == list(texts(declaration)):
+                    moved = replace(declaration, file=again.file, line=again.line)
+                    yield _finding(verdict, word, moved, context)
 
 
-def _lookup_verdict(error: Diagnostic, user: Declaration, context: Context) -> Verdict | None:
-    missing = missing_name(error.message)
-    if missing is None:
-        return None
+def _lookup_verdict(missing: Missing, user: Declaration, context: Context) -> Verdict | None:
     if missing.scope == "std":
         message = f"C++17 has no `std::{missing.name}`."
+        if hint := resembling(missing.name, COMMON_STANDARD_NAMES):
+            return Verdict(Severity.ERROR, message, f"Write `{hint}`.")
         return Verdict(Severity.WARNING, message, "Correct the name, or say which C++ it needs.")
     if missing.scope:
         return judge_qualified(missing, context)
@@ -109,6 +125,32 @@ def _missing_typenames(context: Context) -> Iterator[Finding]:
                         f"Write `typename {name}`.",
                     )
                     yield _finding(verdict, name, each, context)
+
+
+def _uncallable(context: Context) -> Iterator[Finding]:
+    """Functions that compile as declarations, but that no program could call."""
+    for each in context.extension.declarations:
+        for parameter in each.parameters:
+            if (
+                context.parts.names.qualify(parameter.type, each).removeprefix("const ")
+                == "sycl::handler"
+            ):
+                message = (
+                    "A `handler` can be neither copied nor moved, so it cannot be passed by value."
+                )
+                verdict = Verdict(Severity.WARNING, message, "Write `handler&`.")
+                yield _finding(verdict, "handler", each, context)
+        if "Group" not in context.parts.names.template_parameters(each):
+            continue
+        for member in re.findall(r"(?<![\w:])Group::(?!template\b)(\w+)", " ".join(texts(each))):
+            is_declared = any(
+                other.parent or other.extends_core
+                for other in (*context.own.get(member, ()), *context.theirs.get(member, ()))
+            )
+            if not is_declared and member not in core_members("group") | core_members("sub_group"):
+                message = f"No group of core SYCL, nor any in this spec, has a member `{member}`."
+                remedy = "Name the type or value itself, or add the member to the groups."
+                yield _finding(Verdict(Severity.WARNING, message, remedy), member, each, context)
 
 
 def _word_at(prelude: Prelude, error: Diagnostic) -> str:

@@ -14,10 +14,12 @@ from syclspec.lint.compile.arranging import (
 )
 from syclspec.lint.compile.context import Context
 from syclspec.lint.compile.lexing import ELIDED, Lexed, Token
-from syclspec.lint.compile.lookups import missing_name
+from syclspec.lint.compile.lookups import Verdict, missing_name
 from syclspec.lint.compile.prelude import Prelude
 from syclspec.lint.compile.probing import Meaning
 from syclspec.lint.compile.supplying import declarations_for, guessed_objects
+from syclspec.model import Severity
+from syclspec.render.core import CORE_NAMES
 from syclspec.render.shadow import SHADOW
 from syclspec.toolchain.clang import Diagnostic
 
@@ -32,17 +34,24 @@ class Complaint:
     before: str
     after: Token | None
     statement: int  # the same for all complaints about one statement
+    in_template: bool  # whether that statement begins with `template`
 
 
 class Unit:
     def __init__(
-        self, lexed: Lexed, has_every_include: bool, prelude: Prelude, context: Context
+        self,
+        lexed: Lexed,
+        has_every_include: bool,
+        aliases: dict[str, str],
+        prelude: Prelude,
+        context: Context,
     ) -> None:
         self.lexed = lexed
         self._has_every_include = has_every_include
+        self._aliases = aliases
         self._prelude = prelude
         self._context = context
-        self.misused_namespaces: list[tuple[Token, str]] = []  # each with what to write instead
+        self.mended: list[tuple[Token, Verdict]] = []  # faults put right, so as to check the rest
         self.mismatches: list[Mismatch]
         self.tokens, self.mismatches = balanced(self._mended(lexed.tokens))
         self.guesses: dict[str, str] = {}
@@ -52,22 +61,26 @@ class Unit:
         """Whether it claims to be whole, so that nothing in it can be put down to context."""
         code = " ".join(token.text for token in self.tokens)
         includes_sycl = not _SYCL_HEADERS.isdisjoint(self.lexed.includes)
-        is_whole = self._has_every_include and not self.lexed.has_gaps
+        is_whole = self._has_every_include and not self.lexed.gaps
+        # The spec's macros are defined empty here, which a program may not survive.
+        macros = (node.declaration for parts in self._context.all_parts for node in parts.macros)
+        is_whole &= {each.name for each in macros}.isdisjoint(code.split())
         return is_whole and includes_sycl and " main ( " in code
 
-    def compile(self, aliases: dict[str, str]) -> list[Complaint]:
+    def compile(self) -> list[Complaint]:
         """The errors that lie in the example, after supplying what a fragment leaves out."""
         complaints = self._compile([])
-        if self.is_program:
-            return complaints
         missing = (missing_name(each.error.message) for each in complaints)
-        names = sorted({each.name for each in missing if each and each.scope is None})
-        # A name that the compiler did not reach may be left out too.
-        reachable = sorted({token.text for token in self.tokens} & aliases.keys())
-        supplied = [*declarations_for({*names, *reachable}, aliases, self._prelude, self._context)]
-        self.guesses = guessed_objects(names, self.tokens)
+        names = {each.name for each in missing if each and each.scope is None}
+        if self.is_program or not names:
+            return complaints
+        self.guesses = guessed_objects(sorted(names), self.tokens)
+        # The compiler skips what follows an unknown name, so more may be missing than it said.
+        names |= {token.text for token in self.tokens} & (self._aliases.keys() | CORE_NAMES)
+        wanted = sorted(names - self.guesses.keys())
+        supplied = [*declarations_for(wanted, self._aliases, self._prelude, self._context)]
         supplied += [f"extern ::sycl::{type_}& {name};" for name, type_ in self.guesses.items()]
-        return self._compile(sorted(supplied)) if names and supplied else complaints
+        return self._compile(supplied) if supplied else complaints
 
     def _compile(self, supplied: Sequence[str]) -> list[Complaint]:
         members = {
@@ -93,19 +106,24 @@ class Unit:
                 tokens[index],
                 tokens[index - 1].text,
                 tokens[index + 1] if tokens[index + 1].text != tokens[len(outer)].text else None,
-                bisect_left(ends, index),
+                statement := bisect_left(ends, index),
+                tokens[ends[statement - 1] + 1 if statement else 0].text == "template",
             )
             for error in self._context.prober.parse(source).errors
             if error.file == _FILE and (index := error.line - 1) < len(tokens) - 1
         ]
 
     def _mended(self, tokens: Sequence[Token]) -> list[Token]:
-        """With `::sycl` in the shadow, and with each `using` of a namespace put right."""
+        """With `::sycl` in the shadow, and with each misuse of a namespace's name put right."""
         result: list[Token] = []
         start = 0
         for token in tokens:
             if token.text == "sycl" and _ends_in_global_prefix(result):
                 result.pop()
+            elif token.text == ":" and self._ends_in_namespace(result):
+                message = f"`{result[-1].text}` is a namespace, and one colon follows it."
+                self.mended.append((token, Verdict(Severity.ERROR, message, "Write `::`.")))
+                token = token.becoming("::")
             elif token.text == "using":
                 start = len(result)
             elif token.text == ";" and result[start : start + 1] and result[start].text == "using":
@@ -119,8 +137,22 @@ class Unit:
         found = re.fullmatch(r"(\w+ = )?(sycl(?:::\w+)*)", text)
         if found and ELIDED not in text and self._is_namespace(found[2]):
             mended = "namespace" if found[1] else "using namespace"
-            self.misused_namespaces.append((tokens[start], f"{mended} {text};"))
+            message = "A plain `using` cannot name a namespace."
+            verdict = Verdict(Severity.ERROR, message, f"Write `{mended} {text};`")
+            self.mended.append((tokens[start], verdict))
             tokens[start] = tokens[start].becoming(mended)
+
+    def _ends_in_namespace(self, tokens: Sequence[Token]) -> bool:
+        start = len(tokens) - 1
+        while start >= max(2, len(tokens) - 20) and tokens[start - 1].text == "::":
+            start -= 2
+        head, *rest = [token.text for token in tokens[start::2]] or [""]
+        name = "::".join((self._aliases.get(head, head).replace(" ", ""), *rest))
+        return (
+            name == "std"
+            or name in self._prelude.namespaces
+            or (not rest and head in self._aliases)
+        )
 
     def _is_namespace(self, name: str) -> bool:
         prelude = self._prelude

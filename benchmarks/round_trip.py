@@ -1,0 +1,150 @@
+"""Each real spec's header must compile, be seen by the compiler, and pass `validate`."""
+
+import subprocess
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import syclspec
+from benchmarks.harness import Figure, corpus_specs, main
+from syclspec.config import Config
+from syclspec.files import write_atomically
+from syclspec.generate.headers import header_files, header_path, shadow_macro
+from syclspec.generate.templating import make_environment
+from syclspec.lint.compile import compile_findings
+from syclspec.model import Kind, Outcome
+from syclspec.render.shadow import STAND_INS, shadow_namespace
+from syclspec.toolchain import clang, host
+from syclspec.toolchain.implementation import find_implementation
+from syclspec.validate import validate
+
+STRICT = ("-Wall", "-Wextra", "-Werror")
+
+
+class RoundTrip:
+    """Generated headers in a folder, and each check of them. A check gives its complaints."""
+
+    def __init__(self, extensions, folder):
+        self.extensions = extensions
+        self.folder = Path(folder)
+        self.implementation = find_implementation(Config())
+        environment = make_environment()
+        for extension in extensions:
+            for path, text in header_files(extension, extensions, environment).items():
+                write_atomically(self.folder / path, text)
+
+    def source(self, extension, shadow=None):
+        switch = "" if shadow is None else f"#define {shadow_macro(extension)} {shadow}\n"
+        macro = extension.feature_macro
+        # Whatever version the implementation has, the header then shows all of its own.
+        reset = f"#undef {macro.name}\n" if macro and shadow else ""
+        return f'{switch}{reset}#include "{self.folder / header_path(extension)}"\n'
+
+    def gcc(self, source):
+        implementation = self.implementation
+        command = [
+            *(implementation.compiler.path, "-std=c++17", "-fPIC", "-pthread", *STRICT),
+            *("-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING", *implementation.flags),
+            *("-include", host.precompiled_header(implementation), "-fsyntax-only", "-xc++", "-"),
+        ]
+        run = subprocess.run(command, input=source, capture_output=True, text=True)
+        errors = [line for line in run.stderr.splitlines() if "error" in line]
+        return (errors or [run.stderr]) if run.returncode else []
+
+    def libclang(self, source):
+        return [str(each) for each in clang.parse(self.implementation, source, flags=STRICT).errors]
+
+    def unseen(self, extension):
+        """The declarations that the compiler does not find in the generated files."""
+        parsed = clang.parse(self.implementation, self.source(extension, shadow=1))
+        seen = Counter(self._declared(parsed.unit.cursor))
+        wanted = Counter(
+            _key(each.name) for each in extension.declarations if each.kind is not Kind.MACRO
+        )
+        return [f"{name} is not seen" for name in wanted - seen]
+
+    def _declared(self, cursor):
+        for child in cursor.get_children():
+            if child.location.file and child.location.file.name.startswith(str(self.folder)):
+                kind = child.kind.name
+                if child.kind.is_declaration() and "PARM" not in kind and "PARAMETER" not in kind:
+                    if kind not in {"NAMESPACE", "USING_DIRECTIVE"}:
+                        yield _key(child.spelling)
+                    yield from self._declared(child)
+
+    def invalid(self, extension):
+        """What `validate` does not pass when the header's shadow stands for the implementation."""
+        wrapper = self.folder / f"{extension.name}.hpp"
+        alias = f"#define sycl {shadow_namespace(extension)}::sycl\n"
+        wrapper.write_text(self.source(extension, shadow=1) + alias)
+        moved = replace(extension, declarations=tuple(map(_on_stand_in, extension.declarations)))
+        run = validate([moved], self.implementation, Config(), references={moved.name: wrapper})
+        return [
+            f"{each.outcome}: {each.id}: {each.message}"
+            for each in run.results
+            if each.outcome is not Outcome.PASS
+        ]
+
+    def complaints(self, extension):
+        for shadow in (None, 1):
+            source = self.source(extension, shadow)
+            if found := self.libclang(source) or self.gcc(source):
+                return found
+        return self.unseen(extension) or self.invalid(extension)
+
+    def faults(self, extension):
+        """What `lint --compile` says about the spec's synopses."""
+        given = [extension, *(each for each in self.extensions if each.name in _needs(extension))]
+        return [
+            each
+            for each in compile_findings(given, self.implementation, Config())
+            if each.file == extension.file and each.rule == "synopsis-compile"
+        ]
+
+
+def _needs(extension):
+    return {each.name for each in extension.dependencies}
+
+
+def _key(name):
+    """Clang spells constructors, conversions and deduction guides in ways of its own."""
+    name = name.removeprefix("<deduction guide for ").removesuffix(">" * name.startswith("<"))
+    if name.startswith("operator"):
+        return "conversion" if name.startswith("operator ") else name
+    return name.partition("<")[0]
+
+
+def _on_stand_in(declaration):
+    """Core classes cannot be reopened, so what is added to them is checked on their stand-ins."""
+    if not declaration.extends_core:
+        return declaration
+    namespace, _, name = declaration.scope.rpartition("::")
+    scope = f"{namespace}::{STAND_INS}::{name}"
+    return replace(declaration, scope=scope, qualified_name=f"{scope}::{declaration.name}")
+
+
+def figures():
+    extensions = syclspec.load_specs([corpus_specs()]).extensions
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        trip = RoundTrip(extensions, folder)
+        found = zip(extensions, pool.map(trip.complaints, extensions), strict=True)
+        failed = [extension for extension, complaints in found if complaints]
+        unexplained = [each.name for each in failed if not trip.faults(each)]
+    yield Figure(
+        f"round trip: headers that hold, of {len(extensions)}",
+        len(extensions) - len(failed),
+        at_least=45,
+        detail="not " + ", ".join(each.short_name for each in failed) if failed else "",
+    )
+    yield Figure(
+        "round trip: the rest, where lint names no fault",
+        len(unexplained),
+        at_most=0,
+        detail=", ".join(unexplained),
+    )
+
+
+if __name__ == "__main__":
+    main(figures)
