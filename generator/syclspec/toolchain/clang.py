@@ -102,6 +102,8 @@ def precompile(
         progress("Precompiling <sycl/sycl.hpp>, once for these headers")
         _build(implementation, flags, folder)
 
+    if standard in implementation.precompiled:
+        return cached("clang", implementation.precompiled[standard], build) / "sycl.pch"
     key = digest(_PRELUDE, flags, implementation.fingerprint, _tools(implementation))
     while True:
         folder = cached("clang", key, build)
@@ -112,6 +114,7 @@ def precompile(
             inputs = json.loads((cached("clang", key, build) / "inputs.json").read_bytes())
         # libclang does not notice every change, for instance to a system header.
         if (now := stamp(inputs["files"])) == inputs["stamp"]:
+            implementation.precompiled[standard] = key
             return folder / "sycl.pch"
         key = digest(key, now)
 

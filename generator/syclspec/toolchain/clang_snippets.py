@@ -1,7 +1,7 @@
 """Compiling many snippets in one source, so that none can hide or disturb another."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from syclspec.toolchain.clang import ClangCrash, Diagnostic, Parsed
@@ -24,12 +24,16 @@ def snippet_file(index: int) -> str:
 
 
 def compile_snippets(
-    parse: Callable[[str], Parsed], prologue: str, snippets: Sequence[str], *, sure: bool = True
+    parse: Callable[[str], Parsed],
+    prologue: str,
+    snippets: Sequence[str],
+    *,
+    unsure: Collection[int] = (),
 ) -> Compiled:
     """The errors of each snippet, as if it alone followed the prologue.
 
     Snippets must have balanced brackets and declare different names. An error in the prologue is
-    an error of every snippet. Unless `sure`, an error may go unreported, which saves time.
+    an error of every snippet. Errors of the `unsure` snippets may go unreported, which saves time.
     """
     errors: dict[int, tuple[Diagnostic, ...]] = {}
     parses: dict[int, Parsed | None] = {}
@@ -53,8 +57,9 @@ def compile_snippets(
                 bisect(pending, orphans)
                 return
             # A failed instantiation is reported once, so a second use of it passes falsely.
-            if not orphans and not (sure and any(map(_can_hide, found))):
-                return
+            if not orphans:
+                can_hide = any(map(_can_hide, found))
+                pending = [index for index in pending if can_hide and index not in unsure]
 
     def bisect(pending: list[int], orphans: tuple[Diagnostic, ...]) -> None:
         if len(pending) == 1 or parse(prologue + "\n").errors:

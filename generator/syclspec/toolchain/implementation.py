@@ -74,6 +74,11 @@ class Implementation:
         return digest(self.flags, stamp(self.headers))
 
     @cached_property
+    def precompiled(self) -> dict[str, str]:
+        """For each C++ standard, the cache key of a precompiled header that is known to be fresh."""
+        return {}
+
+    @cached_property
     def info(self) -> ImplementationInfo:
         name, version = identify(self.root)
         return ImplementationInfo(name=name, version=version, root=str(self.root))

@@ -8,13 +8,12 @@ from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render.probes import Depth, Probe, Sample
 from syclspec.render.probes.calls import is_operator
-from syclspec.validate.trials import Bench, State, Trial
+from syclspec.validate.trials import Bench, State, Trial, Trials
+from syclspec.validate.verdicts import Judge
 
 MAX_BATCH = 2000  # probes in one compilation, which bounds memory
 MAX_BODIES = 3  # samples with which one template's definition is instantiated
 _WIDER_STEPS = (slice(6), slice(6, 24), slice(24, None))
-
-Trials = dict[str, list[Trial]]  # by the declaration's id
 
 
 def attempt(bench: Bench, declarations: Sequence[Declaration], known: Trials) -> Trials:
@@ -47,10 +46,11 @@ class _Stage:
             if any(trial.is_usable for trial in found):
                 self._trials[declaration.id] = found
         self._confirm()
+        judge = Judge(self._prober, self._prose, self._trials)
         wider = {
             each.id: self._prober.wider_samples(each, self._outer(each))
             for each in self._declarations
-            if self._needs_more_samples(each)
+            if self._needs_more_samples(each) and not judge.is_certain_refusal(each)
         }
         for step in _WIDER_STEPS:
             self._search({key: samples[step] for key, samples in wider.items()})
@@ -76,7 +76,7 @@ class _Stage:
                 for sample in samples[declaration.id]:
                     yield self._prober.probe(declaration, sample, depth=Depth.BRIEF)
 
-        for declaration, found in self._round(glances, sure=False):
+        for declaration, found in self._round(glances):
             for trial in found:
                 if trial.state is State.REFUSED:
                     self._trials[declaration.id].append(replace(trial, is_guess=True))

@@ -11,6 +11,7 @@ from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Excerpt, Extension, Kind
 from syclspec.toolchain.clang import precompiled_files
 from syclspec.toolchain.implementation import Implementation
+from syclspec.validate.cursors import tidy
 from syclspec.validate.header_index import HeaderIndex, Mention
 from syclspec.validate.trials import Place, State, Trial
 
@@ -40,7 +41,7 @@ class Headers:
     def further_headers(self, trials: Iterable[Trial], macro: str | None) -> list[str]:
         """Those that <sycl/sycl.hpp> does not include and that may have what is missing."""
         votes: Counter[str] = Counter()
-        for name, scope in dict.fromkeys(map(_sought, trials)):
+        for name, scope in dict.fromkeys(each for trial in trials for each in _lacking(trial)):
             found = self.index.mentions(name, scope[-1] if scope else "", self._included)
             votes.update({each.file for each in found if _is_in(each, scope)})
         if (
@@ -60,13 +61,18 @@ class Headers:
 
     def uncompiled(self, trial: Trial) -> Mention | None:
         """A declaration of the name in a branch that host code in C++17 does not see."""
+        if trial.state in {State.BLOCKED, State.UNSUITED}:
+            mentions = (
+                mention
+                for name, scope in _lacking(trial)
+                for mention in self.index.mentions(name, scope[-1])
+                if mention.only and _is_in(mention, scope)
+            )
+            return next(mentions, None)
         name, scope = _sought(trial)
         found = [
             each for each in self.index.mentions(name, scope[-1] if scope else "") if each.only
         ]
-        if trial.state in {State.BLOCKED, State.UNSUITED}:  # a name that its types use
-            around = f"{trial.probe.declaration.scope}::"
-            return next((m for m in found if around.startswith("::".join((*m.scope, "")))), None)
         files = {file for _, (file, _) in trial.neighbours}  # of its class and the class's bases
         found = [each for each in found if _is_in(each, scope, or_base=each.file in files)]
         if trial.state is not State.REFUSED:
@@ -131,7 +137,7 @@ class Headers:
             if moved := self.index.mentions(name):
                 return moved[0].file, moved[0].line
             while scope and not known:
-                known = {each: (at.file, at.line) for each, at in self.index.names_in(scope)}
+                known = {each: (at.file, at.line) for each, at in self.index.names_in(scope, name)}
                 scope = scope[:-1]
         unspecified = [each for each in known if each not in specified]
         is_enumerator = trial.probe.declaration.kind is Kind.ENUMERATOR
@@ -143,12 +149,22 @@ class Headers:
         return None if trial.places else next(iter(neighbours), None)
 
 
+def _lacking(trial: Trial) -> list[tuple[str, tuple[str, ...]]]:
+    """As `_sought`, but also a name that a declaration's types use, in each scope that may have it."""
+    if trial.state not in {State.BLOCKED, State.UNSUITED}:
+        return [_sought(trial)]
+    message = tidy(trial.error.message) if trial.error else ""
+    if found := re.search(r" in (?:namespace )?'([\w:]+)", message):
+        scope = tuple(found[1].split("::"))
+        return [] if scope[0] == "std" else [(trial.missing, scope)]
+    parts = tuple(trial.probe.declaration.scope.split("::"))
+    return [(trial.missing, parts[:length]) for length in range(len(parts), 0, -1)]
+
+
 def _sought(trial: Trial) -> tuple[str, tuple[str, ...]]:
     """The name that a trial did not find or could not use, and the scope that should have it."""
     declaration = trial.probe.declaration
     parts = tuple(declaration.scope.split("::")) if declaration.scope else ()
-    if trial.state in {State.BLOCKED, State.UNSUITED}:
-        return trial.missing, ()
     name = trial.missing or declaration.name
     if name in parts and name != declaration.name:
         # What is missing is its class, or a namespace. A header that has the rest has that too.

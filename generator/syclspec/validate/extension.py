@@ -9,12 +9,12 @@ from syclspec.errors import SyclspecError
 from syclspec.model import Declaration, Excerpt, Extension, Kind, Outcome, Result, Status
 from syclspec.render.probes import Prober
 from syclspec.toolchain.implementation import Implementation
-from syclspec.validate.attempts import Trials, attempt
+from syclspec.validate.attempts import attempt
 from syclspec.validate.cursors import tidy
 from syclspec.validate.elsewhere import Headers
 from syclspec.validate.macros import Macro, conventional_name, judge_macro, read_macros
 from syclspec.validate.prose import Prose
-from syclspec.validate.trials import DEVICE_BRANCH, Bench, State, Trial
+from syclspec.validate.trials import DEVICE_BRANCH, Bench, State, Trial, Trials
 from syclspec.validate.verdicts import Judge, Verdict
 
 

@@ -91,11 +91,12 @@ class HeaderIndex:
                 found += self._scanned[file].get(name, ())
         return found
 
-    def names_in(self, scope: tuple[str, ...]) -> Iterator[tuple[str, Mention]]:
-        """Everything that is mentioned directly in a namespace."""
+    def names_in(self, scope: tuple[str, ...], like: str) -> Iterator[tuple[str, Mention]]:
+        """What is mentioned directly in a namespace, in the files that have a good part of `like`."""
+        parts = {like[: len(like) * 2 // 3], like[len(like) // 3 :]}
         opening = re.compile(rf"namespace\s+(?:\w+::)*{re.escape(scope[-1])}\b")
         for file, text in self._texts.items():
-            if opening.search(text):
+            if any(part in text for part in parts) and opening.search(text):
                 if file not in self._scanned:
                     self._scanned[file] = _Scanner(file).scan(text)
                 for name, mentions in self._scanned[file].items():

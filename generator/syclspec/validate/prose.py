@@ -57,8 +57,8 @@ class Prose:
         return parameter in self._limited_words or self.is_conditional(declaration)
 
     def clause(self, declaration: Declaration, parameter: str) -> str:
-        """The declaration's Constraints and Mandates, if they name the parameter."""
-        text = self._prober.constraints(declaration)
+        """The declaration's Constraints and Mandates without markup, if they name the parameter."""
+        text = " ".join(re.findall(r"\w+|[!=<>]+", self._prober.constraints(declaration)))
         return text if re.search(rf"\b{re.escape(parameter)}\b", text) else ""
 
     def is_conditional(self, declaration: Declaration) -> bool:

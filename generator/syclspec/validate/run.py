@@ -54,11 +54,14 @@ def validate(
 
     results: list[Result] = []
     # libclang works with the GIL released.
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+    pool = ThreadPoolExecutor(min(2 * (os.cpu_count() or 1), MAX_THREADS))
     try:
-        for extension, future in [(each, pool.submit(check, each)) for each in extensions]:
+        # The largest start first, so that no core is left idle at the end.
+        order = sorted(range(len(extensions)), key=lambda at: -len(extensions[at].declarations))
+        futures = {at: pool.submit(check, extensions[at]) for at in order}
+        for at, extension in enumerate(extensions):
             progress(f"Checking the headers against {extension.name}")
-            results += future.result()
+            results += futures[at].result()
     finally:
         pool.shutdown(cancel_futures=True)
     return Run(

@@ -51,6 +51,9 @@ class Trial:
     is_guess: bool = False  # its sample is from the wider search
 
 
+Trials = dict[str, list[Trial]]  # by the declaration's id
+
+
 @dataclass(frozen=True)
 class Bench:
     """Compiles one extension's probes, after <sycl/sycl.hpp> and some further headers."""
@@ -87,13 +90,13 @@ class Bench:
         signatures = " ".join(each.signature for each in self.prober.extension.declarations)
         return frozenset(re.findall(r"\w+", signatures))
 
-    def run(
-        self, probes: Sequence[Probe], *, friends_only: bool = False, sure: bool = True
-    ) -> list[Trial]:
+    def run(self, probes: Sequence[Probe], *, friends_only: bool = False) -> list[Trial]:
         if not probes:
             return []
         snippets = [probe.lines(f"probe_{index}") for index, probe in enumerate(probes)]
-        compiled = compile_snippets(self.parse, self._prologue, snippets, sure=sure)
+        # No verdict of `pass` rests on a brief probe.
+        unsure = {index for index, probe in enumerate(probes) if probe.depth is Depth.BRIEF}
+        compiled = compile_snippets(self.parse, self._prologue, snippets, unsure=unsure)
         trials = []
         namespaces: dict[int, dict[str, Any]] = {}
         for index, (probe, errors) in enumerate(zip(probes, compiled.errors, strict=True)):

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.cpp import FUNCTIONS, identifiers, strip_qualifiers
+from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, strip_qualifiers
 from syclspec.model import Declaration, Outcome
 from syclspec.render.probes import Binding, Prober
-from syclspec.validate.attempts import Trials
 from syclspec.validate.cursors import tidy
 from syclspec.validate.prose import Prose
-from syclspec.validate.trials import State, Trial
+from syclspec.validate.trials import State, Trial, Trials
 
 _WRONG_SHAPE = re.compile(
     r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most|'this' argument"
@@ -53,7 +52,7 @@ class Judge:
                 self._exact[declaration.qualified_name, trial.places] = declaration
             for binding in trial.probe.sample.bindings:
                 clause = self._prose.clause(declaration, binding.name)
-                self._accepted.setdefault((binding.name, binding.argument), set()).add(clause)
+                self._accepted.setdefault(_key(binding), set()).add(clause)
 
     def verdict(self, declaration: Declaration) -> Verdict:
         trials = self._trials[declaration.id]
@@ -70,6 +69,22 @@ class Judge:
         blocked = [trial for trial in trials if trial.state is State.BLOCKED]
         trial = next((each for each in blocked if each.is_usable), (blocked or trials)[0])
         return Verdict(Outcome.INCONCLUSIVE, _why_undecided(trial), trial)
+
+    def is_certain_refusal(self, declaration: Declaration) -> bool:
+        """Whether it is pointless to try further samples."""
+
+        def is_allowed(binding: Binding) -> bool:
+            clause = self._prose.clause(declaration, binding.name)
+            return binding.stated or bool(
+                clause and clause in self._accepted.get(_key(binding), ())
+            )
+
+        refused = (each for each in self._trials[declaration.id] if each.state is State.REFUSED)
+        return any(
+            all(map(is_allowed, trial.probe.sample.bindings))
+            or _is_structural(trial, trial.probe.sample.bindings)
+            for trial in refused
+        )
 
     def retold(self, verdict: Verdict, nearest: tuple[str, int]) -> Verdict:
         """The same verdict, with the reason why this candidate was refused."""
@@ -136,7 +151,7 @@ class Judge:
         is_conditional = self._prose.is_conditional(declaration)
         for binding in trial.probe.sample.bindings:
             clause = self._prose.clause(declaration, binding.name)
-            elsewhere = self._accepted.get((binding.name, binding.argument), set())
+            elsewhere = self._accepted.get(_key(binding), set())
             if binding in outer:
                 is_sure = not is_conditional
             elif binding.stated or declaration.specialization is not None:
@@ -150,6 +165,10 @@ class Judge:
                 is_sure &= binding.typical or trial.check != "body"
             if not is_sure:
                 yield binding
+
+
+def _key(binding: Binding) -> tuple[str, str]:
+    return binding.name, normalize_type(binding.argument)
 
 
 def _outer_bindings(trial: Trial) -> tuple[Binding, ...]:
@@ -228,4 +247,7 @@ def _why_undecided(trial: Trial) -> str:
         trial.check, "a part of it"
     )
     works = "It can be used, but " if trial.is_usable else "It cannot be checked, because "
-    return f"{works}{part}, as the spec writes it, does not compile: {complaint}. The fault is the spec's."
+    blame = "The fault is the spec's."
+    if trial.probe.sample.bindings and not trial.missing:
+        blame = f"The fault is the spec's, unless no sample suits it ({trial.probe.sample})."
+    return f"{works}{part}, as the spec writes it, does not compile: {complaint}. {blame}"

@@ -79,8 +79,8 @@ class Sampler:
             for parameter in each.parameters
         )
         scalars = [each for each, _ in taken.most_common(3) if re.fullmatch(r"[a-z][\w:]*", each)]
-        vectors = [f"sycl::marray<{each}, 4>" for each in scalars[:1]]
-        self._own_types = [*vectors, *own_types[:12]]
+        self._own_vectors = [f"sycl::marray<{each}, 4>" for each in scalars[:1]]
+        self._own_types = own_types[:12]
 
     def candidates(self, parameter: TemplateParameter, constraints: str) -> list[Binding]:
         """The likely arguments for one parameter, best first."""
@@ -99,6 +99,8 @@ class Sampler:
                 *_described(parameter, clause, is_whole=clause == constraints),
                 *(Binding(parameter, each) for each in _named_types(name, clause)),
             ]
+            if "marray" in clause:
+                described = described or [Binding(parameter, each) for each in self._own_vectors]
             listed = _listed(parameter, entry)
             found += (Binding(parameter, each) for each in self._namesakes(name))
             # A name such as `Group` says more than a clause's words; one such as `T` says less.
@@ -115,7 +117,7 @@ class Sampler:
         guesses: Iterable[str] = ("1", "2", "4", "8", "32", "0")
         if is_type(parameter):
             fallback = _catalogue()["fallback"]
-            guesses = (*self._own_types[:1], *fallback[:4], *self._own_types[1:], *fallback[4:])
+            guesses = (*fallback[:4], *self._own_types, *fallback[4:], *self._own_vectors)
         elif is_template(parameter) or self._enum_values(parameter):
             guesses = ()
         likely = self.candidates(parameter, constraints)
