@@ -67,7 +67,7 @@ def test_rises_and_never_falls(device, scope):
     assert (first != second).any() or any((a != b).any() for a, b, _ in launches), "it stands still"
 
 
-@scopes("clock_scope::{}")
+@scopes("clock_scope", "clock_scope::{}")
 def test_a_group_shares_one_clock(device, scope):
     first, second, sharers = read(device, scope)
     in_order = ticks(first[:, None], second[None, :]) >= 0
