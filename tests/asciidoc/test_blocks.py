@@ -114,6 +114,7 @@ def test_the_unclosed_block_is_blamed_and_the_rest_is_read(read, form, between, 
         ("|====\n|a\n|===\n\n|====\n|b\n|===\n", [("unclosed-table", 1), ("unclosed-table", 5)]),
         ("|===\n|a |b\n|c\n|===\n", [("table-shape", 3)]),
         ("|===\nstray\n|c\n|===\n", [("table-shape", 2)]),
+        ('[separator="@"]\n!====\na@\n!===\n!a\n!===\n!====\n', []),
         ("----\n[1, 2]\n----\n", []),
         ("----\n\n== shown as it is\n----\n", []),
         ("Name\n----\n\n----\nint a();\n\nThe output is shown in words.\n----\n", []),
@@ -127,3 +128,9 @@ def test_a_table_with_the_wrong_closing_line_keeps_its_cells(read):
     document = read("|====\n|a |b\n|===\n\nAfter.\n")
     assert [cell.text.raw for cell in nodes(document, Cell)] == ["a", "b"]
     assert [type(block) for block in document.blocks] == [Table, Paragraph]
+
+
+def test_a_rule_within_output_is_not_taken_for_the_closing_line(read):
+    document = read("----\nName\n------\nlanes\n\n== Next\n")
+    assert document.problems[0].correction is None
+    assert nodes(document, Code)[0].code.strip() == "Name\n------\nlanes"

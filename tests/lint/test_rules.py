@@ -1,5 +1,7 @@
 """Each fault, in several spellings, gives exactly its finding; sound text gives none."""
 
+import re
+
 import pytest
 
 import syclspec
@@ -91,6 +93,7 @@ FAULTS = [
     ("status-mismatch", SOUND.replace("implemented and fully supported", "experimental"), "is exp"),
     ("status-mismatch", SOUND.replace("implemented and fully supported", "deprecated"), "is dep"),
     ("status-mismatch", SOUND.replace("implemented and fully supported", "a draft"), "a draft"),
+    ("extension-name", spec_text(acme(FUNCTION) + RETURNS, "sycl_acme_lanes"), "= sycl"),
     ("macro-missing", SOUND.replace(f"`{NAME.upper()}`", "in question"), "Feature test"),
     ("macro-missing", KHRONOS.replace("[code]#SYCL_KHR_LANES#", "below"), "Feature test"),
     ("macro-name", SOUND.replace("ACME_LANES", "ACME_LANE"), "ACME_LANE"),
@@ -161,7 +164,7 @@ FAULTS = [
     ("cpp-invalid", SOUND.replace("}\n", "}\n} // extra\n"), "extra"),
     ("cpp-invalid", SOUND.replace("dev);", "dev, int dev);"), "lane_count"),
     ("cpp-invalid", SOUND.replace("(const", "(int n = 1, const"), "lane_count"),
-    ("cpp-unread", SOUND.replace(FUNCTION, FUNCTION + "\nint <two> <words>;"), "words"),
+    ("cpp-unread", SOUND.replace(FUNCTION, FUNCTION + "\nlane_total(int dev);"), "lane_total"),
     ("namespace-comment", SOUND.replace("}\n", "} // namespace sycl::ext::other\n"), "other"),
     ("synopsis-mismatch", meter(READ.replace(" noexcept", "")), "|`int read"),
     ("synopsis-mismatch", meter(READ.replace(" const", "")), "|`int read"),
@@ -175,6 +178,12 @@ FAULTS = [
     ("parameter-unknown", SOUND.replace("`dev`", "`d`"), "`d`"),
     ("parameter-unknown", SOUND.replace("of `dev`", "of\n`syclDevice`"), "syclDevice"),
     ("parameter-unknown", KHRONOS.replace("#groupSize#", "#group_size#"), "group_size"),
+    ("parameter-unknown", SOUND.replace("`dev`", "`x`"), "`x`"),
+    (
+        "parameter-unknown",
+        SOUND.replace("& dev", "& Device").replace("`dev`", "`Devcie`"),
+        "Devcie",
+    ),
     ("name-unknown", oneapi("Call `lanes_count` first."), "lanes_count"),
     ("name-unknown", oneapi("Call `sycl::lane_count` first."), "sycl::lane_count"),
     ("name-unknown", oneapi("It may throw `errc::invalid_argument`."), "errc"),
@@ -182,6 +191,7 @@ FAULTS = [
     ("single-colon", oneapi("Call `queue:wait` first."), "queue:wait"),
     ("link-broken", oneapi("See link:sycl_ext_acme_gone.asciidoc[it]."), "gone"),
     ("link-broken", oneapi("image::lanes.png[]"), "lanes.png"),
+    ("link-broken", oneapi("See link:a%00b[it]."), "%00"),
     ("link-unchecked", oneapi("See link:../../design/lanes.md[it]."), "design"),
     ("link-label", oneapi(f"See link:{NAME}.adoc[sycl_ext_acme_base]."), "base"),
     ("xref-broken", oneapi("See <<nowhere>>."), "nowhere"),
@@ -221,7 +231,8 @@ SOUND_TEXTS = [
 
 
 def lint(folder, text):
-    name = "sycl_khr_lanes" if "= sycl_khr" in text else NAME
+    title = re.search(r"^= (sycl_\w+)$", text, re.MULTILINE)
+    name = title[1] if title else NAME
     path = folder / ("extensions" if "khr" in name else "supported") / f"{name}.adoc"
     path.parent.mkdir()
     path.write_text(text)

@@ -60,7 +60,8 @@ class Delimiters:
         leads_in = bool(below) and not above
         if delimiter[0] in "|!" and (
             (leads_in and below.startswith(delimiter[0]) and not DELIMITER.match(below))
-            or any(_is_misspelt(lines[at].text, delimiter) for at in range(opener + 1, closer))
+            # A pair of such lines is a nested table.
+            or sum(_is_misspelt(lines[at].text, delimiter) for at in range(opener + 1, closer)) % 2
         ):
             return True
         if not (unpaired or leads_in):
@@ -85,15 +86,19 @@ class Delimiters:
             and bool(_SENTENCE.match(self._lines[index].text))
         )
 
+    def _could_close(self, index: int) -> bool:
+        """Whether a line stands as a closing line does, and not as an opening line or a rule."""
+        below = self._lines[index + 1].text if index + 1 < len(self._lines) else ""
+        ends_there = below in ("", "+") or bool(DELIMITER.match(below) or _MARKUP.match(below))
+        return ends_there and not _OPENING_ATTRIBUTES.match(self._lines[index - 1].text)
+
     def _likely_end(self, opener: int, limit: int, delimiter: str) -> Extent:
         lines = self._lines
         end = opener + 1
         while end < limit and not (
             self._is_markup(end, delimiter) or self._is_prose(end, delimiter)
         ):
-            if _is_misspelt(lines[end].text, delimiter) and not _OPENING_ATTRIBUTES.match(
-                lines[end - 1].text
-            ):
+            if _is_misspelt(lines[end].text, delimiter) and self._could_close(end):
                 return Extent(end, end + 1, False)
             end += 1
         # The next block keeps its title and attributes.

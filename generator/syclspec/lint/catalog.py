@@ -14,6 +14,7 @@ from syclspec.lint.rules import (
     macro,
     mentions,
     naming,
+    parameters,
     structure,
     synopses,
 )
@@ -40,7 +41,18 @@ def suppression_invalid(unit: Unit) -> Iterable[Fault]:
                 yield Fault(at, f"There is no rule `{name}`.", _suggestion(name), name)
 
 
-_MODULES = (structure, macro, naming, code, synopses, descriptions, mentions, links, collisions)
+_MODULES = (
+    structure,
+    macro,
+    naming,
+    code,
+    synopses,
+    descriptions,
+    parameters,
+    mentions,
+    links,
+    collisions,
+)
 RULES = {
     rule.id: rule
     for rule in (

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 # Beyond this many candidates a likeness means little, and looking costs too much.
-_MAX_CANDIDATES = 500
+_MAX_CANDIDATES = 200
 
 
 @lru_cache(maxsize=4096)

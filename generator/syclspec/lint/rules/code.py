@@ -21,8 +21,12 @@ def cpp_invalid(unit: Unit) -> Iterator[Finding | Fault]:
     reference, and two parameters of one name. The customs of specs, such as `/* unspecified */` and
     `...`, are allowed. `--compile` finds much more.
     """
-    yield from _with_rule(unit.extension.findings, "cpp-invalid")
-    for bracket, line, _ in unit.stray_brackets:
+    invalid = list(_with_rule(unit.extension.findings, "cpp-invalid"))
+    yield from invalid
+    reported = {(finding.file, finding.line) for finding in invalid}
+    for bracket, line, listing in unit.stray_brackets:
+        if bracket not in "{}" and any((at.file, at.number) in reported for at in listing.lines):
+            continue
         yield Fault(
             Place(line.file, line.number),
             f"This `{bracket}` is never closed."

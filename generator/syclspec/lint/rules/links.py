@@ -226,7 +226,7 @@ def _links(unit: Unit) -> Iterator[_Link]:
     for reference in references:
         written = _file_part(reference).partition("?")[0]
         if written and not _NOT_A_FILE.match(written):
-            path = Path(os.path.normpath(unit.folder / unquote(written)))
+            path = Path(os.path.normpath(unit.folder / unquote(written).replace("\0", "?")))
             yield _Link(reference, written, path, unquote(reference.target.partition("#")[2]))
 
 
