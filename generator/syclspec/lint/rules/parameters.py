@@ -18,9 +18,9 @@ from syclspec.model import Declaration, Requirement
 _NAME = re.compile(r"`[*&]?([A-Za-z]\w*+)(?:\.\.\.|(?:\.|->|\[)[^`]*+)?`")
 # Words before a name that introduce it, or say that it is something other than a parameter.
 _INTRODUCED = re.compile(
-    r"\b(?:let|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2} `(\w+)`"
-    r"|`(\w+)` (?:be|denotes?|represents?|in|between|ranging|is an?|is the|member|function|class|type|propert\w+"
-    r"|aspect|namespace|header|instruction|operation|error|backend|attribute|keyword)\b",
+    r"\b(?:an?|(?:let|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2}) `(\w+)`"
+    r"|`(\w+)` (?:be|denotes?|represents?|in|between|ranging|is an?|is the|member|function|class"
+    r"|type|propert\w+|aspect|namespace|header|instruction|operation|error|backend|attribute)\b",
     re.IGNORECASE,
 )
 _CPP_WORDS = frozenset(
