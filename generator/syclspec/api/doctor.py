@@ -61,7 +61,9 @@ def diagnose(config: Config | None = None, *, kernels: bool = False) -> Diagnosi
         tried = implementation if kernels and is_sound else None
         look("device", partial(_device, device, tried), severity="warning")
     return Diagnosis(
-        checks=tuple(checks), implementation=implementation and implementation.info, devices=devices
+        checks=tuple(checks),
+        implementation=implementation.info if implementation else None,
+        devices=devices,
     )
 
 

@@ -73,7 +73,7 @@ def _without_tests(
 
 
 def _repeat(result: Result, extension: Extension, config: Config) -> str:
-    options = {
+    options: dict[str, Sequence[object]] = {
         "--config": [config.file],
         "--sycl-root": [config.sycl_root],
         "--cxx": [config.cxx],

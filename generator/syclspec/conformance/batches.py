@@ -23,34 +23,40 @@ class _Batch:
 
 
 class Batches(Generic[_Built]):
-    """The units that share a prelude and a compiler. `build` must cache by its source."""
+    """The units that share a prelude and a compiler."""
 
-    def __init__(self, key: str, build: Callable[[str], _Built]) -> None:
+    def __init__(self, key: str) -> None:
         self._key = key
-        self._build = build
         self._built: dict[str, _Built] = {}
 
-    def built(self, name: str, find_units: Callable[[], dict[str, str]]) -> _Built:
-        """The build that holds the unit `name`, made along with any other units that have none."""
+    def built(
+        self, name: str, find_units: Callable[[], dict[str, str]], build: Callable[[str], _Built]
+    ) -> _Built:
+        """The build that holds the unit `name`, made along with any other units that have none.
+
+        `build` must cache by its source.
+        """
         if name not in self._built:
             units, earlier = find_units(), self._earlier()
             holding = [batch for batch in earlier if name in batch.units]
             if holding:
                 best = max(holding, key=lambda batch: len(batch.units.keys() & units.keys()))
                 with contextlib.suppress(DoesNotBuild):
-                    self._attempt(best.units)
+                    self._attempt(best.units, build)
                 if name not in self._built:
-                    self._attempt({name: units[name]})
+                    self._attempt({name: units[name]}, build)
             else:
                 done = {each for batch in earlier for each in batch.units}
-                self._isolate(name, {n: source for n, source in units.items() if n not in done})
+                self._isolate(
+                    name, {n: source for n, source in units.items() if n not in done}, build
+                )
         return self._built[name]
 
-    def _isolate(self, name: str, units: dict[str, str]) -> None:
+    def _isolate(self, name: str, units: dict[str, str], build: Callable[[str], _Built]) -> None:
         """Narrow a batch that fails, until `name` builds or is shown to fail by itself."""
         while True:
             try:
-                self._attempt(units)
+                self._attempt(units, build)
                 return
             except DoesNotBuild as error:
                 if len(units) == 1:
@@ -62,14 +68,14 @@ class Batches(Generic[_Built]):
             elif suspects:
                 units = {each: source for each, source in units.items() if each not in suspects}
             else:
-                self._build("")  # if the prelude is at fault, nothing will build
+                build("")  # if the prelude is at fault, nothing will build
                 names = list(units)
                 middle = len(names) // 2
                 half = names[:middle] if name in names[:middle] else names[middle:]
                 units = {each: units[each] for each in half}
 
-    def _attempt(self, units: dict[str, str]) -> None:
-        built = self._build("".join(units.values()))
+    def _attempt(self, units: dict[str, str], build: Callable[[str], _Built]) -> None:
+        built = build("".join(units.values()))
         self._remember(_Batch(units))
         self._built = dict.fromkeys(units, built) | self._built
 

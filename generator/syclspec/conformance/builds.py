@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TypeVar
 from syclspec.conformance import sources
 from syclspec.conformance.batches import Batches
 from syclspec.conformance.sources import Code, Prelude
-from syclspec.conformance.verdicts import Crash, DoesNotBuild, SyclError, Unsupported
+from syclspec.conformance.verdicts import Crash, DoesNotBuild, Inconclusive, SyclError, Unsupported
 from syclspec.conformance.worker import Worker, build_runner, integers, text
 from syclspec.model import DeviceInfo
 from syclspec.toolchain import host
@@ -26,7 +27,10 @@ _BUILD_SECONDS = 900
 _LOG_CHARACTERS = 6000
 # The runner enters a batch's folder to build it, so the runtime's own cache lands there.
 _RUNTIME_CACHE = {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": "runtime-cache"}
-_STOP_AT_THE_DRIVER = {"SYCL_PROGRAM_APPEND_COMPILE_OPTIONS": "-no-such-option"}
+_STOP_AT_THE_DRIVER = {
+    "SYCL_DUMP_IMAGES": "1",
+    "SYCL_PROGRAM_APPEND_COMPILE_OPTIONS": "-no-such-option",
+}
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,10 @@ class KernelBatch:
     options: tuple[str, ...]
 
     def load(self, worker: Worker) -> None:
-        values = map(text, (self.folder, self.source, *self.options))
-        worker.ask("build", *values, timeout=_BUILD_SECONDS)
+        if self.folder not in worker.loaded:
+            values = map(text, (str(self.folder), self.source, *self.options))
+            worker.ask("build", *values, timeout=_BUILD_SECONDS)
+            worker.loaded.add(self.folder)
 
 
 class Builder:
@@ -47,11 +53,13 @@ class Builder:
         self.codes: dict[Code, None] = {}
         self._libraries: dict[str, Batches[Path]] = {}
         self._kernels: dict[str, Batches[KernelBatch]] = {}
+        self._refusals: dict[DeviceInfo, str | None] = {}
+        self._macros: dict[str | None, dict[str, str]] = {}
         self._locks: dict[str, threading.Lock] = {}
 
     def add(self, codes: Iterable[Code]) -> None:
         """Have these compiled along with the first of their kind that is needed."""
-        self.codes = self.codes | dict.fromkeys(codes)
+        self.codes.update(dict.fromkeys(codes))
 
     @cached_property
     def runner(self) -> Path:
@@ -73,33 +81,55 @@ class Builder:
         build = partial(self._build_library, code.prelude, self._reference(code))
         return self._batch(self._libraries, build, code, None, None)
 
-    def kernel(self, code: Code, device: DeviceInfo, sub_group_size: int | None) -> KernelBatch:
+    def kernel(
+        self, code: Code, device: DeviceInfo, sub_group_size: int | None, user: Callable[[], Worker]
+    ) -> KernelBatch:
+        """A new batch is finished in the worker that is to use it."""
+
         def build(units: str) -> KernelBatch:
             source = sources.kernel_file(code.prelude, self._reference(code), units)
-            return self._build_kernels(source, code.prelude, device)
+            return self._build_kernels(source, code.prelude, device, user)
 
         return self._batch(self._kernels, build, code, device, sub_group_size)
 
-    def why_no_kernels(self, device: DeviceInfo, worker: Worker) -> str | None:
+    def macro(self, extension: str, name: str) -> int | None:
+        reference = self._references.get(extension)
+        if reference not in self._macros:
+            self._macros[reference] = host.defined_macros(self.implementation, reference)
+        macros = self._macros[reference]
+        if name not in macros:
+            return None
+        body = macros.get(macros[name], macros[name])
+        try:
+            return int(body.strip("() ").rstrip("uUlL") or "0", 0)
+        except ValueError:
+            raise Inconclusive(f"{name} is `{body}`, which is not a number.") from None
+
+    def refusal(self, device: DeviceInfo, worker: Callable[[], Worker]) -> str | None:
         """Why the device cannot run even an empty kernel, if it cannot."""
 
         def probe(folder: Path) -> None:
-            KernelBatch(folder, sources.PROBE_KERNEL, ()).load(worker)
+            KernelBatch(folder, sources.PROBE_KERNEL, ()).load(worker())
 
-        try:
-            cached("device-probe", digest(self._runtime, device, sources.PROBE_KERNEL), probe)
-        except SyclError as error:
-            return error.message.strip()
-        except Crash as crash:
-            return str(crash)
-        return None
+        with self._locks.setdefault(device.filter, threading.Lock()):
+            if device not in self._refusals:
+                refusal = None
+                try:
+                    cached("device-probe", digest(self._runtime, device), probe)
+                except (SyclError, Crash) as error:
+                    reason = error.message if isinstance(error, SyclError) else str(error)
+                    refusal = f"{device.name} cannot run SYCL kernels: {reason.strip()}"
+                except Unsupported as verdict:
+                    refusal = str(verdict)
+                self._refusals[device] = refusal
+        return self._refusals[device]
 
     @cached_property
     def _runtime(self) -> str:
         return stamp([host.runtime_root(self.implementation) / "lib/libsycl.so"])
 
     def _reference(self, code: Code) -> str | None:
-        return self._references.get(code.prelude.extension)
+        return self._references.get(code.prelude.extension) or None
 
     def _batch(
         self,
@@ -113,11 +143,11 @@ class Builder:
         key = digest(
             self.implementation.fingerprint, device, prelude.text, prelude.headers, reference
         )
-        batches = groups.setdefault(key, Batches(key, build))
+        batches = groups.setdefault(key, Batches(key))
 
         def units() -> dict[str, str]:
-            found = {}
-            for each in self.codes:
+            found: dict[str, str] = {}
+            for each in [*self.codes]:
                 alike = each.prelude == prelude and self._reference(each) == reference
                 if alike and bool(each.dimensions) == bool(device):
                     sized = device and each.per_sub_group_size and device.sub_group_sizes
@@ -126,7 +156,7 @@ class Builder:
 
         try:
             with self._locks.setdefault(key, threading.Lock()):
-                return batches.built(code.name(size), units)
+                return batches.built(code.name(size), units, build)
         except DoesNotBuild as error:
             log = error.log.replace(f"{code.name(size)}body", "snippet")
             log = log.replace(code.name(size), f"<snippet at {code.origin}>")
@@ -141,34 +171,31 @@ class Builder:
         except host.BuildError as error:
             raise DoesNotBuild(error.log, linking=error.linking) from None
 
-    def _build_kernels(self, source: str, prelude: Prelude, device: DeviceInfo) -> KernelBatch:
+    def _build_kernels(
+        self, source: str, prelude: Prelude, device: DeviceInfo, user: Callable[[], Worker]
+    ) -> KernelBatch:
         # The -I outranks the headers that are embedded in the run-time compiler.
         flags = [flag for flag in self.implementation.flags if flag.startswith(("-I", "-D"))]
         options = (*flags, *(f"-I{folder}" for folder in prelude.include_dirs), "-w")
 
-        def attempt(batch: KernelBatch, settings: dict[str, str]) -> str | None:
-            worker = self.start(device, {"SYCL_DUMP_IMAGES": "1", **settings})
+        def attempt(folder: Path, worker: Worker) -> str | None:
             try:
-                batch.load(worker)
+                KernelBatch(folder, source, options).load(worker)
             except SyclError as error:
                 if error.code != "build":  # perhaps no fault of the code's, so not remembered
                     raise DoesNotBuild(error.message) from None
                 return sources.relabel(error.message, source)
             except Crash as crash:
                 raise DoesNotBuild(f"The kernel compiler failed. {crash}") from None
-            finally:
-                worker.close()
             return None
 
         def build(folder: Path) -> None:
             # The runtime caches IR, and native code by its SPIR-V; but fresh IR and cached IR give
             # different SPIR-V. So a first build, which the driver refuses, only caches the IR.
-            batch = KernelBatch(folder, source, options)
-            log = attempt(batch, _STOP_AT_THE_DRIVER)
-            if images := list(folder.glob("sycl_*")):
-                for image in images:
-                    image.unlink()
-                log = attempt(batch, {})
+            with closing(self.start(device, _STOP_AT_THE_DRIVER)) as worker:
+                log = attempt(folder, worker)
+            if any(folder.glob("sycl_*")):
+                log = attempt(folder, user())
             if log:
                 (folder / "compile.log").write_text(log)
 

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from syclspec.conformance.checks import tally
 from syclspec.conformance.coverage import Coverage
 from syclspec.conformance.hooks import NAME, TIMING, Hooks
 from syclspec.conformance.judging import Judgement, fill
+from syclspec.conformance.lab import Lab
 from syclspec.conformance.plan import Event, Plan, SuiteFile
 from syclspec.conformance.verdicts import Unsupported, Verdict
 from syclspec.errors import SyclspecError
@@ -30,25 +31,33 @@ _BLANKS = pytest.StashKey[list[Result]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--sycl-plan")
     parser.addoption("--sycl-events", type=int)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     workerinput = getattr(config, "workerinput", None)
-    text = workerinput["plan"] if workerinput else Path(config.option.sycl_plan).read_text()
+    text = workerinput["plan"] if workerinput else _read_plan()
     plan = msgspec.json.decode(text, type=Plan)
     config.pluginmanager.register(PlannedHooks(config, plan), NAME)
     if not workerinput:
         config.pluginmanager.register(Reporter(config.option.sycl_events, plan, text))
 
 
+def _read_plan() -> str:
+    """pytest starts while the headers are being checked, and is told what to run afterwards."""
+    with os.fdopen(0, encoding="utf-8", closefd=False) as plan:
+        return plan.read() or os._exit(0)
+
+
 class PlannedHooks(Hooks):
+    shows_tracebacks = False
+
     def __init__(self, config: pytest.Config, plan: Plan) -> None:
         super().__init__(config)
         self.plan = plan
         self.references.update(plan.references)
         self.timeout = plan.timeout
+        self.is_selective = bool(plan.select)
         self.against = plan.against.implementation() if plan.against else None
         self._coverage.update({each.name: Coverage(each) for each in plan.extensions})
         self._notes: dict[str, None] = {}
@@ -93,7 +102,7 @@ class PlannedHooks(Hooks):
         session.items = sorted(found, key=lambda item: items.is_marked(item, "timed"))
         session.testscollected = len(found)
         self.config.hook.pytest_collection_finish(session=session)
-        if found and not hasattr(self.config, "workerinput") and not self.plan.select:
+        if found and not hasattr(self.config, "workerinput"):
             self.lab(self.implementation)
             self._prebuilding = threading.Thread(target=self._prebuild, daemon=True)
             self._prebuilding.start()
@@ -118,6 +127,7 @@ class PlannedHooks(Hooks):
         elif not event.timings and judgement.outcome is not Outcome.UNSUPPORTED:
             notes.append(f"The timed case {item.name} did not run. {judgement.message}")
         event = msgspec.structs.replace(event, notes=tuple(notes))
+        report.outcome, report.longrepr = ("skipped", ("", 0, "")) if error else ("passed", None)
         report.sycl_event = msgspec.json.encode(event).decode()
 
     def _is_wanted(self, item: pytest.Item) -> bool:
@@ -146,12 +156,17 @@ class PlannedHooks(Hooks):
 
     def _prebuild(self) -> None:
         """Compile from the last suite backwards, while the tests start from the first."""
-        builder = self.lab(self.implementation).builder
-        for code in reversed(builder.codes):
-            # The test that needs it reports any trouble.
-            with contextlib.suppress(Verdict, SyclspecError):
-                if not code.dimensions:
-                    builder.library(code)
+        with contextlib.closing(Lab(self.lab(self.implementation).builder)) as lab:
+            for code in reversed([*lab.builder.codes]):
+                # The test that needs it reports any trouble.
+                with contextlib.suppress(Verdict, SyclspecError):
+                    if not code.dimensions:
+                        lab.builder.library(code)
+                    for device in self.devices if code.dimensions else ():
+                        if not lab.refusal(device):
+                            size = device.sub_group_sizes[:1] if code.per_sub_group_size else ()
+                            user = partial(lab.worker, device, {})
+                            lab.builder.kernel(code, device, next(iter(size), None), user)
 
 
 class _SuiteModule(pytest.Module):

@@ -44,10 +44,14 @@ def install(config: pytest.Config) -> None:
 class Hooks:
     """`syclspec conform` overrides where the settings come from and where the results go."""
 
+    shows_tracebacks = True
+
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.references: dict[str, str] = {}
         self.timeout: float | None = config.getoption("sycl_timeout")
+        # A run of a few tests compiles only what they use.
+        self.is_selective = bool(config.option.keyword) or any("::" in a for a in config.args)
         self.against: Implementation | None = None
         self._coverage: dict[str, Coverage | None] = {}
         self._labs: dict[Implementation, Lab] = {}
@@ -70,7 +74,8 @@ class Hooks:
             from syclspec.extract import read_spec
 
             path = next(bundled.SPECS.glob(f"*/{extension}.a*doc"), None)
-            self._coverage[extension] = path and Coverage(read_spec(path, Config()).extension)
+            spec = read_spec(path, Config()) if path else None
+            self._coverage[extension] = Coverage(spec.extension) if spec else None
         return self._coverage[extension]
 
     def find_reference(self, item: pytest.Item, extension: str) -> None:
@@ -86,13 +91,14 @@ class Hooks:
     def lab(self, implementation: Implementation) -> Lab:
         if implementation not in self._labs:
             lab = self._labs[implementation] = Lab(Builder(implementation, self.references))
-            codes = {}
+            seen: set[int] = set()
             for item in self.session.items:
-                if suite := items.suite_of(item):
+                if isinstance(item, pytest.Function) and (suite := items.suite_of(item)):
                     self.find_reference(item, suite.extension)
-                    needed = items.codes_of(item, suite, self.macro(suite.extension))
-                    codes.update(dict.fromkeys(needed))
-            lab.builder.add(codes)
+                    lab.builder.add(items.codes_of(item, suite, seen))
+                    if not self.is_selective and id(suite) not in seen:
+                        seen.add(id(suite))
+                        lab.builder.add(suite._codes)
         return self._labs[implementation]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -184,12 +190,18 @@ class Hooks:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
         error = call.excinfo.value if call.excinfo else None
         decisive = call.when == "call" or (call.when == "setup" and error)
-        if decisive and (items.suite_of(item) or isinstance(error, Verdict)):
-            error = self._refusal(item, error) or error
-            self.conclude(item, report, self._judge(item, error), error)
+        if not (decisive and (items.suite_of(item) or isinstance(error, Verdict))):
+            return (yield)
+        error = self._refusal(item, error) or error
+        brief = error and (isinstance(error, Verdict | SyclError) or not self.shows_tracebacks)
+        if brief:
+            call.excinfo = None  # formatting a traceback takes pytest longer than a test does
+        report = yield
+        if brief:
+            report.outcome, report.longrepr = "failed", str(error)
+        self.conclude(item, report, self._judge(item, error), error)
         return report
 
     def conclude(
@@ -203,8 +215,6 @@ class Hooks:
             known = self._known(item, judgement)
             report.sections.append(("inputs", judgement.inputs or "none"))
             report.sections.append(("to repeat", self._repeat(item)))
-            if isinstance(error, Verdict | SyclError):
-                report.longrepr = message
             if known:
                 report.outcome, report.wasxfail = "skipped", known
             return

@@ -1,15 +1,17 @@
 """What pytest's items say about themselves."""
 
+import inspect
 from collections.abc import Iterator
 from dataclasses import replace
+from types import CodeType
 from typing import Any
 
 import pytest
 
 from syclspec.conformance.coverage import Claim, Coverage
 from syclspec.conformance.judging import blank_result
-from syclspec.conformance.lab import aspect_query, macro_query
-from syclspec.conformance.snippets import Suite
+from syclspec.conformance.lab import aspect_query
+from syclspec.conformance.snippets import HostFunction, Kernel, Suite
 from syclspec.conformance.sources import Code
 from syclspec.model import DeviceInfo, Outcome, Result
 
@@ -49,13 +51,31 @@ def claims_of(item: pytest.Item) -> list[Claim]:
     return [Claim(pattern, mark.kwargs["kinds"]) for mark in marks for pattern in mark.args]
 
 
-def codes_of(item: pytest.Item, suite: Suite, macro: str) -> Iterator[Code]:
-    """The snippets that the item may need."""
-    yield from suite._codes
+def codes_of(item: pytest.Function, suite: Suite, seen: set[int]) -> Iterator[Code]:
+    """The snippets that the item can be seen to use. Any other is compiled when it is called."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    pending = [item.function, *parameters.values()]
+    while pending:
+        if id(thing := pending.pop()) in seen:
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, HostFunction | Kernel):
+            yield thing._code
+        elif isinstance(thing, dict):
+            pending += thing.values()
+        elif isinstance(thing, list | tuple):
+            pending += thing
+        elif inspect.isfunction(thing) and thing.__globals__ is vars(item.module):
+            pending += [thing.__globals__.get(name) for name in _names_in(thing.__code__)]
     for mark in item.iter_markers("sycl_needs"):
         yield from (aspect_query(suite.extension, name) for name in mark.kwargs["aspects"])
-        if mark.kwargs["version"]:
-            yield macro_query(suite.extension, macro)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
 
 
 def blank_results(item: pytest.Item, extension: str, coverage: Coverage | None) -> list[Result]:

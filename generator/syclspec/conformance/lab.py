@@ -23,19 +23,10 @@ class Lab:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self._workers: dict[object, Worker] = {}  # the most recently used is last
-        self._refusals: dict[DeviceInfo, str | None] = {}
 
     def refusal(self, device: DeviceInfo) -> str | None:
         """Why no test can run on the device, if none can."""
-        if device not in self._refusals:
-            try:
-                reason = self.builder.why_no_kernels(device, self.worker(device, {}))
-                self._refusals[device] = (
-                    reason and f"{device.name} cannot run SYCL kernels: {reason}"
-                )
-            except Unsupported as verdict:
-                self._refusals[device] = str(verdict)
-        return self._refusals[device]
+        return self.builder.refusal(device, lambda: self.worker(device, {}))
 
     def worker(self, device: DeviceInfo, settings: Settings) -> Worker:
         key = device, frozenset(settings.items())
@@ -89,8 +80,7 @@ class Device:
 
     def macro(self, name: str) -> int | None:
         """A macro's value after `<sycl/sycl.hpp>`, or None if it is not defined."""
-        value: int | None = self._fact(macro_query(self._extension, name))
-        return value
+        return self._lab.builder.macro(self._extension, name)
 
     @contextmanager
     def trace(self) -> Iterator[list[Call]]:
@@ -132,12 +122,5 @@ class Device:
 
 def aspect_query(extension: str, aspect: str) -> Code:
     name = aspect.rpartition("::")[2]
-    return _query(extension, f"return q.get_device().has(::sycl::aspect::{name});")
-
-
-def macro_query(extension: str, name: str) -> Code:
-    return _query(extension, f"\n#ifdef {name}\nreturn static_cast<long long>({name} + 0);\n#endif")
-
-
-def _query(extension: str, body: str) -> Code:
-    return Code(prelude=Prelude(extension=extension), signature="", body=body, origin="syclspec")
+    body = f"return q.get_device().has(::sycl::aspect::{name});"
+    return Code(prelude=Prelude(extension=extension), signature="", body=body, origin="has()")

@@ -46,12 +46,14 @@ def environments(**values: Iterable[object]) -> pytest.MarkDecorator:
 
 def optimisation(test: _Test) -> _Test:
     """A check of code quality, which is reported apart from conformance."""
-    return pytest.mark.sycl_optimisation(test)
+    marked: _Test = pytest.mark.sycl_optimisation(test)
+    return marked
 
 
 def timed(test: _Test) -> _Test:
     """A case that returns the seconds that something took. It never passes or fails."""
-    return pytest.mark.sycl_timed(test)
+    marked: _Test = pytest.mark.sycl_timed(test)
+    return marked
 
 
 def _names(names: _Names) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from syclspec.conformance.background import in_background
 from syclspec.conformance.discovery import find_suites
 from syclspec.conformance.options import ConformOptions
 from syclspec.conformance.plan import Event, Plan, Toolchain
-from syclspec.conformance.session import run_session
+from syclspec.conformance.session import Session
 from syclspec.conformance.timings import compared_with_saved
 from syclspec.conformance.worker import build_runner
 from syclspec.documents import read_json
@@ -56,6 +56,8 @@ def conform(
         end_all()
     finally:
         job.stopped = True
+        if job.session:
+            job.session.close()
     run = replace(job.run, timings=tuple(job.timings), notes=(*job.run.notes, *job.notes))
     return assemble(run, job.results, job.extensions, config)
 
@@ -81,6 +83,7 @@ class _Job:
         self.timings: list[Timing] = []
         self.notes: dict[str, None] = {}
         self.stopped = False
+        self.session: Session | None = None
         self._last_step = 0.0
 
     def carry_out(self) -> None:
@@ -94,6 +97,7 @@ class _Job:
             self.notes[f"{self.implementation.root} has no runtime, so {runtime}'s was used."] = (
                 None
             )
+        self.session = Session(self.options) if files else None
         # Read here, once, since threads share them.
         _ = self.implementation.compiler, self.implementation.fingerprint
         devices = find_devices(self.config.device)
@@ -125,9 +129,9 @@ class _Job:
             timeout=self.options.timeout,
         )
         automatic = in_background(lambda: self._run_automatic_checks(plan))
-        if plan.files:
+        if self.session and plan.files:
             self.progress("Running the tests; those not in the cache are compiled first")
-            run_session(plan, self.options, self._receive)
+            self.session.run(plan, self._receive)
         automatic.result()
         if against:
             self._compare_timings(against)

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 import msgspec
 
@@ -32,40 +31,56 @@ _ARGUMENTS = (
 )
 
 
-def run_session(plan: Plan, options: ConformOptions, receive: Callable[[Event], None]) -> None:
-    with tempfile.TemporaryDirectory(prefix="syclspec-") as folder:
-        plan_file, log_file = Path(folder, "plan.json"), Path(folder, "pytest.log")
-        plan_file.write_bytes(msgspec.json.encode(plan))
+class Session:
+    """pytest is started at once, since that takes a while, and waits for its plan."""
+
+    def __init__(self, options: ConformOptions) -> None:
+        self._options = options
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
         reading, writing = os.pipe()
-        arguments = [f"--sycl-plan={plan_file}", f"--sycl-events={writing}", *_workers(options)]
-        with log_file.open("wb") as log, os.fdopen(reading, "rb") as events:
-            try:
-                process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "pytest", *_ARGUMENTS, *arguments],
-                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **_ISOLATION},
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    pass_fds=[writing],
-                    process_group=0,
-                )
-            finally:
-                os.close(writing)
-            try:
-                for line in events:
-                    if line.endswith(b"\n"):
-                        receive(msgspec.json.decode(line, type=Event))
-                process.wait()
-            finally:
-                _stop(process)
-        if process.returncode not in _RAN:
-            last_lines = log_file.read_text(errors="replace").strip().splitlines()[-8:]
+        self._events = os.fdopen(reading, "rb")
+        arguments = [*_ARGUMENTS, f"--sycl-events={writing}", *_workers(options)]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "pytest", *arguments],
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **_ISOLATION},
+            stdin=subprocess.PIPE,
+            stdout=self._log,
+            stderr=self._log,
+            pass_fds=[writing],
+            process_group=0,
+        )
+        os.close(writing)
+
+    def run(self, plan: Plan, receive: Callable[[Event], None]) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError), self._process.stdin as pipe:
+            pipe.write(msgspec.json.encode(plan))
+        for line in self._events:
+            if line.endswith(b"\n"):
+                receive(msgspec.json.decode(line, type=Event))
+        if (status := self._process.wait()) not in _RAN:
+            self._log.seek(0)
+            last_lines = self._log.read().decode(errors="replace").strip().splitlines()[-4:]
             raise SyclspecError(
-                f"pytest {describe_exit(process.returncode)}:\n" + "\n".join(last_lines) + "\n",
+                f"pytest {describe_exit(status)}:\n" + "\n".join(last_lines) + "\n",
                 "Check that each --gateway can be reached and has syclspec installed."
-                if options.gateways
+                if self._options.gateways
                 else "Run the suites with plain pytest to see more.",
             )
+
+    def close(self) -> None:
+        """An interrupt first, on which pytest ends the compilers that it started."""
+        process = self._process
+        try:
+            if process.poll() is None and process.stdin and process.stdin.closed:
+                signal_group(process.pid, signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(_GRACE_SECONDS)
+        finally:
+            signal_group(process.pid)
+            process.wait()
+            for file in filter(None, (process.stdin, self._events, self._log)):
+                file.close()
 
 
 def _workers(options: ConformOptions) -> list[str]:
@@ -75,15 +90,3 @@ def _workers(options: ConformOptions) -> list[str]:
     settings = "".join(f"//env:{name}={value}" for name, value in _ISOLATION.items())
     specs = (*["popen"] * jobs, *(f"{gateway}{settings}" for gateway in options.gateways))
     return ["-pxdist.plugin", "--dist=worksteal", *(f"--tx={spec}" for spec in specs)]
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """An interrupt first, on which pytest ends the compilers that it started."""
-    try:
-        if process.poll() is None:
-            signal_group(process.pid, signal.SIGINT)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_GRACE_SECONDS)
-    finally:
-        signal_group(process.pid)
-        process.wait()

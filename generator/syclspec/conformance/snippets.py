@@ -108,7 +108,7 @@ class Kernel:
 
     def spirv(self, device: Device, *, sub_group_size: int | None = None) -> Instructions:
         """The SPIR-V instructions that the kernel can reach."""
-        batch = device._builder.kernel(self._code, device._info, sub_group_size)
+        batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
         name = self._code.name(sub_group_size)
         for image in sorted(batch.folder.glob("*.spv")):
             if found := reachable_instructions(image.read_bytes(), name):
@@ -118,11 +118,8 @@ class Kernel:
     def _load(self, device: Device, sub_group_size: int | None) -> str:
         if sub_group_size and sub_group_size not in device.sub_group_sizes:
             raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
-        batch = device._builder.kernel(self._code, device._info, sub_group_size)
-        worker = device._worker()
-        if batch.folder not in worker.loaded:
-            batch.load(worker)
-            worker.loaded.add(batch.folder)
+        batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
+        batch.load(device._worker())
         return self._code.name(sub_group_size)
 
 

@@ -54,6 +54,19 @@ def precompiled_header(implementation: Implementation) -> Path:
     return folder / "precompiled.hpp"
 
 
+def defined_macros(implementation: Implementation, header: str | None = None) -> dict[str, str]:
+    """The body of each object-like macro after `<sycl/sycl.hpp>` and a further header."""
+    source = "#include <sycl/sycl.hpp>\n" + (f'#include "{header}"\n' if header else "")
+
+    def build(folder: Path) -> None:
+        (folder / "source.cpp").write_text(source, encoding="utf-8")
+        _compile(implementation, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
+
+    key = digest(_toolchain(implementation), local_headers(source, ()))
+    listing = (_cached_build("macros", key, build) / "macros.txt").read_text(errors="replace")
+    return dict(re.findall(r"^#define (\w+) (.*)", listing, re.MULTILINE))
+
+
 def build_library(
     implementation: Implementation, source: str, *, include_dirs: Sequence[Path] = ()
 ) -> Path:
@@ -78,7 +91,7 @@ def local_headers(source: str, include_dirs: Sequence[Path]) -> dict[Path, str]:
     while pending:
         text, folders = pending.pop()
         for name in _QUOTED_INCLUDE.findall(text):
-            places = (Path(folder, name) for folder in (*folders, "/"))
+            places = (Path(folder, name) for folder in (*folders, Path("/")))
             path = next((place.resolve() for place in places if place.is_file()), None)
             if path and path not in found:
                 found[path] = read_text(path)
@@ -135,7 +148,7 @@ def _toolchain(implementation: Implementation) -> object:
 
 
 def _compile(implementation: Implementation, folder: Path, *arguments: str) -> None:
-    command = [implementation.compiler.path, *_FLAGS, *implementation.flags, *arguments]
+    command = [str(implementation.compiler.path), *_FLAGS, *implementation.flags, *arguments]
     done = run_to_end(command, cwd=folder, env={**os.environ, "LC_ALL": "C", "TMPDIR": str(folder)})
     if done.returncode == 0:
         return

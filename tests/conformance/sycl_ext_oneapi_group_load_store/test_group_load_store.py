@@ -79,9 +79,11 @@ CASES = {
     "vec": Case("vec", 4, "int32_t"),
     "vec_of_3_striped": Case("vec", 3, "float", STRIPED, held_as="int32_t"),
     "vec_fast_striped": Case("vec", 4, "int32_t", f"{FAST}, {STRIPED}", each_size=True),
-    "vec_fast_multi_ptr": Case("vec", 8, "int8_t", "full_group", iterator="global(p)"),
+    "vec_fast_multi_ptr": Case(
+        "vec", 8, "int8_t", "full_group, data_placement_blocked", iterator="global(p)"
+    ),
     "vec_work_group": Case("vec", 2, "int16_t", f"{FAST}, {STRIPED}", group="item.get_group()"),
-    "span": Case("span", 5, "uint16_t", "data_placement_blocked"),
+    "span": Case("span", 5, "uint16_t", "data_placement<data_placement_enum::blocked>"),
     "span_striped": Case("span", 2, "int64_t", "data_placement<data_placement_enum::striped>"),
     "span_fast_aligned": Case("span", 2, "uint16_t", f"{FAST}, {STRIPED}, alignment<16>"),
     "span_fast_converting": Case("span", 8, "int32_t", f"{FAST}, {STRIPED}", held_as="float"),
@@ -145,7 +147,8 @@ def cases(direction):
     rows = [row(f"retyped_{name}", case) for name, case in RETYPED.items()]
     for name, case in CASES.items():
         words = re.findall(r"\w+", case.properties)
-        rows.append(row(name, case, *(each for each in PROPERTIES if each in words)))
+        placements = [f"data_placement_enum::{w}" for w in ("blocked", "striped") if w in words]
+        rows.append(row(name, case, *placements, *(each for each in PROPERTIES if each in words)))
     return pytest.mark.parametrize(("case", "kernel"), rows)
 
 

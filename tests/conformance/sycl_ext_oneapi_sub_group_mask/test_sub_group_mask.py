@@ -403,6 +403,38 @@ def test_ballot(device, sub_group_size, halves):
     expect(everybody, fellows.sum(-1), lane=lane, work_group_size=width)
 
 
+def constraint(name, member, call, allowed, refused):
+    """Whether `call` is well formed for an `x` of each of the types."""
+    verdicts = (f"*out++ = std::is_invocable_v<decltype(use), {t}&>;" for t in (allowed, refused))
+    use = f"auto use = [](auto& x) -> decltype(void({call})) {{}};"
+    kernel = suite.kernel("bool* out", use + "".join(verdicts))
+    version = needs(version=2 if member == FROM_ARRAY else None)
+    return pytest.param(kernel, id=name, marks=[covers(member, kind="constraints"), version])
+
+
+INSERT, EXTRACT = (f"std::declval<mask&>().{verb}_bits(x)" for verb in ("insert", "extract"))
+INTEGERS, FLOATS = "sycl::marray<int, 2>", "sycl::marray<float, 2>"
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        constraint(
+            "ballot", "group_ballot", "group_ballot(x)", "sycl::sub_group", "sycl::group<1>"
+        ),
+        constraint("insert", M + "insert_bits", INSERT, "short", "float"),
+        constraint("insert_array", M + "insert_bits", INSERT, INTEGERS, FLOATS),
+        constraint("extract", M + "extract_bits", EXTRACT, "short", "float"),
+        constraint("extract_array", M + "extract_bits", EXTRACT, INTEGERS, FLOATS),
+        constraint("construct", FROM_ARRAY, "mask{x}", INTEGERS, FLOATS),
+    ],
+)
+def test_constraint(device, kernel):
+    accepted = np.zeros(2, bool)
+    kernel(device, accepted, size=1)
+    expect(accepted, [True, False], argument=["an allowed type", "a type that is not allowed"])
+
+
 @covers("group_ballot", M + "sub_group_mask(sub_group_mask)", M + "operator=", kind="preconditions")
 def test_preconditions():
     untested("No test can exist: a program that breaks a precondition has undefined behaviour.")

@@ -1,0 +1,184 @@
+"""A suite with a test for each way of ending. The tests copy it under a name that pytest runs."""
+
+import numpy as np
+import pytest
+from trial_helper import ANSWER
+
+from syclspec.testing import (
+    Suite,
+    covers,
+    environments,
+    expect,
+    needs,
+    optimisation,
+    raises,
+    timed,
+    unsupported,
+    untested,
+)
+
+suite = Suite("sycl_ext_intel_device_info", host='#include "answer.hpp"')
+pytestmark = covers("device_id")
+
+answer = suite.host("return ANSWER;")
+echo = suite.host(
+    "int8_t small, uint64_t big, float real, std::string text, std::vector<int> list, bool* flags",
+    "flags[1] = true; return std::tuple{small, big, real, text + '!', list};",
+)
+segfault = suite.host("int where", "*(volatile int*)(size_t)where = 1;")
+sleep = suite.host("std::this_thread::sleep_for(std::chrono::hours(1));")
+misspelt = suite.host("return\nnot_declared_on_the_host;")
+unlinked = suite.host("void defined_nowhere(); defined_nowhere();")
+throw = suite.host('throw sycl::exception(sycl::errc::invalid, "on purpose");')
+throw_later = suite.host(
+    'q.submit([](auto& h) { h.host_task([] { throw sycl::exception(sycl::errc::event, ""); }); });'
+)
+variable = suite.host('auto v = getenv("TRIAL"); return std::pair{v ? v : "", getpid()};')
+wait_for = suite.host(
+    "int count",
+    """
+    char* p = sycl::malloc_device<char>(count, q);
+    std::vector<sycl::event> events;
+    for (int k = 0; k < count; ++k) events.push_back(q.memset(p + k, 0, 1));
+    q.ext_oneapi_submit_barrier(events).wait();
+    """,
+)
+scale = suite.kernel("float* x, float factor, uint8_t add", "x[i] = x[i] * factor + add;")
+rows = suite.kernel("int* out", "out[i] = item.get_global_id(0);", dimensions=2)
+width = suite.kernel(
+    "int* out", "out[i] = item.get_sub_group().get_local_range()[0];", per_sub_group_size=True
+)
+barrier = suite.kernel("int* out", "sycl::group_barrier(item.get_group()); out[i] = 1;")
+wild = suite.kernel("uint64_t where", "*(volatile int*)where = 1;")
+bad_kernel = suite.kernel("int* out", "\nint fine;\nout[i] = not_declared_on_the_device;")
+
+
+def test_segfault(device):
+    segfault(device, 8)
+
+
+def test_kernel_fault(device):
+    wild(device, 8)
+
+
+def test_hang(device):
+    sleep(device)
+
+
+def test_host_code_does_not_compile(device):
+    misspelt(device)
+
+
+def test_host_code_does_not_link(device):
+    unlinked(device)
+
+
+def test_kernel_does_not_compile(device):
+    bad_kernel(device, np.zeros(1, np.int32))
+
+
+def test_after_all_that(device, from_conftest):
+    assert answer(device) == ANSWER == from_conftest
+
+
+def test_arguments(device):
+    flags = np.zeros(2, bool)
+    *scalars, numbers = echo(device, -3, 2**64 - 1, 0.5, "é", [1, 2], flags)
+    assert scalars == [-3, 2**64 - 1, 0.5, "é!"]
+    expect(numbers, [1, 2])
+    expect(flags, [False, True])
+
+
+def test_kernels(device):
+    x, out = np.arange(100, dtype=np.float32), np.zeros((2, 4), np.int32)
+    scale(device, x, 2, 200)
+    expect(x, np.arange(100) * 2 + 200)
+    rows(device, out, size=(2, 4))
+    expect(out, [[0], [1]])
+
+
+def test_each_size(device, sub_group_size):
+    out = np.zeros(sub_group_size, np.int32)
+    width(device, out, group=sub_group_size, sub_group_size=sub_group_size)
+    expect(out, sub_group_size)
+
+
+def test_mismatch(device):
+    x = np.arange(8, dtype=np.float32)
+    scale(device, out := x.copy(), 2, 0)
+    expect(out, np.where(x == 5, -1, x * 2), x=x)
+
+
+def test_assertion(device):
+    assert answer(device) == 0
+
+
+def test_unexpected_exception(device):
+    throw(device)
+
+
+def test_expected_exceptions(device):
+    with raises("invalid"):
+        throw(device)
+    with raises("event"):
+        throw_later(device)
+
+
+def test_compares_nothing(device):
+    for _ in range(answer(device) - ANSWER):
+        assert answer(device)
+
+
+def test_broken_python(device):
+    scale(device, np.zeros(1, np.float64), 1, 1)
+
+
+def test_not_written(device):
+    untested("Later.")
+
+
+def test_lacking(device):
+    unsupported("No luck.")
+
+
+@pytest.mark.parametrize(
+    "_",
+    [
+        pytest.param(0, id="aspect", marks=needs(aspect="custom")),
+        pytest.param(0, id="backend", marks=needs(backend="hip")),
+        pytest.param(0, id="size", marks=needs(sub_group_size=3)),
+        pytest.param(0, id="version", marks=needs(version=1000)),
+        pytest.param(0, id="met", marks=needs(aspect="cpu", backend="opencl", version=1)),
+    ],
+)
+def test_needs(device, _):
+    assert answer(device)
+
+
+PROCESSES = set()
+
+
+@environments(TRIAL=["a", 2, None])
+def test_environment(device):
+    value, process = variable(device)
+    assert value == (device.environment["TRIAL"] or "")
+    assert process not in PROCESSES
+    PROCESSES.add(process)
+
+
+def test_trace(device):
+    with device.trace() as calls:
+        wait_for(device, 3)
+    assert [c.arguments["numEventsInWaitList"] for c in calls if "Barrier" in c.name] == [3]
+
+
+@optimisation
+def test_spirv(device):
+    assert "OpControlBarrier" in barrier.spirv(device)
+    assert "OpControlBarrier" not in scale.spirv(device)
+
+
+@timed
+@pytest.mark.parametrize("count", [1, 20])
+def test_time(device, count):
+    return scale(device, np.zeros(count, np.float32), 1, 1)

@@ -1,0 +1,237 @@
+"""Workers, gateways, Ctrl-C, another implementation's headers, and plain pytest."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import execnet
+import pytest
+
+from support import REPOSITORY
+from syclspec.toolchain.cache import cache_root
+
+OPENING = """
+import os
+import numpy as np
+from syclspec.testing import *
+suite = Suite("sycl_ext_intel_device_info")
+"""
+
+
+def write_suite(folder, tests):
+    (folder / "test_suite.py").write_text(OPENING + tests)
+    return folder
+
+
+def run_pytest(folder, *arguments, **variables):
+    command = [sys.executable, "-m", "pytest", *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
+    )
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def processes_marked(mark):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if mark.encode() in (process / "environ").read_bytes():
+                found.append((process / "cmdline").read_bytes().decode())
+        except OSError:
+            continue
+    return found
+
+
+WHERE = """
+import pytest
+where = suite.host('auto name = getenv("WHERE"); return name ? name : "here";')
+
+@pytest.mark.parametrize("n", range(4))
+def test_where(device, n):
+    expect(where(device), "there")
+"""
+
+
+def test_jobs_give_the_same_results(conform, tmp_path):
+    arguments = "--tests", write_suite(tmp_path, WHERE), "-k", "test_where"
+    alone, together = conform(*arguments)[1], conform(*arguments, "-j2")[1]
+    assert [r["outcome"] for r in alone["results"]] == ["fail"] * 4
+    assert together["results"] == alone["results"]
+
+
+def test_a_gateway_on_loopback(conform, tmp_path):
+    script = Path(execnet.__file__).parent / "script/socketserver.py"
+    command = [sys.executable, "-u", script, "127.0.0.1:0"]
+    environment = os.environ | {"WHERE": "there"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            lines = (re.search(r"127\.0\.0\.1', (\d+)", line) for line in server.stdout)
+            gateway = f"socket=127.0.0.1:{next(filter(None, lines))[1]}"
+            suites = write_suite(tmp_path, WHERE)
+            _, run = conform("--tests", suites, "-k", "test_where", "--gateway", gateway)
+        finally:
+            server.kill()
+    assert [r["outcome"] for r in run["results"]] == ["pass"] * 4
+
+
+INTERRUPTED = """
+one = suite.host("return 1;")
+hang = suite.host("std::string flag", '''
+    fclose(fopen(flag.c_str(), "w"));
+    std::this_thread::sleep_for(std::chrono::hours(1));
+''')
+
+def test_first(device):
+    expect(one(device), 1)
+
+def test_second(device):
+    hang(device, os.environ["FLAG"])
+"""
+COMPILING = """
+def test_first():
+    assert os.getpid()
+
+def test_second(device):
+    suite.host(f'#include "{os.environ["FLAG"]}"')(device)
+"""
+
+
+@pytest.mark.parametrize(
+    ("tests", "options", "number"),
+    [
+        (INTERRUPTED, [], signal.SIGINT),
+        (INTERRUPTED, ["-j2"], signal.SIGINT),
+        (COMPILING, [], signal.SIGINT),
+        (INTERRUPTED, [], signal.SIGKILL),
+    ],
+    ids=["running", "two_jobs", "compiling", "killed"],
+)
+def test_an_interrupt_leaves_no_process(spec, cpu, tmp_path, tests, options, number):
+    mark, flag = uuid.uuid4().hex, tmp_path / "flag"
+    if tests is COMPILING:
+        os.mkfifo(flag)  # the compiler waits on it for ever
+    command = [sys.executable, "-m", "syclspec", "conform", spec, "--format=json", "-k", "/test_"]
+    with subprocess.Popen(
+        [*command, "--device", cpu.filter, "--tests", write_suite(tmp_path, tests), *options],
+        env=os.environ | {"MARK": mark, "FLAG": str(flag)},
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        try:
+            wait_until(flag.exists)
+            if tests is COMPILING:
+                wait_until(lambda: any("source.cpp" in line for line in processes_marked(mark)))
+            time.sleep(1)
+            process.send_signal(number)
+            printed, _ = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    wait_until(lambda: not processes_marked(mark))
+    if number == signal.SIGINT:
+        run = json.loads(printed)
+        assert (process.returncode, run["interrupted"]) == (2, True)
+        outcomes = [result["outcome"] for result in run["results"]]
+        assert outcomes == ["pass"] or (options and not outcomes)
+
+
+MUTATED = """
+code = "sycl::ext::oneapi::sub_group_mask(5).count()"
+on_host, in_kernel = suite.host(f"return {code};"), suite.kernel("int* out", f"*out = {code};")
+
+def test_counts(device):
+    in_kernel(device, out := np.zeros(1, np.int32))
+    print("counts", on_host(device), out[0])
+    assert True
+"""
+
+
+def test_sycl_root_governs_host_and_device_code(cpu, tmp_path):
+    root = tmp_path / "only headers"
+    shutil.copytree(Path(sys.prefix, "include"), root / "include")
+    header = root / "include/sycl/ext/oneapi/sub_group_mask.hpp"
+    header.write_text(header.read_text().replace("return count;", "return count + 40;"))
+    options = "-s", "--sycl-device", cpu.filter, f"--sycl-root={root}"
+    assert "counts 42 42" in run_pytest(write_suite(tmp_path, MUTATED), *options).stdout
+
+
+PLAIN = """
+one, broken = suite.host("return 1;"), suite.host("return no_such_name;")
+
+def test_good(device):
+    assert one(device) == 1
+
+def test_bad(device):
+    expect(one(device), 2)
+
+def test_empty(device):
+    one(device)
+
+def test_broken(device):
+    broken(device)
+
+def test_later():
+    untested()
+"""
+
+
+def test_plain_pytest(cpu, tmp_path):
+    options = "--sycl-device", cpu.filter, "--junitxml=out.xml"
+    done = run_pytest(write_suite(tmp_path, PLAIN), *options)
+    assert "1 failed, 1 passed, 2 inconclusive, 1 untested" in done.stdout
+    assert "no_such_name" in done.stdout
+    assert f"test_suite.py::test_bad[{cpu.filter}]'" in done.stdout
+    assert 'failures="1" skipped="3"' in (tmp_path / "out.xml").read_text()
+
+    entry = {"id": "sycl_ext_intel_device_info/SYCL_EXT_INTEL_DEVICE_INFO/test_bad", "reason": "x"}
+    (tmp_path / "known.json").write_text(json.dumps({"results": [entry]}))
+    done = run_pytest(tmp_path, *options, "--sycl-baseline=known.json")
+    assert done.returncode == 0
+    assert "1 xfailed" in done.stdout
+
+    done = run_pytest(tmp_path, ONEAPI_DEVICE_SELECTOR="hip:*")
+    assert done.returncode == 2
+    assert "no SYCL device" in done.stdout
+
+
+def test_a_device_that_runs_no_kernels_is_unsupported(cpu, tmp_path):
+    """This makes the driver refuse every kernel, as PoCL does."""
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    for kind in ("host", "host-pch"):  # the probe's success must not be remembered; builds may be
+        (cache_root() / kind).mkdir(parents=True, exist_ok=True)
+        (cache / kind).symlink_to(cache_root() / kind)
+    variables = {"SYCL_PROGRAM_COMPILE_OPTIONS": "-no-such", "SYCLSPEC_CACHE_DIR": str(cache)}
+    done = run_pytest(write_suite(tmp_path, PLAIN), "--sycl-device", cpu.filter, "-rA", **variables)
+    assert "4 unsupported, 1 untested" in done.stdout
+    assert "cannot run SYCL kernels" in done.stdout
+
+
+def test_other_pytest_runs_load_nothing_more(tmp_path):
+    (tmp_path / "test_other.py").write_text(
+        "import sys, pytest\n"
+        "@pytest.fixture\ndef device():\n    return 1\n"
+        "def test_it(device):\n"
+        "    assert not {'numpy', 'dpctl', 'msgspec', 'syclspec.conformance'} & set(sys.modules)\n"
+    )
+    assert "1 passed" in run_pytest(tmp_path, "-pno:hypothesispytest").stdout
+
+
+def test_the_manual_s_example(cpu, tmp_path):
+    manual = (REPOSITORY / "docs/writing-tests.md").read_text()
+    (tmp_path / "test_mask.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
+    done = run_pytest(tmp_path, "--sycl-device", cpu.filter)
+    assert f" {len(cpu.sub_group_sizes)} passed in" in done.stdout
