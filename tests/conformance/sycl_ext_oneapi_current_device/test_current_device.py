@@ -7,6 +7,8 @@ from syclspec.testing import Suite, covers, expect, unsupported, untested
 suite = Suite(
     "sycl_ext_oneapi_current_device",
     host="""
+    #include "../sub_devices.hpp"
+
     using namespace sycl::ext::oneapi::experimental::this_thread;
 
     // The default device first. Sub-devices give a machine with one device some others.
@@ -14,10 +16,7 @@ suite = Suite(
       std::vector<sycl::device> all{sycl::device{sycl::default_selector_v}};
       for (auto &root : sycl::device::get_devices())
         if (root != all[0]) all.push_back(root);
-      constexpr auto equally = sycl::info::partition_property::partition_equally;
-      auto ways = tested.get_info<sycl::info::device::partition_properties>();
-      if (std::count(ways.begin(), ways.end(), equally))
-        for (auto &part : tested.create_sub_devices<equally>(1)) all.push_back(part);
+      for (auto &part : sub_devices(tested)) all.push_back(part);
       return all;
     }
 

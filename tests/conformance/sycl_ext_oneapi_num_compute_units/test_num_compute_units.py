@@ -5,6 +5,8 @@ from syclspec.testing import Suite, covers, expect, unsupported
 suite = Suite(
     "sycl_ext_oneapi_num_compute_units",
     host="""
+    #include "../sub_devices.hpp"
+
     size_t units(const sycl::device &device) {
       return device.get_info<sycl::ext::oneapi::info::device::num_compute_units>();
     }
@@ -23,12 +25,8 @@ ask_in_several_ways = suite.host(
 
 ask_sub_devices = suite.host(
     """
-    constexpr auto equally = sycl::info::partition_property::partition_equally;
-    auto ways = q.get_device().get_info<sycl::info::device::partition_properties>();
     std::vector<size_t> answers;
-    if (std::count(ways.begin(), ways.end(), equally))
-      for (auto &part : q.get_device().create_sub_devices<equally>(1))
-        answers.push_back(units(part));
+    for (auto &part : sub_devices(q.get_device())) answers.push_back(units(part));
     return answers;
     """
 )

@@ -1,4 +1,6 @@
 // Two objects of each class with common reference semantics, or as many as can be had.
+#include "../sub_devices.hpp"
+
 #include <optional>
 #include <vector>
 
@@ -46,11 +48,9 @@ struct Workshop {
   }
 
   std::vector<sycl::device> devices() {
-    sycl::device device = q.get_device();
-    constexpr auto equally = sycl::info::partition_property::partition_equally;
-    auto ways = device.get_info<sycl::info::device::partition_properties>();
-    if (!std::count(ways.begin(), ways.end(), equally)) return sycl::device::get_devices();
-    return {device, device.create_sub_devices<equally>(1).at(0)};
+    std::vector<sycl::device> parts = sub_devices(q.get_device());
+    if (parts.empty()) return sycl::device::get_devices();
+    return {q.get_device(), parts[0]};
   }
 
   // A whole buffer and a sub-buffer: a weak_object must remember which part it stands for.
