@@ -107,6 +107,16 @@ OPEN = "__unspecified"
         ('__SYCL_DEPRECATED("old")\nSYCL_EXTERNAL void f();', ["[[deprecated]] void f()"]),
         ("typedef struct { int n; } s; typedef int i;", ["struct s", "int n", "using i = int"]),
         ("struct s { union { int a; float b; }; };", ["struct s", "int a", "float b"]),
+        (
+            "size_t a\nunsigned int b\nbox<T> *c\nint d;",
+            ["size_t a", "unsigned int b", "box<T>* c", "int d"],
+        ),
+        ("static const unsigned int\nf(const T\n t);", ["static const unsigned int f(const T t)"]),
+        (
+            "template <int N = A ? 1 : /* any */> struct s;",
+            [f"template <int N = A ? 1 : {OPEN}> struct s"],
+        ),
+        ("void put-back(); // exposition only", []),
         ("int a = 1, b;", ["int a = 1", "int b"]),
         ("constexpr tag t{};", ["constexpr tag t = {}"]),
         ("class s { int a; public: int b; private: int c d e; };", ["class s", "int b"]),
@@ -133,6 +143,7 @@ def test_pseudo_code_is_read_without_complaint(code, expected):
         ("void f(Ts&& values...);", "void f(Ts&&... values)"),
         ("void f(const T& &value);", "void f(const T& value)"),
         ("void f(int n,);", "void f(int n)"),
+        ("void f(size_t *a\n const T& b);", "void f(size_t* a, const T& b)"),
         ("void f(sycl:queue q);", "void f(sycl::queue q)"),
         ("template <typename T>> void f();", "template <typename T> void f()"),
     ],
@@ -143,11 +154,12 @@ def test_a_slip_is_mended_and_reported(code, meant):
 
 
 BROKEN = [
-    "void f(int a b);",
     "void f(int n;",
+    "int lane-count();",
     "int int x y;",
     "template <int N void f();",
     "using t = ;",
+    f"int {'*' * 3000} a[2];",
 ]
 
 
@@ -156,6 +168,12 @@ def test_a_broken_declaration_does_not_lose_its_neighbours(broken):
     code = f"struct s {{\n  void before();\n  {broken}\n  void after();\n}};\nvoid last();"
     assert signatures(code) == ["struct s", "void before()", "void after()", "void last()"]
     assert [(fault.at.line, fault.certain) for fault in read_synopsis(code).faults] == [(2, False)]
+
+
+def test_a_function_with_a_broken_parameter_is_reported_and_kept():
+    code = "template <class T> T f(T a b, int n = 1) const;"
+    assert signatures(code) == [f"template <typename T> T f({OPEN}, int n = 1) const"]
+    assert len(read_synopsis(code).faults) == 1
 
 
 def test_callouts_and_comments_go_to_their_declarations():
@@ -234,7 +252,7 @@ def test_any_text_is_read_and_every_line_exists(code):
 
 @given(st.lists(st.sampled_from([code for code in VALID if "(" in code]), max_size=6), st.data())
 def test_semicolons_and_broken_neighbours_make_no_difference(codes, data):
-    endings = st.sampled_from([";", "", "; (1)", " // a remark", ";\nvoid g(int a b);"])
+    endings = st.sampled_from([";", "", "; (1)", " // a remark", ";\nint int x y;"])
     text = "\n".join(code + data.draw(endings) for code in codes)
     assert signatures(text) == codes
 

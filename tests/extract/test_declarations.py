@@ -68,6 +68,11 @@ SCOPES = {
         + table(MEMBERS, "|`event ext_acme_f(int n)` |Acts."),
         ["sycl::handler::ext_acme_f(int)", "sycl::queue::ext_acme_f(int)"],
     ),
+    "class stated for the whole spec": (
+        "All of the functions are member functions of the `sub_group` class.\n\n==== Loads\n"
+        + code("int load(int* p);"),
+        ["sycl::sub_group::load(int*)"],
+    ),
     "namespace in prose": (
         "All of this is in the `sycl::ext::acme::lanes` namespace.\n\n==== Types\n"
         + code("enum class side { left };"),
@@ -75,6 +80,10 @@ SCOPES = {
     ),
     "member found only in a table": (
         SET + "Members of `lane_set`:\n" + table(MEMBERS, "|`int size()` |Counts."),
+        [*SET_IDS, "A::lane_set::size()"],
+    ),
+    "member of the class above": (
+        SET + table(MEMBERS, "|`int size()` |Counts."),
         [*SET_IDS, "A::lane_set::size()"],
     ),
     "constructor found only in a table": (
@@ -199,6 +208,16 @@ def test_core_names_shown_for_context_are_left_out(read):
     assert all(each.extends_core and each.parent is None for each in extension.declarations)
 
 
+def test_members_added_to_another_extensions_class(read):
+    extension = read("This adds a member to the `lane_graph` class:\n" + code("void trim();"))
+    assert ids(extension) == ["A::lane_graph::trim()"]
+    assert (extension.declarations[0].kind, extension.declarations[0].extends_core) == (
+        Kind.METHOD,
+        True,
+    )
+    assert [finding.rule for finding in extension.findings] == ["scope-assumed"]
+
+
 def test_sycl_kinds(read):
     extension = read(
         acme(
@@ -282,6 +301,7 @@ def test_exposition_only_types_become_unspecified(read):
     [
         acme("void f();\n#if SYCL_EXT_ACME_LANES >= 2\nvoid g();\n#endif"),
         acme("void f();\nvoid g(); // since version 2"),
+        acme("void f(); (1)\nvoid g(); (2)") + "NOTE: (2) is available starting in revision 2.",
         acme("void f();")
         + "NOTE: What follows below was added in revision 2.\n"
         + acme("void g();"),

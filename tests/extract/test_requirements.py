@@ -59,6 +59,15 @@ def test_numbers_choose_overloads(read, clause, overloads):
     assert requirements(read(PAIR + clause)) == [(f"f({t})/effects", "Acts.") for t in overloads]
 
 
+def test_a_number_before_a_label_holds_until_the_next(read):
+    text = "(1) _Effects_: One.\n\n_Throws_: Never.\n\n(3) _Effects_: Three."
+    assert requirements(read(PAIR + text)) == [
+        ("f(int)/effects", "One."),
+        ("f(int)/throws", "Never."),
+        ("f(float)/effects", "Three."),
+    ]
+
+
 def test_a_clause_runs_on_through_lists_and_around_notes(read):
     text = """_Throws:_
 

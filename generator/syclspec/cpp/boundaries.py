@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from syclspec.cpp.grammar import NOT_CALLS
+from syclspec.cpp.grammar import NOT_CALLS, SPECIFIERS
 from syclspec.cpp.tokens import Token, is_word
+from syclspec.cpp.types import KEYWORDS
 
 ACCESS = frozenset({"public", "protected", "private"})
 _TYPE_KEYS = frozenset({"class", "struct", "union", "enum"})
 _OPENERS = ACCESS | {"template", "using", "typedef", "namespace", "friend", "enum"}
+_NO_DECLARATORS = _TYPE_KEYS | {"namespace", "using", "operator"}
+_SPECIFIERS = SPECIFIERS | {"const", "volatile", "typename", "typedef", "mutable"}
 _AFTER_PARAMETERS = frozenset({"noexcept", "requires", "override", "final", "throw"})
 
 
@@ -26,6 +29,7 @@ def next_statement(
     tokens: Sequence[Token], closers: Mapping[int, int], start: int, limit: int
 ) -> Statement:
     index = start
+    names = 0  # a type and a name make a whole declaration
     begun = is_function = has_value = has_initialisers = False
     while index < limit:
         text = tokens[index].text
@@ -35,7 +39,11 @@ def next_statement(
         if text == "}":
             return Statement(start, index, max(index, start + 1))
         new_line = index > start and tokens[index - 1].line < tokens[index].line
-        if begun and new_line and _starts_another(tokens, index, is_function, has_value):
+        if (
+            begun
+            and new_line
+            and _starts_another(tokens, index, is_function, has_value or names > 1)
+        ):
             return Statement(start, index, index)
         if text == "{" and not has_value and not (has_initialisers and is_word(previous)):
             return _with_body(tokens, start, index, min(closers.get(index, limit), limit), limit)
@@ -50,6 +58,14 @@ def next_statement(
                 "::",
             }
             begun = not (is_prefix or is_operand or (text == "(" and _is_macro(previous)))
+        if text in _NO_DECLARATORS:
+            names = -len(tokens)
+        elif begun and previous != "::" and is_word(text) and text not in _SPECIFIERS:
+            names += (
+                not (text in KEYWORDS and previous in KEYWORDS - _SPECIFIERS)
+                and not _is_macro(text)
+                and text[:2] != "__"
+            )
         index = closers.get(index, index) + 1
     return Statement(start, limit, limit)
 
@@ -73,6 +89,8 @@ def _starts_another(
         return not (
             ends or (following and following.text in {";", "{", "=", "noexcept", "&", "->"})
         )
+    if not is_function and following and following.text in {"(", ";"}:
+        return False  # the name, below what goes before it
     if is_function or (has_value and previous not in {"const", "unsigned"}):
         return (
             is_word(text)

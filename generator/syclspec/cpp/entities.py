@@ -22,6 +22,7 @@ class Entity:
     comment: str = ""  # what is written above it or beside it
     comment_line: int = 0
     has_statements: bool = False  # in a function's body
+    is_partial: bool = False  # a parameter could not be read, and is left unspecified
     hidden: bool = False  # private, or for exposition only
 
     def walk(self) -> list["Entity"]:

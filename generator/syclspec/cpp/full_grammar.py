@@ -52,12 +52,17 @@ def parse_data(tokens: Sequence[str]) -> list[Declarator]:
 
 
 def _tokens(node: Any) -> tuple[str, ...]:
-    return tuple(tokenize(node.format())) if node else ()
+    try:
+        return tuple(tokenize(node.format())) if node else ()
+    except RecursionError:
+        raise UnreadableError("its type is too complex") from None
 
 
 def _parse(skeleton: Sequence[str]) -> ClassScope:
     try:
         return parse_string(f"struct S_ {{ {' '.join(skeleton)} ; }};").namespace.classes[0]
+    except RecursionError:
+        raise UnreadableError("its type is too complex") from None
     except (CxxParseError, IndexError) as error:
         found = re.search(r"unexpected '(?!Masked\d|[f;}]')(.*?)'", str(error))
         cause = f"`{found[1]}` is unexpected" if found else "it is not a declaration"

@@ -25,7 +25,7 @@ from syclspec.model.declarations import (
 )
 
 _MASK = re.compile(r"Masked(\d+)_")
-_SPECIFIERS = frozenset(
+SPECIFIERS = frozenset(
     {"static", "inline", "constexpr", "consteval", "explicit", "friend", "virtual", "extern"}
 )
 NOT_CALLS = frozenset({"decltype", "noexcept", "alignas", "sizeof", "requires", "explicit"})
@@ -85,8 +85,8 @@ def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
     """A function, variable or alias, given without template head, body and semicolon."""
     masks = _Masks()
     skeleton = masks.hide(tokens)
-    specifiers = [token for token in skeleton if token in _SPECIFIERS]
-    skeleton = [token for token in skeleton if token not in _SPECIFIERS]
+    specifiers = [token for token in skeleton if token in SPECIFIERS]
+    skeleton = [token for token in skeleton if token not in SPECIFIERS]
     qualifiers = tuple(
         Qualifier(word.replace("consteval", "constexpr")) for word in specifiers if word != "extern"
     )

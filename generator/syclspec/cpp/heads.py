@@ -4,13 +4,13 @@ import re
 from itertools import pairwise
 
 from syclspec.cpp.entities import UnreadableError
-from syclspec.cpp.grammar import parse_template_parameters
-from syclspec.cpp.tokens import is_word, match_brackets, spell
+from syclspec.cpp.grammar import parse_statement, parse_template_parameters
+from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas
 from syclspec.cpp.types import split_arguments
-from syclspec.model.declarations import TemplateParameter
+from syclspec.model.declarations import UNSPECIFIED, TemplateParameter
 
 _UNCERTAIN = re.compile(
-    r"_|[A-Z][A-Z_0-9]{2,}\Z|[\"'\[]|\.\.\.|(requires|concept|extern|throw|this|register|operator)\Z"
+    r"_|[A-Z][A-Z_0-9]{2,}\Z|[-\"'\[]|\.\.\.|(requires|concept|extern|throw|this|register|operator)\Z"
 )
 _CONTROL = frozenset(
     {"if", "else", "for", "while", "do", "switch", "return", "try", "catch", "throw", "new"}
@@ -112,3 +112,22 @@ def type_name(texts: list[str]) -> tuple[str, tuple[str, ...], tuple[str, ...] |
 def is_certainly_cpp(texts: list[str]) -> bool:
     """Whether nothing here could be a placeholder, a macro or syntax that we do not know."""
     return not any(_UNCERTAIN.match(text) for text in texts) and "::*" not in "".join(texts)
+
+
+def with_open_parameters(texts: list[str]) -> list[str]:
+    """A function's tokens, with a placeholder for each parameter that cannot be read."""
+    closers = match_brackets(texts)
+    opening = 0
+    while opening < len(texts) and texts[opening] != "(":
+        opening = closers.get(opening, opening) + 1
+    if opening not in closers:
+        return texts
+    inside = texts[opening + 1 : closers[opening]]
+    kept: list[str] = []
+    for part in split_at_commas(inside):
+        try:
+            parse_statement(("void", "f", "(", *inside[part], ")"))
+            kept += [",", *inside[part]]
+        except UnreadableError:
+            kept += [",", UNSPECIFIED]
+    return [*texts[: opening + 1], *kept[1:], *texts[closers[opening] :]]

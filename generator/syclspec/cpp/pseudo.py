@@ -81,7 +81,9 @@ def _open_word(match: re.Match[str]) -> str:
     before = match.string[max(match.start() - 80, 0) : match.start()].rstrip()
     after = match.string[match.end() : match.end() + 80].lstrip()[:1]
     if match["hyphenated"] and after == "(":
-        return "__" + match[0].replace("-", "")  # C++'s way to write a name for exposition
+        return match[
+            0
+        ]  # a function's name, which is reported unless it is said to be for exposition
     is_enumerator = before.endswith(("{", ",")) and after in {",", "}", "=", "/"}
     is_name = is_word(match[0]) and not match[0].startswith("_")
     if (is_name and is_enumerator) or before.endswith("::"):
@@ -112,7 +114,7 @@ def _stands_in(token: Token, previous: Token, following: Token, second: Token) -
     ends = following.text in {";", ",", ")", ">", "}", ""}
     if previous.text in {"=", "->"}:
         return ends or (following.line > token.line == previous.line and _is_open(token))
-    if previous.text == ":" and following.text in {"{", ";"}:
+    if previous.text == ":" and following.text in {"{", ";", ">", ",", ")"}:
         return True
     if following.text == "<" and following.line == token.line and token.text != "...":
         return previous.text in _SPECIFIERS

@@ -47,6 +47,8 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
     has_stray = texts.count(">") > texts.count("<")
     closed = {index - 2 for index in match_brackets(texts).values()} if has_stray else set()
 
+    depth = 0
+
     def report(at: Token, found: list[str], meant: str, message: str) -> None:
         written = spell(found)
         remedy = f"Write `{meant}`." if meant else "Remove it."
@@ -54,6 +56,7 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
 
     for index, token in enumerate(tokens):
         earlier, before, text, after = texts[index : index + 4]
+        depth += (before == "(") - (before == ")")
         if text == "..." and after in {",", ")", ">"} and _is_pack_name(earlier, before):
             message = f"The dots of the pack `{before}` must come before its name."
             report(token, [before, text], f"{earlier}... {before}", message)
@@ -64,6 +67,10 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
             report(token, [text, after], "", "No parameter follows this comma.")
         elif has_stray and text == before == ">" and index not in closed:
             report(token, [before, text], "", "This `>` closes nothing.")
+        elif depth == 1 and _follows_whole_parameter(tokens, index):
+            message = f"A comma is missing after `{before}`."
+            report(tokens[index - 1], [before], f"{before},", message)
+            result += [token.becoming(","), token]
         elif text == ":" and _is_half_a_scope(tokens, index):
             message = f"`{before}:{after}` has a single colon."
             report(token, [before, text, after], f"{before}::{after}", message)
@@ -71,6 +78,19 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
         else:
             result.append(token)
     return result
+
+
+def _follows_whole_parameter(tokens: list[Token], index: int) -> bool:
+    """Whether a line starts with a type here, and the one before ended in a type and a name."""
+    if not 2 <= index < len(tokens) - 1 or tokens[index - 1].line == tokens[index].line:
+        return False
+    earlier, name, text, after = (token.text for token in tokens[index - 2 : index + 2])
+    starts_parameter = is_word(text) and after not in {",", ")", "="}
+    return (
+        starts_parameter
+        and (_is_pack_name(earlier, name) or (earlier in "*>" and _is_pack_name("&", name)))
+        and earlier != "typename"
+    )
 
 
 def _is_pack_name(earlier: str, name: str) -> bool:

@@ -107,21 +107,28 @@ class _Reader:
         except UnreadableError as error:
             if _EXPOSITION.search(self._remarks(statement, statement.end - 1).text):
                 return []
-            written = spell(texts)
-            shown = written if len(written) <= 70 else f"{written[:67]}..."
-            message = f"Cannot read `{shown}`: {error}."
-            remedy = "Correct it, or give the declaration in an erratum."
             is_ended = self.texts[statement.end - 1] == ";" and not statement.body
             certain = bool(namespace) and is_ended and heads.is_certainly_cpp(texts)
-            fault = Fault(at=first, message=message, remedy=remedy, subject=shown, certain=certain)
-            self.result.faults.append(fault)
-            return []
+            self.result.faults.append(_unreadable(first, texts, str(error), certain))
+            entities = self._salvaged(head, statement)
         for entity in entities:
             self._annotate(entity, statement, since, attributes)
             entity.namespace = namespace
         if entities and not entities[0].declaration.name:
             return _hoisted(entities[0])
         return entities
+
+    def _salvaged(self, head: list[Token], statement: Statement) -> list[Entity]:
+        """A function with a broken parameter is still declared, and still described."""
+        try:
+            templates, texts = heads.template_head([token.text for token in repaired(head, [])])
+            found = self._function_or_data(heads.with_open_parameters(texts), statement)
+        except UnreadableError:
+            return []
+        for entity in found:
+            entity.declaration = replace(entity.declaration, template_parameters=templates)
+            entity.is_partial = True
+        return [entity for entity in found if entity.declaration.kind is Kind.FUNCTION]
 
     def _remarks(self, statement: Statement, last: int) -> Remarks:
         return self.comments.about(
@@ -261,6 +268,14 @@ class _Reader:
         return token.text in {",", ";"} or (
             previous.line < token.line and ended and is_word(token.text)
         )
+
+
+def _unreadable(at: Token, texts: list[str], cause: str, certain: bool) -> Fault:
+    written = spell(texts)
+    shown = written if len(written) <= 70 else f"{written[:67]}..."
+    message = f"Cannot read `{shown}`: {cause}."
+    remedy = "Correct it, or give the declaration in an erratum."
+    return Fault(at=at, message=message, remedy=remedy, subject=shown, certain=certain)
 
 
 def _hoisted(anonymous: Entity) -> list[Entity]:

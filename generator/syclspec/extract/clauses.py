@@ -37,9 +37,13 @@ class Label(NamedTuple):
     kind: str
     overloads: tuple[str, ...]
     rest: str
+    lasting: bool = False  # `(1) Effects:` gives its number to the clauses after it too
 
 
 def read_label(text: str) -> Label | None:
+    if text.startswith("(") and (number := re.match(rf"{_NUMBERS}:? ?", text)):
+        label = read_label(text[number.end() :]) if text[number.end() :][:1] != "(" else None
+        return label and label._replace(overloads=_numbers(number[0]), lasting=True)
     match = _LABEL.match(text)
     if not match or ("::" in match[0] and not match[0][-1].isspace() and text != match[0]):
         return None
@@ -58,3 +62,8 @@ def _numbers(text: str) -> tuple[str, ...]:
     for first, last, single in _RANGE.findall(text):
         numbers += [single] if single else map(str, range(int(first), int(last) + 1))
     return tuple(numbers)
+
+
+def cited_overloads(text: str) -> tuple[str, ...]:
+    """Every number in brackets: ("7", "8") for "(7) and (8) are new"."""
+    return tuple(number for found in re.findall(_NUMBERS, text) for number in _numbers(found))

@@ -16,7 +16,7 @@ def is_operator_family(entity: Entity) -> bool:
     return _PLACEHOLDER.match(entity.declaration.name) is not None
 
 
-def expand_operators(entities: list[Entity], description: str) -> list[Entity]:
+def expand_operators(entities: list[Entity], description: list[str]) -> list[Entity]:
     """A comment's list of operators holds until the next; else the description gives it."""
     result = []
     comment = ""
@@ -25,7 +25,9 @@ def expand_operators(entities: list[Entity], description: str) -> list[Entity]:
         match = _PLACEHOLDER.match(entity.declaration.name)
         if match and _symbols(match[1], entity.comment):
             comment, entity.comment = entity.comment, ""
-        symbols = match and (_symbols(match[1], comment) or _symbols(match[1], description))
+        symbols = match and (
+            _symbols(match[1], comment) or _symbols(match[1], " ".join(description))
+        )
         names = [f"operator{symbol}{match[2]}" for symbol in symbols] if match and symbols else []
         result += [
             replace(entity, declaration=replace(entity.declaration, name=name)) for name in names

@@ -153,7 +153,7 @@ class _Flow:
             if self._starts_with_signature(prose, run[0], context):
                 continue
             if context.form != "note" and (label := read_label(text)):
-                prose.label, prose.overloads, prose.text = label
+                prose.label, prose.overloads, prose.text, prose.overloads_last = label
                 self.open_note = []
             self._mark_notes(prose)
             self.add(prose, context)

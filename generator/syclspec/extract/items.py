@@ -31,6 +31,7 @@ class Prose(Item):
     describes: bool = False  # in the cell that describes its row's subject
     label: str | None = None  # "returns", which is then not part of the text
     overloads: tuple[str, ...] = ()  # ("1", "2") for `Returns (1-2):`
+    overloads_last: bool = False  # they hold for the clauses that follow
 
 
 @dataclass(kw_only=True, eq=False)

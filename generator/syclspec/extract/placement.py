@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
 from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter
 from syclspec.cpp.entities import Entity
@@ -12,7 +13,7 @@ from syclspec.extract.findings import Findings
 from syclspec.extract.items import Snippet
 from syclspec.extract.registry import Mention, Record, Registry, shape
 from syclspec.extract.roles import is_made_up
-from syclspec.extract.scopes import Scopes, absolute
+from syclspec.extract.scopes import Scopes, absolute, is_member_operator
 from syclspec.model.declarations import (
     Declaration,
     Kind,
@@ -21,6 +22,7 @@ from syclspec.model.declarations import (
     TemplateParameter,
 )
 
+_Owner = Literal["this spec", "another", None]  # of the class that a scope is; None for a namespace
 _TYPES = CLASSES | {Kind.ENUM}
 _EXPOSITION_NAME = re.compile(r"__\w+__\Z")
 _NO_RESULT = {Kind.CONSTRUCTOR, Kind.DESTRUCTOR}
@@ -81,7 +83,9 @@ class Placer:
             found = self.registry.find(f"{scope}::{declaration.name}")
             alike = [record for record in alike if record.declaration.scope == scope] or found[:1]
         same = self.registry.same(declaration, snippet.position, scope)
-        same.sort(key=lambda each: (each.described, shape(each.declaration) != shape(declaration)))
+        if len(same) > 1:
+            wanted = shape(declaration)
+            same.sort(key=lambda record: (record.described, record.shape != wanted))
         if same and not same[0].described and same[0].item is not snippet:
             self._restate(snippet, entity, same[0])
         elif alike and not guess:
@@ -121,11 +125,19 @@ class Placer:
             if scope:
                 self.enter(snippet, entity, scope, "prose")
                 return
+        line = snippet.lines[declaration.line]
         scope = self.scopes.from_prose(snippet, declaration)
         if scope and not (declaration.kind in _TYPES and is_core_type(scope)):
             self.enter(snippet, entity, scope, "prose")
-        elif self.enter(snippet, entity, scope := self.scopes.assumed(snippet.position), "assumed"):
-            self.findings.scope_assumed(snippet.lines[declaration.line], declaration.name, scope)
+            return
+        scope = self.scopes.foreign_class(snippet)
+        if scope is None and is_member_operator(declaration):
+            message = f"`{declaration.name}` must be a member, and the spec names no class for it."
+            self.findings.unread(line, declaration.name, message, "Show it within its class.")
+            return
+        scope = scope or self.scopes.assumed(snippet.position)
+        if self.enter(snippet, entity, scope, "assumed"):
+            self.findings.scope_assumed(line, declaration.name, scope)
 
     def _describes_stand_in(self, snippet: Snippet, entity: Entity) -> bool:
         """A member of `__group__` is described once for every class that has all its members."""
@@ -168,7 +180,8 @@ class Placer:
             return False
         depth = parent is not None
         parent = parent or self.registry.find_type(scope)
-        declaration = _located(snippet, entity, scope, source, parent is not None, outer)
+        owner = self._owner(scope, parent, entity.declaration)
+        declaration = _located(snippet, entity, scope, source, owner, outer)
         if parent is None and _is_core_excerpt(declaration, entity):
             templates = declaration.template_parameters or ()
             for member in _new_members(entity):
@@ -189,6 +202,12 @@ class Placer:
             self.enter(snippet, member, declaration.qualified_name, source, record)
         return True
 
+    def _owner(self, scope: str, parent: Record | None, member: Declaration) -> _Owner:
+        if parent:
+            return "this spec"
+        is_class = scope in self.scopes.foreign_classes or _is_class_name(scope, member)
+        return "another" if is_class else None
+
     def _has_result(self, snippet: Snippet, entity: Entity, scope: str) -> bool:
         declaration = entity.declaration
         owner = scope.rpartition("::")[2]
@@ -204,8 +223,9 @@ class Placer:
     ) -> Record | None:
         same = self.registry.same(declaration, snippet.position, declaration.scope)
         same = [record for record in same if record.parent is parent]
+        wanted = shape(declaration) if same else None
         for record in same:
-            if declaration.kind not in FUNCTIONS or shape(record.declaration) == shape(declaration):
+            if declaration.kind not in FUNCTIONS or record.shape == wanted:
                 return record
         is_template = declaration.template_parameters is not None
         return next((r for r in same if not is_template or _awaits_description(r, snippet)), None)
@@ -217,7 +237,7 @@ class Placer:
             entity,
             original.scope,
             "prose",
-            record.parent is not None,
+            self._owner(original.scope, record.parent, entity.declaration),
             original.scope_template_parameters,
         )
         if original.kind in _TYPES and entity.members:
@@ -240,14 +260,13 @@ def _located(
     entity: Entity,
     scope: str,
     source: ScopeSource,
-    in_own: bool,
+    owner: _Owner,
     outer: tuple[TemplateParameter, ...],
 ) -> Declaration:
     declaration = entity.declaration
     line = snippet.lines[declaration.line]
-    extends_core = not in_own and _is_class_name(scope, declaration)
     kind, qualifiers = declaration.kind, declaration.qualifiers
-    if in_own or extends_core:
+    if owner:
         if kind is Kind.FUNCTION and Qualifier.FRIEND not in qualifiers:
             kind = Kind.METHOD
         elif kind is Kind.VARIABLE and not {Qualifier.STATIC, Qualifier.CONSTEXPR} & {*qualifiers}:
@@ -259,7 +278,7 @@ def _located(
         kind=kind,
         file=line.file,
         line=line.number,
-        extends_core=extends_core,
+        extends_core=owner == "another",
         scope_source=source,
         scope_template_parameters=outer,
     )

@@ -164,7 +164,7 @@ class _Interface:
                 message = "This statement is in a synopsis, and declares nothing."
                 remedy = "Correct it, or move it to an example."
                 self.findings.unread(line, line.text.strip(), message, remedy)
-        description = " ".join(prose.text for prose in (*snippet.following, *snippet.lead[:1]))
+        description = [prose.text for prose in (*snippet.following, *snippet.lead[:1])]
         entities = families.expand_operators(synopsis.entities, description)
         macro = self.extension.feature_macro
         return [

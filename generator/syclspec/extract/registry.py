@@ -3,6 +3,7 @@
 from bisect import bisect_right, insort
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter, normalize_type, template_renames
 from syclspec.extract.items import Item, Snippet
@@ -27,6 +28,10 @@ class Record:
     @property
     def position(self) -> int:
         return self.item.position
+
+    @cached_property
+    def shape(self) -> tuple[object, ...]:
+        return shape(self.declaration)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from syclspec.model.declarations import Kind
 
 _CONSTRAINT = re.compile(r"\b(available only|only available|available (if|when))\b", re.IGNORECASE)
 _CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z", re.IGNORECASE)
-_INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]*[.:]?\Z")
+_INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]{0,300}[.:]?\Z")
 _SENTENCE = re.compile(r"(?<=\.) (?=[A-Z`])")
 _OPENING = re.compile(r"(?:\S+ ?){0,7}")
 _ILLUSTRATES = re.compile(r"(For example|Examples?\b|An example|The examples?\b|Consider\b)")
@@ -169,6 +169,8 @@ class _Reader:
             self._loose(prose)
 
     def _labelled(self, prose: Prose) -> None:
+        if prose.overloads_last:
+            self.overloads = prose.overloads
         records = self._numbered(prose.overloads) if prose.label else []
         clause = self._open(prose.label or "", prose, records)
         clause.parts.append(prose.text)

@@ -14,8 +14,11 @@ from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 _CPP = frozenset({"c++", "cpp", "cxx", "cc", "c", "h", "hpp", "sycl", "linenums", ""})
 _LOOKS_LIKE_CODE = re.compile(
-    r"[;{]|\)\s*(const|noexcept|\(\d+\))?\s*$|^\s*#\s*[a-z]", re.MULTILINE
+    r"[;{]|\)[ \t]*(const|noexcept|\(\d+\))?$|^[ \t]*#\s*[a-z]", re.MULTILINE
 )
+_RUNS = re.compile(r"\[[=&]\] ?[({]|^[ \t]*(for|while|if) ?\(|\bmain ?\(", re.MULTILINE)
+_OPENS_SCOPE = re.compile(r"\b(namespace [\w: ]+|class [a-z_]+\s*)\{")
+_NEARBY = 800  # characters of the paragraph before some code
 _SHELL = re.compile(r"\s*(\$|>|clang\+\+|icpx|dpcpp|export)\s")
 _ANNOUNCES_EXAMPLE = re.compile(
     r"\bexamples?\b|\be\.g\.[,:]?$|\bfor instance\b|\bsnippet\b|\billustrat|\bdemonstrat"
@@ -51,13 +54,29 @@ def role_from_text(snippet: Snippet) -> Role | None:
     if zone is Zone.EXAMPLES:
         return "other" if snippet.inline else "example"
     is_exposition = any(_EXPOSITION.match(prose.text) for prose in snippet.following[:1])
-    return "other" if is_exposition or is_replaced_text(snippet) else None
+    if is_exposition or is_replaced_text(snippet):
+        return "other"
+    code = snippet.code
+    if not snippet.marked and _RUNS.search(code) and not _OPENS_SCOPE.search(code):
+        return _role_of_other_code(snippet, _introduction(snippet))
+    return None
+
+
+def _role_of_other_code(snippet: Snippet, introduction: str) -> Role:
+    """An example, unless the code is part of a sentence that specifies something."""
+    is_body = _in_clause(snippet) or _ANNOUNCES_BODY.search(introduction)
+    is_example = not is_body or _ANNOUNCES_EXAMPLE.search(introduction)
+    return "example" if is_example and not snippet.inline else "other"
+
+
+def _in_clause(snippet: Snippet) -> bool:
+    return any(prose.label and prose.text.endswith(":") for prose in snippet.lead[:1])
 
 
 def is_replaced_text(snippet: Snippet) -> bool:
     """Whether this is the core specification's old text, in a list of edits to it."""
     introduction = snippet.lead[0].text if snippet.lead else snippet.place.heading
-    return _REPLACED_TEXT.match(introduction) is not None and " with" not in introduction
+    return _REPLACED_TEXT.match(introduction[:_NEARBY]) is not None and " with" not in introduction
 
 
 def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str]) -> Role:
@@ -66,8 +85,7 @@ def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str
     introduction = _introduction(snippet)
     is_example = _ANNOUNCES_EXAMPLE.search(introduction) is not None
     announces_api = _ANNOUNCES_API.search(introduction) is not None and not is_example
-    in_clause = any(prose.label and prose.text.endswith(":") for prose in snippet.lead[:1])
-    not_api: Role = "other" if snippet.inline or (in_clause and not is_example) else "example"
+    not_api = _role_of_other_code(snippet, introduction)
     if 2 * sum(map(is_made_up, entities)) > len(entities) or snippet.in_note:
         return not_api
     if synopsis.namespaces:
@@ -80,14 +98,18 @@ def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str
         return "synopsis" if entities or synopsis.faults or not snippet.inline else "other"
     if synopsis.statements or any(map(_is_definition, entities)):
         return not_api
-    if snippet.is_described and not in_clause and any(map(_could_be_api, entities)):
+    if snippet.is_described and not _in_clause(snippet) and any(map(_could_be_api, entities)):
         return "synopsis"
     if is_example:
         return not_api
     api = sum(_could_be_api(entity) or entity.declaration.name in declared for entity in entities)
     if api and 2 * api >= len(entities):
         return "synopsis"
-    is_unread = synopsis.faults and not entities and (snippet.is_described or announces_api)
+    is_unread = (
+        synopsis.faults
+        and all(e.is_partial for e in entities)
+        and (snippet.is_described or announces_api)
+    )
     is_constant = announces_api and entities and all(map(_is_constant_or_alias, entities))
     return "synopsis" if is_unread or is_constant else not_api
 
@@ -134,7 +156,7 @@ def _introduction(snippet: Snippet) -> str:
     prose = snippet.lead[0]
     if prose.position < snippet.position - 1:
         return snippet.title
-    sentences = re.split(r"(?<!e\.g\.)(?<=[.!?]) (?=[A-Z])", prose.text)
+    sentences = re.split(r"(?<!e\.g\.)(?<=[.!?]) (?=[A-Z])", prose.text[-_NEARBY:])
     chosen = [s for s in sentences[:-1] if re.search(r"\b(following|below)\b", s)] + sentences[-1:]
     if not prose.text.endswith(":"):
         chosen = [s for s in chosen if not re.search(r"\b(above|for example)\b", s, re.IGNORECASE)]
@@ -158,6 +180,8 @@ def _is_definition(entity: Entity) -> bool:
 def _could_be_api(entity: Entity) -> bool:
     declaration = entity.declaration
     is_template = declaration.template_parameters is not None
+    if entity.is_partial:
+        return False  # most likely an object with a constructor's arguments
     if declaration.kind in FUNCTIONS:
         # `queue q(dev);` and `wait(e);` parse as functions too.
         unnamed = [each for each in declaration.parameters if not each.name]

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from syclspec.cpp import CLASSES
+from syclspec.cpp import CLASSES, is_conversion
 from syclspec.extract.core import CORE_CLASSES, CORE_MEMBERS, core_type, has_vendor_prefix
 from syclspec.extract.items import Item, Names, Prose, Snippet
-from syclspec.extract.registry import Registry
+from syclspec.extract.registry import Record, Registry
 from syclspec.extract.zones import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier
 
@@ -22,6 +22,11 @@ _CLASS_MENTION = re.compile(
     rf"|\b(?:class|struct)(?: template)? {_TYPE.format('after')}",
     re.IGNORECASE,
 )
+_ALL_MEMBERS = re.compile(
+    r"(?:These|All)(?: \w+){0,5} (?:is|are)(?: \w+){0,2} (?:member functions|members|methods)"
+    rf" of (?:the )?(?:class )?{_TYPE.format('of')}"
+)
+_QUOTED_CLASS = re.compile(r"`((?:\w+::)*[a-z]\w*)` (?:class|struct)\b[^.`]*[.:]\Z")
 _MEMBER = re.compile(r"(?<!non-)(?<!non )\b(members?|methods?|constructors?)\b", re.IGNORECASE)
 _FREE = re.compile(
     r"\b(free|non-?\s?member|global|standalone)[- ](function|operator)", re.IGNORECASE
@@ -40,6 +45,25 @@ class ClassHint(NamedTuple):
     certain: bool  # the text says that these are its members
 
 
+class _Passage(NamedTuple):
+    says_member: bool
+    says_free: bool
+    classes: tuple[str, ...]  # what might be their names, the last sentence's first
+
+
+@lru_cache(maxsize=256)
+def _read_passage(text: str) -> _Passage:
+    sentences = reversed(re.split(r"(?<=[.:]) (?=[A-Z])", text))
+    mentions = (match for sentence in sentences for match in _CLASS_MENTION.finditer(sentence))
+    names = dict.fromkeys(match["of"] or match["before"] or match["after"] for match in mentions)
+    return _Passage(bool(_MEMBER.search(text)), bool(_FREE.search(text)), tuple(names)[:16])
+
+
+def is_member_operator(declaration: Declaration) -> bool:
+    names = {"operator()", "operator[]", "operator=", "operator->"}
+    return declaration.name in names or is_conversion(declaration)
+
+
 def absolute(parts: Sequence[str]) -> tuple[str, ...]:
     """With the `sycl` that specs leave out, and without the `cl` of SYCL 1.2.1."""
     parts = tuple(parts[1:] if tuple(parts[:2]) == ("cl", "sycl") else parts)
@@ -51,6 +75,7 @@ class Scopes:
         self._items = items
         self._registry = registry
         self._fallback = fallback
+        self.foreign_classes: set[str] = set()
         self._hints: dict[Item, ClassHint | None] = {}
 
     def resolve(self, parts: Sequence[str], position: int) -> str | None:
@@ -99,14 +124,13 @@ class Scopes:
     def _class_hint(self, item: Snippet | Names) -> ClassHint | None:
         says_member = False
         for text in _context(item):
-            if _FREE.search(text) and not says_member and not _MEMBER.search(text):
+            passage = _read_passage(text)
+            if passage.says_free and not says_member and not passage.says_member:
                 return None
-            says_member |= _MEMBER.search(text) is not None
-            for sentence in reversed(re.split(r"(?<=[.:]) (?=[A-Z])", text)):
-                for match in _CLASS_MENTION.finditer(sentence):
-                    name = match["of"] or match["before"] or match["after"]
-                    if scope := self._class(name, item.position):
-                        return ClassHint(scope, says_member)
+            says_member |= passage.says_member
+            for name in passage.classes:
+                if scope := self._class(name, item.position):
+                    return ClassHint(scope, says_member)
         return None
 
     def _class(self, name: str, position: int) -> str | None:
@@ -122,8 +146,10 @@ class Scopes:
         spelt = self.spelt_scopes(declaration.name, snippet.position)
         if hint and (hint.scope in spelt or (hint.certain and not spelt)):
             return hint.scope
-        must_be_member = has_vendor_prefix(declaration.name) or bool(
-            _ONLY_MEMBERS_HAVE.intersection(declaration.qualifiers)
+        must_be_member = (
+            has_vendor_prefix(declaration.name)
+            or is_member_operator(declaration)
+            or bool(_ONLY_MEMBERS_HAVE.intersection(declaration.qualifiers))
         )
         if hint and hint.certain and (must_be_member or hint.scope in CORE_MEMBERS):
             has_it = declaration.name in CORE_MEMBERS.get(hint.scope, ())
@@ -133,10 +159,61 @@ class Scopes:
             return spelt[0]
         if hint and must_be_member:
             return hint.scope
+        if declaration.kind not in CLASSES and (above := self.class_above(snippet, declaration)):
+            return above
         owners = [scope for scope, names in CORE_MEMBERS.items() if declaration.name in names]
         if len(owners) == 1 and any("overload" in prose.text for prose in snippet.lead):
             return owners[0]
+        if declaration.kind is Kind.FUNCTION and not _is_said_to_be_free(snippet):
+            index = bisect_right(self._stated_classes, snippet.position, key=lambda each: each[0])
+            if index:
+                return self._stated_classes[index - 1][1]
         return self.stated_namespace(snippet.position)
+
+    @cached_property
+    def _stated_classes(self) -> list[tuple[int, str]]:
+        """From sentences such as "These functions are members of the `queue` class"."""
+        return [
+            (item.position, scope)
+            for item in self._items
+            if isinstance(item, Prose) and item.form != "note"
+            if (match := _ALL_MEMBERS.match(item.text))
+            if (scope := self._class(match["of"], item.position))
+        ]
+
+    def class_above(self, snippet: Snippet, declaration: Declaration) -> str | None:
+        """For a member whose class goes unnamed: the last one shown in or above its section."""
+        passages = [_read_passage(text) for text in (snippet.title, snippet.column_heading)]
+        passages.append(_read_passage(snippet.place.heading))
+        is_member = _ONLY_MEMBERS_HAVE.intersection(declaration.qualifiers) or is_member_operator(
+            declaration
+        )
+        if not (is_member or any(each.says_member and not each.says_free for each in passages)):
+            return None
+        index = bisect_right(self._classes, snippet.position, key=lambda record: record.position)
+        nearest = self._classes[index - 1] if index else None
+        if nearest and nearest.item.place in (snippet.place, snippet.place.parent):
+            return nearest.declaration.qualified_name
+        return None
+
+    @cached_property
+    def _classes(self) -> list[Record]:
+        records = self._registry.records
+        classes = [r for r in records if r.declaration.kind in CLASSES and r.parent is None]
+        return sorted(classes, key=lambda record: record.position)
+
+    def foreign_class(self, snippet: Snippet) -> str | None:
+        """Another extension's class, to which the text says that these members are added."""
+        for prose in snippet.lead[:1]:
+            passage = _read_passage(prose.text)
+            if passage.says_member and (match := _QUOTED_CLASS.search(prose.text[-400:])):
+                *qualifier, name = match[1].split("::")
+                spelt = [self.resolve(qualifier, snippet.position)] if qualifier else []
+                spelt += self.spelt_scopes(name, snippet.position)
+                scope = f"{next(filter(None, spelt), self.assumed(snippet.position))}::{name}"
+                self.foreign_classes.add(scope)
+                return scope
+        return None
 
     def spelt_scopes(self, name: str, position: int) -> list[str]:
         """Those with which the text writes this name anywhere, the extension's own first."""
@@ -184,6 +261,10 @@ class Scopes:
             for record in self._registry.records
             if record.parent is None and re.match(r"sycl::(ext::|khr\b)", record.declaration.scope)
         )
+
+
+def _is_said_to_be_free(snippet: Snippet) -> bool:
+    return any(_read_passage(text).says_free for text in _context(snippet))
 
 
 def _context(item: Snippet | Names) -> Iterator[str]:

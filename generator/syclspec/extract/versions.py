@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from syclspec.extract.clauses import cited_overloads
 from syclspec.extract.items import Boundary, Item, Prose
-from syclspec.extract.registry import Record, Registry
+from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.spec import Version
 from syclspec.extract.zones import Place
 
@@ -25,35 +26,39 @@ def apply_versions(items: list[Item], registry: Registry, versions: tuple[Versio
     if len(values) < 2:
         return
     sections: dict[Place, int] = {}
-    subjects: list[Record] = []
-    waiting, table = 1, None
+    above: list[Mention] = []
+    waiting, table = 1, None  # a version that was announced for the next synopsis or table
     for item in items:
-        mentions = registry.mentions.get(item, [])
         if isinstance(item, Boundary):
-            subjects = []
+            above = []
             if item.kind == "section" or (item.kind == "table" and table is not None):
                 waiting, table = 1, None
         elif isinstance(item, Prose) and (value := _stated(item.text, values)):
-            named = [
-                r
-                for name in re.findall(r"`(?:\w+::)*(\w+)", item.text)
-                for r in registry.named(name, item.position)
-            ]
             if re.fullmatch(r"versions?\W*", item.place.heading, re.IGNORECASE):
                 sections[item.place.parent or item.place] = value
-            elif re.search(r"\b(below|following)\b", item.text) or not (subjects or named):
-                waiting = value
+            elif subjects := _subjects(item, above, registry):
+                _raise(subjects, value)
             else:
-                _raise(subjects if item.describes or item.label or not named else named, value)
-        elif mentions:
-            subjects = [mention.record for mention in mentions]
-            _raise(subjects, waiting)
-            waiting, table = (waiting, item.table) if item.table is not None else (1, None)
+                waiting = value
+        elif mentions := registry.mentions.get(item):
+            above = mentions
             for mention in mentions:
-                _raise([mention.record], _stated(mention.comment, values) or 1)
+                _raise([mention.record], max(waiting, _stated(mention.comment, values) or 1))
+            waiting, table = (waiting, item.table) if item.table is not None else (1, None)
     _from_table(registry, versions)
     for record in registry.records:
         _raise([record], max(sections.get(place, 1) for place in record.item.place.outwards()))
+
+
+def _subjects(prose: Prose, above: list[Mention], registry: Registry) -> list[Record]:
+    """What a remark on versions is about, unless that is still to come."""
+    if numbers := set(cited_overloads(prose.text) or prose.overloads):
+        return [mention.record for mention in above if numbers.intersection(mention.callouts)]
+    if re.search(r"\b(below|following)\b", prose.text):
+        return []
+    names = [] if prose.describes or prose.label else re.findall(r"`(?:\w+::)*(\w+)", prose.text)
+    named = [record for name in names for record in registry.named(name, prose.position)]
+    return named or [mention.record for mention in above]
 
 
 def _stated(text: str, values: set[str]) -> int | None:
