@@ -75,7 +75,7 @@ class Implementation:
 
     @cached_property
     def precompiled(self) -> dict[str, str]:
-        """For each C++ standard, the cache key of a precompiled header that is known to be fresh."""
+        """By C++ standard, the cache key of a precompiled header that is known to be fresh."""
         return {}
 
     @cached_property

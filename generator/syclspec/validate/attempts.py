@@ -8,7 +8,8 @@ from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render.probes import Depth, Probe, Sample
 from syclspec.render.probes.calls import is_operator
-from syclspec.validate.trials import Bench, State, Trial, Trials
+from syclspec.validate.bench import Bench
+from syclspec.validate.trials import State, Trial, Trials
 from syclspec.validate.verdicts import Judge
 
 MAX_BATCH = 2000  # probes in one compilation, which bounds memory

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from syclspec.cpp import FUNCTIONS
-from syclspec.model import Declaration, Excerpt, Extension, Kind
+from syclspec.model import Declaration, Excerpt, Kind
 from syclspec.toolchain.clang import precompiled_files
 from syclspec.toolchain.implementation import Implementation
 from syclspec.validate.cursors import tidy
@@ -38,7 +38,7 @@ class Headers:
                 return f"<{file.removeprefix(f'{folder}/')}>"
         return file
 
-    def further_headers(self, trials: Iterable[Trial], macro: str | None) -> list[str]:
+    def further_headers(self, trials: Iterable[Trial], macro: str) -> list[str]:
         """Those that <sycl/sycl.hpp> does not include and that may have what is missing."""
         votes: Counter[str] = Counter()
         for name, scope in dict.fromkeys(each for trial in trials for each in _lacking(trial)):
@@ -95,16 +95,14 @@ class Headers:
                 return close
         return None
 
-    def homes(self, declaration: Declaration, extension: Extension) -> list[str]:
-        """The namespaces that have a declaration's name, the vendor's first."""
-        scopes = dict.fromkeys(
-            "::".join(each.scope) for each in self.index.mentions(declaration.name)
-        )
-        public = [s for s in scopes if s.startswith("sycl") and "detail" not in s.split("::")]
-        return sorted(public, key=lambda scope: not scope.startswith(extension.namespace))
+    def homes(self, declaration: Declaration) -> list[str]:
+        """The public scopes that have a declaration's name."""
+        mentions = self.index.mentions(declaration.name)
+        scopes = (each.scope for each in mentions if each.scope[:1] == ("sycl",))
+        return list(dict.fromkeys("::".join(each) for each in scopes if "detail" not in each))
 
-    def nearest(self, trial: Trial, specified: frozenset[str]) -> Excerpt | None:
-        """What the implementation has in a declaration's place. `specified` are the spec's names."""
+    def nearest(self, trial: Trial, specified: Container[str]) -> Excerpt | None:
+        """What the implementation has in a declaration's place, given the spec's names."""
         if trial.state is State.ABSENT:
             place = self._similar(trial, specified) or next(iter(trial.places), None)
         else:
@@ -117,9 +115,9 @@ class Headers:
 
         def likeness(place: Place) -> tuple[bool, float]:
             text = self.index.excerpt(*place).text
-            words = (re.findall(r"\w+|\S", each) for each in (text, declaration.signature))
+            ours, theirs = (re.findall(r"\w+|\S", each) for each in (text, declaration.signature))
             return declaration.name.removeprefix("operator") in text, SequenceMatcher(
-                None, *words
+                None, ours, theirs
             ).ratio()
 
         if trial.check != "call" and trial.places:
@@ -130,7 +128,7 @@ class Headers:
             own = [(m.file, m.line) for m in self.index.mentions(name) if _is_in(m, scope)]
         return max(own[:60], key=likeness, default=None)
 
-    def _similar(self, trial: Trial, specified: frozenset[str]) -> Place | None:
+    def _similar(self, trial: Trial, specified: Container[str]) -> Place | None:
         name, scope = _sought(trial)
         known = dict(reversed(trial.neighbours))
         if not trial.places:
@@ -150,7 +148,7 @@ class Headers:
 
 
 def _lacking(trial: Trial) -> list[tuple[str, tuple[str, ...]]]:
-    """As `_sought`, but also a name that a declaration's types use, in each scope that may have it."""
+    """As `_sought`; or a name that a declaration's types use, in each scope that may have it."""
     if trial.state not in {State.BLOCKED, State.UNSUITED}:
         return [_sought(trial)]
     message = tidy(trial.error.message) if trial.error else ""

@@ -92,7 +92,7 @@ class HeaderIndex:
         return found
 
     def names_in(self, scope: tuple[str, ...], like: str) -> Iterator[tuple[str, Mention]]:
-        """What is mentioned directly in a namespace, in the files that have a good part of `like`."""
+        """What is mentioned directly in a namespace, in files that have much of `like`."""
         parts = {like[: len(like) * 2 // 3], like[len(like) // 3 :]}
         opening = re.compile(rf"namespace\s+(?:\w+::)*{re.escape(scope[-1])}\b")
         for file, text in self._texts.items():

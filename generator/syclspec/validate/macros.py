@@ -9,6 +9,16 @@ from syclspec.toolchain.clang import Parsed
 from syclspec.validate import cursors
 
 _NAME = re.compile(r"[A-Za-z]\w*", re.ASCII)
+# To `#if`, a macro that names a C++ constant is 0, and so gives no version.
+_PROBE = """#ifdef {name}
+int defined_{index};
+#if {name}
+constexpr long long value_{index} = {name};
+#else
+constexpr long long value_{index} = ({name}) ? throw 0 : 0;
+#endif
+#endif
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +35,7 @@ class Macro:
 def read_macros(parse: Callable[[str], Parsed], names: Iterable[str]) -> dict[str, Macro]:
     macros = {name: Macro(name) for name in names}
     valid = [name for name in macros if _NAME.fullmatch(name)]
-    # A macro's body may be anything, so each is first tried where it can disturb nothing.
-    source = "".join(
-        f"#ifdef {name}\nint defined_{index};\n#if ({name}) || 1\n"
-        f"#if {name}\nconstexpr long long value_{index} = {name};\n"
-        f"#else\nconstexpr long long value_{index} = ({name}) ? throw 0 : 0;\n#endif\n#endif\n#endif\n"
-        for index, name in enumerate(valid)
-    )
+    source = "".join(_PROBE.format(name=name, index=index) for index, name in enumerate(valid))
     parsed = parse(source)
     found = cursors.children_by_name(parsed.unit.cursor)
     for index, name in enumerate(valid):

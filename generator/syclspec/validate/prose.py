@@ -1,6 +1,7 @@
-"""Whether a spec limits a template's arguments, anywhere in its text."""
+"""What a spec says outside its declarations: above all, how it limits a template's arguments."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -48,9 +49,16 @@ class Prose:
         return frozenset(words)
 
     @cached_property
+    def declared_names(self) -> Mapping[str, Sequence[Declaration]]:
+        names: dict[str, list[Declaration]] = {}
+        for each in self._extension.declarations:
+            names.setdefault(each.name, []).append(each)
+        return names
+
+    @cached_property
     def undeclared_words(self) -> frozenset[str]:
         words = frozenset(re.findall(r"\w{6,80}", "\n".join(self._lines).replace("\\", "")))
-        return words - {each.name for each in self._extension.declarations}
+        return words.difference(self.declared_names)
 
     def limits(self, declaration: Declaration, parameter: str) -> bool:
         """Whether the spec may rule out some arguments for this template parameter."""

@@ -13,9 +13,12 @@ from syclspec.progress import Progress, silent
 from syclspec.render.probes import Prober
 from syclspec.toolchain.clang import parse, precompile
 from syclspec.toolchain.implementation import Implementation
+from syclspec.validate.bench import Bench
 from syclspec.validate.elsewhere import Headers
-from syclspec.validate.extension import Validation
+from syclspec.validate.evidence import Evidence
 from syclspec.validate.macros import conventional_name, read_macros
+from syclspec.validate.prose import Prose
+from syclspec.validate.results import results_of
 
 MAX_THREADS = 8
 
@@ -35,22 +38,25 @@ def validate(
     extensions = tuple(extensions)
     precompile(implementation, progress)
     headers = Headers(implementation)
-    described = {conventional_name(each) for each in extensions}
-    described |= {each.feature_macro.name for each in extensions if each.feature_macro}
-    described |= {d.name for each in extensions for d in each.declarations}
+    named = {conventional_name(each) for each in extensions}
+    named |= {each.feature_macro.name for each in extensions if each.feature_macro}
     on_command_line = (define.partition("=")[0] for define in implementation.defines)
-    candidates = {
-        *headers.index.extension_macros,
-        *(name for name in on_command_line if name.startswith(("SYCL_EXT_", "SYCL_KHR_"))),
-    }
-    wanted = {conventional_name(each) for each in extensions}
-    wanted |= {each.feature_macro.name for each in extensions if each.feature_macro}
-    macros = read_macros(partial(parse, implementation, flags=["-w"]), sorted(wanted | candidates))
+    known = {*headers.index.extension_macros, *filter(_is_extension_macro, on_command_line)}
+    macros = read_macros(partial(parse, implementation, flags=["-w"]), sorted(named | known))
+    described = named | {each.name for extension in extensions for each in extension.declarations}
+    # What a claimed extension declares does not show that another, which has it too, is present.
+    claimed = frozenset(
+        each.qualified_name
+        for extension in extensions
+        if macros[conventional_name(extension)].claims
+        for each in extension.declarations
+    )
 
     def check(extension: Extension) -> list[Result]:
         prober = Prober(extension, extensions, config.samples)
-        reference = references.get(extension.name)
-        return Validation(prober, implementation, headers, macros, reference).results()
+        evidence = Evidence(Bench(implementation, prober, Prose(prober)), headers, macros)
+        evidence.gather(references.get(extension.name))
+        return list(results_of(evidence, claimed))
 
     results: list[Result] = []
     # libclang works with the GIL released.
@@ -71,11 +77,7 @@ def validate(
             for e in extensions
         ),
         results=tuple(results),
-        undescribed_macros=tuple(
-            name
-            for name in sorted(candidates - described)
-            if macros[name].claims and macros[name].value
-        ),
+        undescribed_macros=tuple(name for name in sorted(known - described) if macros[name].value),
         notes=tuple(
             f"{each.name} was checked with syclspec's own reference header, "
             f"{references[each.name].name}, not with the implementation alone."
@@ -83,3 +85,7 @@ def validate(
             if each.name in references
         ),
     )
+
+
+def _is_extension_macro(name: str) -> bool:
+    return name.startswith(("SYCL_EXT_", "SYCL_KHR_"))

@@ -12,10 +12,11 @@ from syclspec.validate.prose import Prose
 from syclspec.validate.trials import State, Trial, Trials
 
 _WRONG_SHAPE = re.compile(
-    r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most|'this' argument"
-    r"|object argument|(?:private|protected) member|calling a (?:private|protected)|without an object"
-    r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly-specified"
-    r"|does not name a template|non-template|must be (?:a type|an expression)|expected"
+    r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most"
+    r"|'this' argument|object argument|without an object"
+    r"|(?:private|protected) member|calling a (?:private|protected)"
+    r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly"
+    r"|does not name a template|non-template|must be (?:a type|an expression)|^expected"
 )
 _WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
 _NOT_FOR_HOST = re.compile(
@@ -41,7 +42,7 @@ class Judge:
             for each in prober.extension.declarations
             if each.specialization is not None
         }
-        # Arguments that the implementation accepts somewhere, with the clause that limits them there.
+        # The arguments that are accepted somewhere, with the clauses that limit them there.
         self._accepted: dict[tuple[str, str], set[str]] = {}
         self._exact: dict[tuple[str, object], Declaration] = {}
         for trial in (
@@ -157,7 +158,7 @@ class Judge:
             elif binding.stated or declaration.specialization is not None:
                 is_sure = binding.stated
             elif binding.argument == binding.parameter.default and not clause:
-                is_sure = True
+                continue
             elif binding.typical and not self._prose.limits(declaration, binding.name):
                 is_sure = True
             else:

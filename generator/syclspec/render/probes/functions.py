@@ -73,8 +73,8 @@ def _defaults(setting: Setting) -> Iterator[Check]:
     """Names the default arguments that may be numbers, for whoever can read the callee's."""
     for number, parameter in enumerate(passed_parameters(setting), 1):
         if _SIMPLE_VALUE.fullmatch(default := parameter.default or "") and not is_open(default):
-            code = f"constexpr std::decay_t<Parameter{number}> default{number} = {setting.written(default)};"
-            yield Check(Role.LOOKUP, "default", code)
+            variable = f"constexpr std::decay_t<Parameter{number}> default{number}"
+            yield Check(Role.LOOKUP, "default", f"{variable} = {setting.written(default)};")
 
 
 def _destructor(setting: Setting) -> Check:

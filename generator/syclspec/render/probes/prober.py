@@ -45,6 +45,8 @@ class Prober:
         """`others` may declare names that the extension uses; `samples` are the user's own."""
         others = [other for other in others if other.name != extension.name]
         self.extension = extension
+        self._others = others
+        self._own_samples = samples
         self._names = Names(extension, others)
         self._sampler = Sampler([extension, *others], samples or {})
         self._by_id = {each.id: each for each in extension.declarations}
@@ -60,6 +62,10 @@ class Prober:
                 earlier = self._constraints.get(clause.declaration, "")
                 self._constraints[clause.declaration] = f"{earlier} {clause.text}".strip()
         self._own_queries = {each.scope for each in self._by_id.values() if "get_info" in each.name}
+
+    def with_declarations(self, declarations: tuple[Declaration, ...]) -> "Prober":
+        extension = replace(self.extension, declarations=declarations)
+        return Prober(extension, self._others, self._own_samples)
 
     @property
     def includes(self) -> tuple[str, ...]:
@@ -116,7 +122,7 @@ class Prober:
         obstacle = ""
         try:
             for check in self._checks(setting, unqualified, depth):
-                checks.append(check)  # noqa: PERF402 (those before an obstacle are kept)
+                checks.append(check)  # those before an obstacle are kept
         except Unwritable as error:
             obstacle = str(error)
         return Probe(declaration, setting.sample, tuple(checks), depth, obstacle)

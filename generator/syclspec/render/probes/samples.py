@@ -195,15 +195,13 @@ def _listed(parameter: TemplateParameter, entry: Mapping[str, Any]) -> list[Bind
 
 
 def _about(name: str, constraints: str) -> str:
-    """The sentences in which the first template parameter to be named is this one."""
-    sentences = re.split(r"(?<=[.;:])\s+(?![a-z]+::)", constraints)
-    subjects = [
-        re.search(r"[`\"<]([A-Z]\w*)|\b([A-Z]\w*) (?:is|must)\b", each) for each in sentences
-    ]
-    kept, is_subject = [], False
-    for sentence, subject in zip(sentences, subjects, strict=True):
-        is_subject = name in subject.groups() if subject else is_subject  # a list goes on
-        kept += [sentence] * is_subject
+    """The sentences that have this parameter in their subject, and the lists that follow them."""
+    kept, is_about = [], False
+    for sentence in re.split(r"(?<=[.;:])\s+", constraints):
+        subject = re.split(r"\b(?:is|are|must|have|has)\b", sentence)[0]
+        if named := re.findall(r"(?<=[`\"<])[A-Z]\w*|\b[A-Z]\w*(?= $)", subject):
+            is_about = name in named
+        kept += [sentence] * is_about
     return " ".join(kept)
 
 

@@ -65,7 +65,7 @@ class Setting:
         while (
             bindings and bindings[-1].name.startswith("Unnamed") and bindings[-1].parameter.default
         ):
-            bindings.pop()  # `typename = void` is one way to constrain a template, not its interface
+            bindings.pop()  # `typename = void` only serves to constrain a template
         written = (self._textual.get(binding.name, binding.name) for binding in bindings)
         return f"<{', '.join(filter(None, written))}>"
 
@@ -123,7 +123,8 @@ class Setting:
             path += f"::{_checked_name(each.name)}"
             own = taken(each.template_parameters or ())
             if each.specialization is not None:
-                path += f"<{self._written(', '.join(_without_hooks(each.specialization)), level, each.name)}>"
+                listed = ", ".join(_without_hooks(each.specialization))
+                path += f"<{self._written(listed, level, each.name)}>"
             elif each.template_parameters is not None:
                 path += self.arguments(own)
         return path
@@ -160,7 +161,7 @@ class Setting:
         return checked(spell(part for t in qualified for part in tokenize(marks.get(t, t))))
 
     def _member(self, name: str, depth: int, is_bare: bool) -> str | None:
-        """What a name means inside the classes around the declaration, if they give it a meaning."""
+        """The meaning, if any, that the classes around the declaration give to a name."""
         scopes = (*self.enclosing, self.declaration)[:depth]
         for level, each in reversed(list(enumerate(scopes, 1))):
             if name in self.nested.get(each.id, ()):
