@@ -10,6 +10,7 @@ from pathlib import Path
 import syclspec
 from benchmarks.harness import Figure, corpus_specs, main
 from syclspec.config import Config
+from syclspec.cpp import with_names_replaced
 from syclspec.files import write_atomically
 from syclspec.generate.headers import header_files, header_path, shadow_macro
 from syclspec.generate.templating import make_environment
@@ -122,7 +123,9 @@ def _on_stand_in(declaration):
         return declaration
     namespace, _, name = declaration.scope.rpartition("::")
     scope = f"{namespace}::{STAND_INS}::{name}"
-    return replace(declaration, scope=scope, qualified_name=f"{scope}::{declaration.name}")
+    # In its own signature, the class's name still means the real one.
+    real = with_names_replaced(declaration, {name: declaration.scope})
+    return replace(real, scope=scope, qualified_name=f"{scope}::{declaration.name}")
 
 
 def figures():

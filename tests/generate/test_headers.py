@@ -50,6 +50,7 @@ template <int N = 4> struct lane_view {
 enum class lane_kind : /* unspecified */ { narrow = 1, wide };
 
 [[deprecated]] void old_lanes();
+template <aspect A = aspect::ext_acme_lanes> struct needs {};
 struct sealed final { [[nodiscard]] int peek() const; };
 
 struct width_key {
@@ -177,6 +178,7 @@ def test_fragments_fit_where_they_say_in_the_real_headers(lanes):
         {trip.source(extension)}
         bool use(const sycl::queue& q) {{
           q.ext_acme_lanes().widen();
+          sycl::ext::acme::needs<sycl::aspect::ext_acme_lanes> same = sycl::ext::acme::needs<>{{}};
           return q.get_device().has(sycl::aspect::ext_acme_lanes);
         }}"""
     files = dict((queue, aspect))
@@ -203,6 +205,23 @@ def test_names_that_dpcpp_has_for_something_else_do_not_collide(tmp_path):
     assert trip.gcc("".join(map(trip.source, trip.extensions)) + use) == []
 
 
+@pytest.mark.parametrize("value", ["", "0"])
+def test_a_macro_that_is_empty_or_zero_claims_nothing(lanes, value):
+    trip, extension = lanes
+    source = f"#define SYCL_EXT_ACME_LANES {value}\n{trip.source(extension)}"
+    assert trip.libclang(source + "void use(sycl::ext::acme::lane_set s) { s.widen(); }") == []
+
+
+def test_a_member_may_use_the_unshown_parameters_of_a_core_template(tmp_path):
+    member = source_block("template <int Space> ElementType* ext_acme_raw() const;")
+    write_spec(
+        tmp_path, f"This extension adds a member function to the `multi_ptr` class.\n\n{member}"
+    )
+    trip, extension = generated(tmp_path)
+    assert extension.declarations[0].scope == "sycl::multi_ptr"
+    assert trip.gcc(trip.source(extension, shadow=1)) == []
+
+
 def test_prose_stays_in_its_comment(tmp_path):
     prose = [
         "*/ int leak; /*",
@@ -224,7 +243,8 @@ def test_prose_stays_in_its_comment(tmp_path):
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
-        ("@file \\brief <b> `a<b>@c`", ["/// \\@file \\\\brief \\<b\\> `a<b>@c`"]),
+        ("@file \\brief <b> `a<b>`", ["/// \\@file \\\\brief \\<b\\> `a<b>`"]),
+        ("`@a */` ![b](c)", ["/// <tt>\\@a *&zwj;/</tt> !&zwj;[b](c)"]),
         ("Either: - `a - b`; or - c", ["/// Either:", "/// - `a - b`; or", "/// - c"]),
     ],
 )
@@ -233,7 +253,8 @@ def test_doxygen_sees_text_and_lists(text, lines):
 
 
 def test_validate_passes_a_header_that_is_in_place(tmp_path):
-    write_spec(tmp_path, LANES.partition("namespace std")[0] + "----\n", versions=(1, 2))
+    without_fragments = LANES.partition("namespace std")[0].replace("ext_acme_lanes", "gpu")
+    write_spec(tmp_path, without_fragments + "----\n", versions=(1, 2))
     trip, extension = generated(tmp_path)
     references = {extension.name: trip.folder / header_path(extension)}
     run = validate([extension], trip.implementation, syclspec.Config(), references=references)

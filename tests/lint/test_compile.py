@@ -261,8 +261,18 @@ def test_an_example_cannot_make_the_compiler_read_a_file(findings, tmp_path, dir
     assert messages == ["`sycl::ext::acme` has no `lanes_count`."]
 
 
-def test_a_huge_example_is_refused(findings):
-    [finding] = findings(SYNOPSIS + example("f(1);\n" * 5000))
+@pytest.mark.parametrize(
+    "text",
+    [
+        example("f(1);\n" * 5000),
+        example(f"int x = {'!' * 9000}1;"),
+        example(f"#define A {'!' * 40}\nint x = {'A ' * 200}1;"),
+        source_block(f"namespace sycl::ext::acme {{ void f(int x = {'1 + ' * 300}1); }}"),
+    ],
+    ids=["long", "deep", "deep through a macro", "deep in a synopsis"],
+)
+def test_what_could_overflow_the_compilers_stack_is_refused(findings, text):
+    [finding] = findings(SYNOPSIS + text)
     assert finding.severity == "warning"
     assert "not compiled" in finding.message
 

@@ -17,9 +17,7 @@ CODE = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 @given(CODE)
 @example('#define A(x) x ## 1 \\\n #include "a"')
 def test_nothing_can_begin_a_directive(code):
-    lexed = lex(code)
-    lines = [token.text for token in lexed.tokens]
-    lines += [line.removeprefix("#define ") for line in lexed.definitions]
+    lines = [token.text for token in lex(code).tokens]
     assert not any(mark in line for line in lines for mark in ("#", "%:", "\\", "\n", "_Pragma"))
 
 

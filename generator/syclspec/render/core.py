@@ -19,6 +19,23 @@ CORE_CLASSES = PLAIN_CORE_CLASSES | frozenset(
     usm_allocator vec
     """.split()  # noqa: SIM905
 )
+_ACCESS = "typename DataT, int Dimensions, sycl::access_mode AccessMode"
+# As SYCL 2020 names them, since a spec that adds a member uses them without showing them.
+CORE_TEMPLATE_PARAMETERS = {
+    **dict.fromkeys(("group", "h_item", "id", "nd_item", "nd_range", "range"), "int Dimensions"),
+    **dict.fromkeys(("device_image", "kernel_bundle"), "sycl::bundle_state State"),
+    "accessor": f"{_ACCESS}, sycl::target AccessTarget, sycl::access::placeholder isPlaceholder",
+    "buffer": "typename T, int Dimensions, typename AllocatorT",
+    "host_accessor": _ACCESS,
+    "item": "int Dimensions, bool WithOffset",
+    "local_accessor": "typename DataT, int Dimensions",
+    "marray": "typename DataT, std::size_t NumElements",
+    "multi_ptr": (
+        "typename ElementType, sycl::access::address_space Space, "
+        "sycl::access::decorated DecorateAddress"
+    ),
+    "vec": "typename DataT, int NumElements",
+}
 CORE_NAMESPACES = frozenset({"access", "info", "property", "usm"})
 _CORE_OTHERS = frozenset(
     """

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion
+from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render import dpcpp
@@ -125,7 +125,15 @@ def _simple(declaration: Declaration, width: int) -> list[str]:
 
 def _assignment(left: str, right: str, width: int) -> list[str]:
     line = f"{left} = {right};"
-    return [line] if len(line) <= width else [f"{left} =", f"    {right};"]
+    if len(line) <= width:
+        return [line]
+    template, arguments = split_template(right)
+    if not arguments or MARK in right or len(right) + 5 <= width:
+        return [f"{left} =", f"    {right};"]
+    return [
+        f"{left} =",
+        *(f"    {each}" for each in _wrapped(f"{template}<", arguments, ">;", width - 4)),
+    ]
 
 
 def _attributes(declaration: Declaration) -> list[str]:

@@ -8,7 +8,13 @@ from dataclasses import dataclass, replace
 from syclspec.cpp import CLASSES, normalize_parameter, normalize_type, template_renames, tokenize
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render import dpcpp
-from syclspec.render.core import CORE_CLASSES, CORE_NAMES, LATER_LIBRARY, standard_names
+from syclspec.render.core import (
+    CORE_CLASSES,
+    CORE_NAMES,
+    CORE_TEMPLATE_PARAMETERS,
+    LATER_LIBRARY,
+    standard_names,
+)
 from syclspec.render.names import Names, paths
 from syclspec.render.order import Node, as_tree, in_order
 from syclspec.render.repair import PLACEHOLDER, Repairer, texts
@@ -35,7 +41,18 @@ class Addition:
 
     @property
     def template_parameters(self) -> tuple[TemplateParameter, ...]:
-        return max((node.declaration.scope_template_parameters for node in self.nodes), key=len)
+        shown = max((node.declaration.scope_template_parameters for node in self.nodes), key=len)
+        usual = CORE_TEMPLATE_PARAMETERS.get(self.scope.removeprefix("sycl::"))
+        if not usual:
+            return shown
+        members = (each for node in self.nodes for each in node.walk())
+        taken = {each.name for member in members for each in member.template_parameters or ()}
+        taken |= {each.name for each in shown}
+        rest = [each.split() for each in usual.split(", ")][len(shown) :]
+        added = (
+            TemplateParameter(type=type_, name=name + "_" * (name in taken)) for type_, name in rest
+        )
+        return (*(replace(each, default=None) for each in shown), *added)
 
 
 class Parts:

@@ -17,6 +17,8 @@ MARK = "/* unspecified */"
 _TYPE_LIKE = re.compile(r"(\w+_)?(type|t|iterator|pointer|reference)")
 _OF_MEMBERS = {Qualifier(word) for word in ("const", "volatile", "&", "&&", "virtual", "explicit")}
 _EXPOSITION = re.compile(r"__(?!restrict|attribute|builtin|int128|fp16|bf16|float128)[a-z]\w*")
+_ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
+_FIRST_PLACEHOLDER = 100  # above the core enumerators, and small enough for a `char`
 _UNSAFE = ("#", "\\", "_Pragma")
 
 
@@ -45,6 +47,9 @@ class Repairer:
     ) -> None:
         self._names = names
         self._guess = guess
+        added = (each for each in declarations if each.extends_core and each.kind in _ENUMERATORS)
+        self._added_enumerators = {each.name: n for n, each in enumerate(added, _FIRST_PLACEHOLDER)}
+        self._used_enumerators: set[str] = set()
         self._stateless = {each.id for each in declarations if not each.bases}
         self._stateless -= {each.parent for each in declarations if each.kind is Kind.FIELD}
         # Each open alias is a type of its own, so that functions can be overloaded on them.
@@ -73,6 +78,18 @@ class Repairer:
             bases=tuple(base for base in bases if PLACEHOLDER not in base),
             qualifiers=self._qualifiers(declaration),
         )
+
+    def enumerator_definitions(self) -> list[str]:
+        """For namespace `syclspec`: what stands for each new core enumerator that was used."""
+        return [
+            "template <typename Enum, typename = void>\n"
+            f"inline constexpr Enum {name} = static_cast<Enum>({self._added_enumerators[name]});\n"
+            "template <typename Enum>\n"
+            f"inline constexpr Enum {name}<\n"
+            f"    Enum, std::void_t<decltype(Enum::{name})>> =\n"
+            f"    Enum::{name};"
+            for name in sorted(self._used_enumerators)
+        ]
 
     def missing_typename(self, text: str, declaration: Declaration) -> list[str]:
         """The names in a type, such as `Group::id_type`, that certainly need `typename`."""
@@ -111,7 +128,7 @@ class Repairer:
             return None
         if value and PLACEHOLDER not in (given := self._value(value, declaration)):
             return given
-        if declaration.kind in {Kind.ENUMERATOR, Kind.ASPECT}:
+        if declaration.kind in _ENUMERATORS:
             return value and UNSPECIFIED
         is_constant = Qualifier.CONSTEXPR in declaration.qualifiers or (
             Qualifier.INLINE in declaration.qualifiers and "const" in tokenize(own_type or "")
@@ -152,11 +169,21 @@ class Repairer:
         safe = spell(_safe_tokens(text))
         qualified = self._names.for_header(safe, declaration, guess=self._guess(declaration))
         tokens = self._without_members_of_open_aliases(tokenize(qualified), declaration)
+        if not declaration.extends_core:
+            self._replace_added_enumerators(tokens)
         for start, end, outermost in reversed(self._dependent_names(tokens, declaration)):
             is_argument = tokens[start - 1 : start] in (["<"], [","])
             if (outermost and is_type) or (is_argument and _TYPE_LIKE.fullmatch(tokens[end - 1])):
                 tokens.insert(start, "typename")
         return spell(f"{PLACEHOLDER}<>" if token == UNSPECIFIED else token for token in tokens)
+
+    def _replace_added_enumerators(self, tokens: list[str]) -> None:
+        """The core enum has them only once the implementation includes their fragment."""
+        for index, path in reversed(list(paths(tokens))):
+            if path[0] == "sycl" and len(path) > 2 and path[-1] in self._added_enumerators:
+                self._used_enumerators.add(path[-1])
+                stand_in = f"syclspec::{path[-1]}<{'::'.join(path[:-1])}>"
+                tokens[index : index + 2 * len(path) - 1] = tokenize(stand_in)
 
     def _without_members_of_open_aliases(
         self, tokens: list[str], declaration: Declaration

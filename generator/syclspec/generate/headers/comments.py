@@ -15,7 +15,9 @@ _COMMANDS = {
 _UNLABELLED = ("description", "effects")
 _CODE = re.compile(r"(`[^`\n]+`)")
 _ITEM = re.compile(r"(?P<code>`[^`\n]+`)|(?:(?<=[:;,.`])|(?<= and)|(?<= or)) (?=- )")
-_SPECIAL = re.compile(r"[\\@&$#<>%`]")
+_SPECIAL = re.compile(r"[\\@&$#<>%]")
+_PAIRS = re.compile(r"\*(?=/)|/(?=\*)|!(?=\[)|~(?=~)")  # comments, images and fences
+_UNSAFE_IN_CODE = re.compile(r"[\\@'$]|\*/|/\*")
 # Doxygen shows nothing for this. It keeps apart what a compiler would read as one.
 _JOINER = "&zwj;"
 
@@ -39,7 +41,7 @@ def doxygen(text: str, width: int, command: str = "") -> list[str]:
     lines: list[str] = []
     for paragraph in filter(str.strip, _paragraphs(text)):
         escaped = "".join(
-            part if index % 2 else _SPECIAL.sub(r"\\\g<0>", part)
+            _code(part) if index % 2 else _escaped(part)
             for index, part in enumerate(_CODE.split(one_line(paragraph)))
         )
         is_item = escaped.startswith("- ")
@@ -54,6 +56,15 @@ def doxygen(text: str, width: int, command: str = "") -> list[str]:
         )
     # A backslash at the end, also as a trigraph, would pull the next line into the comment.
     return ["/// " + line + _JOINER * line.endswith(("\\", "??/")) for line in lines]
+
+
+def _escaped(text: str) -> str:
+    return _PAIRS.sub(rf"\g<0>{_JOINER}", _SPECIAL.sub(r"\\\g<0>", text.replace("`", "'")))
+
+
+def _code(span: str) -> str:
+    """Backticks do not hide everything from Doxygen."""
+    return f"<tt>{_escaped(span[1:-1])}</tt>" if _UNSAFE_IN_CODE.search(span) else span
 
 
 def _paragraphs(text: str) -> list[str]:

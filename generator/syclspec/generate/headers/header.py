@@ -81,8 +81,10 @@ class _Header:
         outside = as_text(layout.namespaces(parts.outside_nodes(_ROOT)))
         registrations = self._registrations()
         code = "\n".join(text for each in parts.declarations for text in texts(each))
-        used = standard_names(code + registrations)
-        claimed = self.macro and f"defined({self.macro.name}) && {self.macro.name} > 0"
+        used = standard_names(
+            "\n".join((code, registrations, *parts.repairer.enumerator_definitions()))
+        )
+        claimed = self.macro and f"defined({self.macro.name}) && {self.macro.name} + 0 > 0"
         reasons = [reason for reason in (claimed, self.shipped) if reason]
         namespaces = mirrored([parts])
         return {
@@ -107,6 +109,7 @@ class _Header:
             "has_placeholders": PLACEHOLDER in code,
             "has_deprecated": any(Qualifier.DEPRECATED in d.qualifiers for d in parts.declarations),
             "has_friends_of_templates": any(map(self._is_friend_of_template, parts.declarations)),
+            "enumerators": "\n\n".join(parts.repairer.enumerator_definitions()),
             "macros": as_text(layout.sequence(parts.macros)),
             "declarations": declarations,
             "root": _ROOT,

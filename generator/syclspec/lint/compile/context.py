@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
-from syclspec.cpp import FUNCTIONS
+from syclspec.cpp import FUNCTIONS, tokenize
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
+from syclspec.lint.compile.lexing import MAX_EXPRESSION
 from syclspec.lint.compile.prelude import is_shipped
 from syclspec.lint.compile.probing import Meaning, Prober
 from syclspec.model import Declaration, Extension, Kind
@@ -30,12 +32,12 @@ class Context:
     def parts(self) -> Parts:
         declarations = (*self.extension.declarations, *_restatements(self.extension))
         with_restatements = replace(self.extension, declarations=declarations)
-        return Parts(with_restatements, self.dependencies, guess=_is_loosely_written)
+        return Parts(_compilable(with_restatements), self.dependencies, guess=_is_loosely_written)
 
     @cached_property
     def all_parts(self) -> list[Parts]:
         """The dependencies that the implementation lacks, then the spec itself."""
-        needed = (Parts(each, self.dependencies) for each in self.dependencies)
+        needed = (Parts(_compilable(each), self.dependencies) for each in self.dependencies)
         return [*(each for each in needed if not is_shipped(each, self.prober)), self.parts]
 
     @cached_property
@@ -103,6 +105,17 @@ class Context:
             if number <= len(lines) and (found := pattern.search(lines[number - 1])):
                 return number, found.start() + 1
         return None
+
+
+def is_too_long(declaration: Declaration) -> bool:
+    return any(
+        len(text) > MAX_EXPRESSION and len(tokenize(text)) > MAX_EXPRESSION
+        for text in texts(declaration)
+    )
+
+
+def _compilable(extension: Extension) -> Extension:
+    return replace(extension, declarations=tuple(filterfalse(is_too_long, extension.declarations)))
 
 
 def _by_name(extensions: Sequence[Extension]) -> dict[str, list[Declaration]]:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from syclspec.cpp.tokens import CLOSERS
 from syclspec.lint.compile.context import Context
 from syclspec.lint.compile.judging import Fault, Judge
-from syclspec.lint.compile.lexing import ELIDED, Lexed, Token, lex
+from syclspec.lint.compile.lexing import (
+    ELIDED,
+    MAX_EXPRESSION,
+    MAX_TOKENS,
+    Lexed,
+    Token,
+    is_too_large,
+    lex,
+)
 from syclspec.lint.compile.lookups import (
     Verdict,
     resembling,
@@ -17,7 +25,6 @@ from syclspec.model import Example, Finding, Severity
 from syclspec.render.core import STANDARD_HEADERS
 
 RULE = "example-compile"
-MAX_TOKENS = 20_000
 
 _LIBRARY_HEADERS = STANDARD_HEADERS | frozenset(
     """
@@ -41,8 +48,11 @@ def example_findings(context: Context) -> Iterator[Finding]:
 def _faults(lexed: Lexed, aliases: dict[str, str], context: Context) -> Iterator[Fault]:
     yield from _misspelt_macros(lexed, context)
     words = {token.text for token in lexed.tokens}
-    if len(lexed.tokens) > MAX_TOKENS:
-        message = f"The example has more than {MAX_TOKENS:,} tokens, so it was not compiled."
+    if is_too_large([token.text for token in lexed.tokens]):
+        message = (
+            f"The example was not compiled: the limits are {MAX_TOKENS:,} tokens in all, "
+            f"and {MAX_EXPRESSION} in one expression."
+        )
         yield lexed.tokens[0], Verdict(Severity.WARNING, message, "Split it.")
         return
     if words.isdisjoint({";", "{", "::"}) or lexed.tokens[0].text == ELIDED:

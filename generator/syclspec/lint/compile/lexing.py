@@ -5,10 +5,15 @@ a directive, it cannot make the compiler open a file of its choice.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 ELIDED = "syclspec_elided"  # an expression that the example leaves out
+MAX_TOKENS = 10_000
+MAX_EXPRESSION = 500  # tokens, with those of the expressions around it
 
+_MAX_MACRO = 50  # tokens; macros that use each other can grow without bound
 _TOKEN = re.compile(
     r"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
     |(?P<directive>\#(?:[^\n\\]|\\(?s:.))*)
@@ -45,7 +50,6 @@ class Token:
 class Lexed:
     tokens: list[Token] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
-    definitions: list[str] = field(default_factory=list)  # whole `#define` lines
     tested_macros: list[Token] = field(default_factory=list)
     faulty_on_purpose: set[int] = field(default_factory=set)  # lines that a comment calls wrong
     gaps: set[int] = field(default_factory=set)  # lines where the author, or we, left code out
@@ -55,7 +59,7 @@ def lex(code: str, feature_macro: str | None = None) -> Lexed:
     """Of conditional code, only what is for an implementation with `feature_macro` is kept."""
     lexed = Lexed()
     branches: list[bool | None] = []  # whether each open #if is taken; None if none of it is
-    defined: set[str] = set()
+    macros: dict[str, list[str]] = {}  # those without parameters, which we expand ourselves
     skipped = 0  # how many of them are not taken
     for kind, token in _scan(_CALLOUT.sub("", code)):
         if kind == "directive":
@@ -63,13 +67,14 @@ def lex(code: str, feature_macro: str | None = None) -> Lexed:
             if name.startswith(("if", "el", "endif")):
                 skipped += _branch(name, rest, token, branches, feature_macro, lexed)
             elif not skipped:
-                _directive(name, rest, token.line, lexed, defined)
+                _directive(name, rest, token.line, lexed, macros)
         elif skipped:
             continue
         elif kind == "comment":
             _comment(token, lexed)
-        else:
-            lexed.tokens.append(token.becoming(_harmless(kind, token.text)))
+        elif len(lexed.tokens) <= 2 * MAX_TOKENS:
+            text = _harmless(kind, token.text)
+            lexed.tokens += map(token.becoming, macros.get(text, [text]))
     lexed.tokens = _with_gaps_filled(lexed)
     return lexed
 
@@ -125,20 +130,33 @@ def _branch(
     return (not branches[-1]) - (not was)
 
 
-def _directive(name: str, rest: str, line: int, lexed: Lexed, defined: set[str]) -> None:
+def _directive(name: str, rest: str, line: int, lexed: Lexed, macros: dict[str, list[str]]) -> None:
     if name == "include" and (header := _INCLUDE.match(rest)):
         lexed.includes.append(header[1])
-    elif name == "define" and (head := re.match(r"([A-Za-z_]\w*)(\([\w\s,.]*\))?", rest, re.ASCII)):
-        body = [(kind, t.text) for kind, t in _scan(rest[head.end() :]) if kind != "comment"]
-        words = [_harmless(kind, text) for kind, text in body]
-        # Macros that use each other can grow without bound.
-        if ELIDED in words or head[1] in defined or not defined.isdisjoint(words):
-            lexed.gaps.add(line)
-        else:
-            lexed.definitions.append(f"#define {' '.join(head[0].split())} {' '.join(words)}")
-        defined.update((head[1], *(word for word in words if word.isupper())))
+    elif name == "define" and (head := re.match(r"\w++(?!\()", rest)):
+        body = (
+            _harmless(kind, t.text) for kind, t in _scan(rest[head.end() :]) if kind != "comment"
+        )
+        words = list(islice((w for word in body for w in macros.get(word, [word])), _MAX_MACRO + 1))
+        macros[head[0]] = words if len(words) <= _MAX_MACRO else [ELIDED]
     elif name not in {"pragma", "error", "warning"}:
         lexed.gaps.add(line)
+
+
+def is_too_large(texts: Sequence[str]) -> bool:
+    """Clang parses by recursion, and a stack that overflows there ends this process."""
+    depth, outer = 0, []
+    for text in texts:
+        depth += 1
+        if text in {"(", "[", "{"}:
+            outer.append(depth)
+        elif text in {")", "]", "}"} and outer:
+            depth = outer.pop()
+        elif text in {";", ","}:
+            depth = outer[-1] if outer else 0
+        if depth > MAX_EXPRESSION:
+            return True
+    return len(texts) > MAX_TOKENS
 
 
 def _comment(token: Token, lexed: Lexed) -> None:

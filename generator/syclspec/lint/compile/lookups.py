@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from syclspec.cpp import CLASSES
 from syclspec.lint.compile.context import Context
 from syclspec.lint.core_names import core_members
-from syclspec.lint.spelling import nearest
+from syclspec.lint.spelling import nearest, squeezed
 from syclspec.model import Declaration, Severity
 from syclspec.render.core import CORE_NAMESPACES
 from syclspec.render.shadow import SHADOW, STAND_INS
@@ -61,7 +61,14 @@ def resembling(name: str, candidates: Iterable[str]) -> str | None:
         bare = _VENDORS_MEMBER.sub("", each, count=1)
         if bare == _VENDORS_MEMBER.sub("", name, count=1) or sorted(each.split("_")) == words:
             return each
-    return nearest(name, others)
+    # A slip seldom changes both ends, and `nearest` looks at only so many candidates.
+    plain_name = squeezed(name)
+    ends = (each for each in others if _shares_an_end(squeezed(each), plain_name))
+    return nearest(name, ends)
+
+
+def _shares_an_end(left: str, right: str) -> bool:
+    return left[:1] == right[:1] or left[-1:] == right[-1:]
 
 
 def judge_qualified(missing: Missing, context: Context) -> Verdict | None:
@@ -112,6 +119,8 @@ def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict
     if provider := _provider(name, None, context):
         message = f"`{name}` is declared by {provider}, which is not listed as a dependency."
         return Verdict(Severity.WARNING, message, "Add it to the Dependencies section.")
+    if (full := context.parts.names.qualify(name, user)) != name:
+        return Verdict(Severity.WARNING, f"`{name}` is not in scope here.", f"Write `{full}`.")
     parameters = sorted(context.parts.names.template_parameters(user))
     if hint := resembling(name, (*parameters, *context.own, *sorted(core_members("sycl")))):
         return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")

@@ -69,6 +69,8 @@ def make_prelude(
     library = standard_headers(standard_names(" ".join(_all_texts(all_parts))))
     lines = [*_lines(includes), *(Line(f"#include <{name}>") for name in library)]
     lines += _lines(PLACEHOLDER_DEFINITION)
+    enumerators = (text for parts in all_parts for text in parts.repairer.enumerator_definitions())
+    lines += _lines("\n".join(("namespace syclspec {", *enumerators, "}")))
     lines += [line for parts in all_parts for line in _macros(parts)]
     lines += map(Line, (f"namespace {SHADOW} {{", *(f"namespace {n} {{}}" for n in namespaces)))
     lines += [_import(name, imported[name]) for name in plain]

@@ -6,8 +6,9 @@ from enum import Enum, auto
 from syclspec.toolchain.clang import MAIN_FILE, Parsed, parse
 from syclspec.toolchain.implementation import Implementation
 
-# Clang's own corrections would go on as if the right name had been written.
-_FLAGS = ("-fno-spell-checking", "-w", "-Wreturn-type")
+# Clang's own corrections would go on as if the right name had been written. Its usual limits on
+# recursion let an endless template overflow the stack.
+_FLAGS = ("-fno-spell-checking", "-w", "-ftemplate-depth=100", "-fconstexpr-depth=16")
 
 
 class Meaning(Enum):

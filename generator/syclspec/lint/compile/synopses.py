@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from syclspec.lint.compile.context import RESTATED, Context
+from syclspec.lint.compile.context import RESTATED, Context, is_too_long
+from syclspec.lint.compile.lexing import MAX_EXPRESSION
 from syclspec.lint.compile.lookups import (
     Missing,
     Verdict,
@@ -48,6 +49,9 @@ _CERTAIN = {
 def synopsis_findings(context: Context) -> Iterator[Finding]:
     if not context.extension.declarations:
         return
+    for each in filter(is_too_long, context.extension.declarations):
+        message = f"It was not compiled: the limit is {MAX_EXPRESSION} tokens in one expression."
+        yield _finding(Verdict(Severity.WARNING, message, "Shorten it."), "", each, context)
     yield from _missing_typenames(context)
     yield from _uncallable(context)
     prelude = make_prelude(context.all_parts, (), "", context.prober)

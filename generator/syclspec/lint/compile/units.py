@@ -93,7 +93,6 @@ class Unit:
         glue = self.tokens[-1].becoming
         tokens = [*outer, glue("void syclspec_example() {"), *inner, glue("}")]
         opening = (
-            *self.lexed.definitions,
             f"namespace {SHADOW} {{",
             *supplied,
             f'#line 1 "{_FILE}"',

@@ -18,14 +18,15 @@
 // so they move to syclspec_shadow::sycl_khr_default_context::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_KHR_DEFAULT_CONTEXT
-#if defined(SYCL_KHR_DEFAULT_CONTEXT) && SYCL_KHR_DEFAULT_CONTEXT > 0
+#if defined(SYCL_KHR_DEFAULT_CONTEXT) && SYCL_KHR_DEFAULT_CONTEXT + 0 > 0
 #define SYCLSPEC_SHADOW_SYCL_KHR_DEFAULT_CONTEXT 1
 #else
 #define SYCLSPEC_SHADOW_SYCL_KHR_DEFAULT_CONTEXT 0
 #endif
 #endif
 
-#if !defined(SYCL_KHR_DEFAULT_CONTEXT) || SYCL_KHR_DEFAULT_CONTEXT == 0
+#if !defined(SYCL_KHR_DEFAULT_CONTEXT) || \
+    SYCL_KHR_DEFAULT_CONTEXT + 0 == 0
 #undef SYCL_KHR_DEFAULT_CONTEXT
 /// The version of the extension that is declared here.
 #define SYCL_KHR_DEFAULT_CONTEXT 1

@@ -15,7 +15,7 @@
 // so they move to syclspec_shadow::sycl_khr_work_item_queries::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_KHR_WORK_ITEM_QUERIES
-#if (defined(SYCL_KHR_WORK_ITEM_QUERIES) && SYCL_KHR_WORK_ITEM_QUERIES > 0) || \
+#if (defined(SYCL_KHR_WORK_ITEM_QUERIES) && SYCL_KHR_WORK_ITEM_QUERIES + 0 > 0) || \
     (defined(__LIBSYCL_MAJOR_VERSION) && __LIBSYCL_MAJOR_VERSION >= 9)
 #define SYCLSPEC_SHADOW_SYCL_KHR_WORK_ITEM_QUERIES 1
 #else
@@ -23,7 +23,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_KHR_WORK_ITEM_QUERIES) || SYCL_KHR_WORK_ITEM_QUERIES == 0
+#if !defined(SYCL_KHR_WORK_ITEM_QUERIES) || \
+    SYCL_KHR_WORK_ITEM_QUERIES + 0 == 0
 #undef SYCL_KHR_WORK_ITEM_QUERIES
 /// The version of the extension that is declared here.
 #define SYCL_KHR_WORK_ITEM_QUERIES 1

@@ -18,14 +18,15 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_cache_size::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CACHE_SIZE
-#if defined(SYCL_EXT_ONEAPI_CACHE_SIZE) && SYCL_EXT_ONEAPI_CACHE_SIZE > 0
+#if defined(SYCL_EXT_ONEAPI_CACHE_SIZE) && SYCL_EXT_ONEAPI_CACHE_SIZE + 0 > 0
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CACHE_SIZE 1
 #else
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CACHE_SIZE 0
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_CACHE_SIZE) || SYCL_EXT_ONEAPI_CACHE_SIZE == 0
+#if !defined(SYCL_EXT_ONEAPI_CACHE_SIZE) || \
+    SYCL_EXT_ONEAPI_CACHE_SIZE + 0 == 0
 #undef SYCL_EXT_ONEAPI_CACHE_SIZE
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_CACHE_SIZE 1

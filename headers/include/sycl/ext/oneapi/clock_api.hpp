@@ -20,7 +20,7 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_clock::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CLOCK
-#if (defined(SYCL_EXT_ONEAPI_CLOCK) && SYCL_EXT_ONEAPI_CLOCK > 0) || \
+#if (defined(SYCL_EXT_ONEAPI_CLOCK) && SYCL_EXT_ONEAPI_CLOCK + 0 > 0) || \
     (defined(__LIBSYCL_MAJOR_VERSION) && __LIBSYCL_MAJOR_VERSION >= 9)
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CLOCK 1
 #else
@@ -28,7 +28,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_CLOCK) || SYCL_EXT_ONEAPI_CLOCK == 0
+#if !defined(SYCL_EXT_ONEAPI_CLOCK) || \
+    SYCL_EXT_ONEAPI_CLOCK + 0 == 0
 #undef SYCL_EXT_ONEAPI_CLOCK
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_CLOCK 1

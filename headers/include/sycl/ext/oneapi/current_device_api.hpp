@@ -15,7 +15,7 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_current_device::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CURRENT_DEVICE
-#if (defined(SYCL_EXT_ONEAPI_CURRENT_DEVICE) && SYCL_EXT_ONEAPI_CURRENT_DEVICE > 0) || \
+#if (defined(SYCL_EXT_ONEAPI_CURRENT_DEVICE) && SYCL_EXT_ONEAPI_CURRENT_DEVICE + 0 > 0) || \
     defined(__LIBSYCL_MAJOR_VERSION)
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_CURRENT_DEVICE 1
 #else
@@ -23,7 +23,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_CURRENT_DEVICE) || SYCL_EXT_ONEAPI_CURRENT_DEVICE == 0
+#if !defined(SYCL_EXT_ONEAPI_CURRENT_DEVICE) || \
+    SYCL_EXT_ONEAPI_CURRENT_DEVICE + 0 == 0
 #undef SYCL_EXT_ONEAPI_CURRENT_DEVICE
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_CURRENT_DEVICE 1

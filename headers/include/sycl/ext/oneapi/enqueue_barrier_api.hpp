@@ -22,14 +22,15 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_enqueue_barrier::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_ENQUEUE_BARRIER
-#if defined(SYCL_EXT_ONEAPI_ENQUEUE_BARRIER) && SYCL_EXT_ONEAPI_ENQUEUE_BARRIER > 0
+#if defined(SYCL_EXT_ONEAPI_ENQUEUE_BARRIER) && SYCL_EXT_ONEAPI_ENQUEUE_BARRIER + 0 > 0
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 #else
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 0
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_ENQUEUE_BARRIER) || SYCL_EXT_ONEAPI_ENQUEUE_BARRIER == 0
+#if !defined(SYCL_EXT_ONEAPI_ENQUEUE_BARRIER) || \
+    SYCL_EXT_ONEAPI_ENQUEUE_BARRIER + 0 == 0
 #undef SYCL_EXT_ONEAPI_ENQUEUE_BARRIER
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1

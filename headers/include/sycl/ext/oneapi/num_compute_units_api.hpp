@@ -18,7 +18,7 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_num_compute_units::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS
-#if (defined(SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS) && SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS > 0) || \
+#if (defined(SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS) && SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS + 0 > 0) || \
     defined(__LIBSYCL_MAJOR_VERSION)
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
 #else
@@ -26,7 +26,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS) || SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS == 0
+#if !defined(SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS) || \
+    SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS + 0 == 0
 #undef SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1

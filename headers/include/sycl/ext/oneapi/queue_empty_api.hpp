@@ -17,14 +17,15 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_queue_empty::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_QUEUE_EMPTY
-#if defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY) && SYCL_EXT_ONEAPI_QUEUE_EMPTY > 0
+#if defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY) && SYCL_EXT_ONEAPI_QUEUE_EMPTY + 0 > 0
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
 #else
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_QUEUE_EMPTY 0
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY) || SYCL_EXT_ONEAPI_QUEUE_EMPTY == 0
+#if !defined(SYCL_EXT_ONEAPI_QUEUE_EMPTY) || \
+    SYCL_EXT_ONEAPI_QUEUE_EMPTY + 0 == 0
 #undef SYCL_EXT_ONEAPI_QUEUE_EMPTY
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1

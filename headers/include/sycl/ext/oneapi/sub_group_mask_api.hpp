@@ -19,7 +19,7 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_sub_group_mask::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_SUB_GROUP_MASK
-#if (defined(SYCL_EXT_ONEAPI_SUB_GROUP_MASK) && SYCL_EXT_ONEAPI_SUB_GROUP_MASK > 0) || \
+#if (defined(SYCL_EXT_ONEAPI_SUB_GROUP_MASK) && SYCL_EXT_ONEAPI_SUB_GROUP_MASK + 0 > 0) || \
     defined(__LIBSYCL_MAJOR_VERSION)
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_SUB_GROUP_MASK 1
 #else
@@ -27,7 +27,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_SUB_GROUP_MASK) || SYCL_EXT_ONEAPI_SUB_GROUP_MASK == 0
+#if !defined(SYCL_EXT_ONEAPI_SUB_GROUP_MASK) || \
+    SYCL_EXT_ONEAPI_SUB_GROUP_MASK + 0 == 0
 #undef SYCL_EXT_ONEAPI_SUB_GROUP_MASK
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2

@@ -27,7 +27,7 @@
 // so they move to syclspec_shadow::sycl_ext_oneapi_weak_object::sycl.
 // Define this macro as 0 or 1 to choose for yourself.
 #ifndef SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_WEAK_OBJECT
-#if (defined(SYCL_EXT_ONEAPI_WEAK_OBJECT) && SYCL_EXT_ONEAPI_WEAK_OBJECT > 0) || \
+#if (defined(SYCL_EXT_ONEAPI_WEAK_OBJECT) && SYCL_EXT_ONEAPI_WEAK_OBJECT + 0 > 0) || \
     defined(__LIBSYCL_MAJOR_VERSION)
 #define SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_WEAK_OBJECT 1
 #else
@@ -35,7 +35,8 @@
 #endif
 #endif
 
-#if !defined(SYCL_EXT_ONEAPI_WEAK_OBJECT) || SYCL_EXT_ONEAPI_WEAK_OBJECT == 0
+#if !defined(SYCL_EXT_ONEAPI_WEAK_OBJECT) || \
+    SYCL_EXT_ONEAPI_WEAK_OBJECT + 0 == 0
 #undef SYCL_EXT_ONEAPI_WEAK_OBJECT
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_WEAK_OBJECT 1
