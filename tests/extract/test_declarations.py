@@ -45,6 +45,16 @@ SCOPES = {
         "The `device` class gains this method:\n" + code("int ext_acme_f()"),
         ["sycl::device::ext_acme_f()"],
     ),
+    "two classes in the lead": (
+        "To reach the +group+ class, a member function is added to the sub-group class:\n"
+        + table(MEMBERS, "|+group<1> parent()+ |Gives it."),
+        ["sycl::sub_group::parent()"],
+    ),
+    "descriptors added to a core enum": (
+        "These are added to the `info::kernel` enumeration:\n"
+        + table("|Descriptor |Return type |Description", "|`info::kernel::lanes` |`int` |Lanes."),
+        ["sycl::info::kernel::lanes"],
+    ),
     "class in the heading": (
         "==== Additions to the handler class\n" + table(MEMBERS, "|`void ext_acme_f()` |Acts."),
         ["sycl::handler::ext_acme_f()"],
@@ -143,6 +153,7 @@ NOT_API = {
     "example in the text": "For example:\n" + code("int count_all(queue q);"),
     "statements": code("queue q;\nq.wait();"),
     "objects": code("queue q(dev);\nproperties p{wide};"),
+    "calls": code("class tag;\npipe<tag>::write(0);"),
     "user's functor": code("struct Kernel { void operator()() const; };"),
     "function with a body": code("int twice(int n) { return 2 * n; }"),
     "made-up names": acme("struct foo {};\nusing foo_key = foo;"),
@@ -247,6 +258,12 @@ def test_sycl_kinds(read):
         ("bank_key", Kind.ALIAS, "bank", None),
         ("sizes", Kind.INFO_DESCRIPTOR, "id<Dimensions>", "sycl::platform"),
     ]
+
+
+def test_a_row_may_give_a_descriptors_template_parameters(read):
+    row = "|`template <side Side>\n ext::acme::info::device::room` |`char` |`int` |Room."
+    (room,) = read(table("|Descriptor |Input type |Return type |Description", row)).declarations
+    assert (room.signature, room.type) == ("template <side Side> struct room", "int")
 
 
 def test_a_placeholder_class_stands_for_each_real_one(read):

@@ -141,3 +141,11 @@ def test_a_clause_above_its_synopsis_is_tied_to_it(read):
 
 def test_backslashes_are_kept(read):
     assert requirements(read(ONE + r"_Returns:_ `a \\ b`.")) == [("f()/returns", r"`a \\ b`.")]
+
+
+def test_a_list_within_a_clause_describes_enumerators(read):
+    text = "```c++\nnamespace sycl::ext::acme { enum class side { left }; int f(side s); }\n```\n"
+    assert requirements(read(text + "_Returns:_\n\n* `side::left`: One.")) == [
+        ("left/description", "`side::left`: One."),
+        ("f(side)/returns", "- `side::left`: One."),
+    ]

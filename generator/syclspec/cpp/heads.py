@@ -42,6 +42,8 @@ def is_executable(texts: list[str]) -> bool:
         index = closers.get(index, index) + 1
     if {".", "->", "<<", "+=", "-=", "*=", "++"} & set(outer):
         return True
+    if texts[index : index + 1] == ["("] and index + 1 < len(texts):
+        return texts[index + 1][0] in '0123456789"'  # an argument, where a parameter would be
     return index < len(texts) and texts[index] == "=" and outer[1:2] in ([], ["["])
 
 

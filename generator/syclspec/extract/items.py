@@ -59,6 +59,7 @@ class Snippet(Item):
 
 class Name(NamedTuple):
     text: str  # "info::device::lanes"
+    template: str  # "template <int N>", before it
     arguments: str | None  # between angle brackets after it
     value: str | None  # after `=`
     line: int

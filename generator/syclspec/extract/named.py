@@ -7,6 +7,7 @@ from dataclasses import replace
 from syclspec.asciidoc import Line
 from syclspec.cpp import CLASSES, respell
 from syclspec.cpp.grammar import blank
+from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.core import (
     CORE_ENUMERATORS,
     CORE_ENUMS,
@@ -157,6 +158,8 @@ class NamedOnly:
             introduced = row.lead and _ADDS.search(row.lead[0].text)
             if not (stated or introduced):
                 return None  # one of core SYCL's, whose meaning the extension refines
+            if introduced and "enum" in row.lead[0].text:  # descriptors were enumerators in 1.2.1
+                return self._add("::".join(absolute(qualifier)), name, row)
         elif spelt := [s for s in self.scopes.spelt_scopes(name, row.position) if "::info::" in s]:
             return self._add(spelt[0], name, row)
         context = f"{row.column_heading} {row.place.heading}".lower()
@@ -254,8 +257,12 @@ def _core_enum(text: str) -> str | None:
 
 def _with_arguments(declaration: Declaration, name: Name, result: str | None) -> Declaration:
     """Rows for `sizes<1>`, `sizes<2>` and `sizes<3>` are rows for one template."""
+    for entity in read_synopsis(f"{name.template} struct s;").entities if name.template else ():
+        declaration = replace(
+            declaration, template_parameters=entity.declaration.template_parameters
+        )
     argument = (name.arguments or "").strip()
-    if not re.fullmatch(r"\d|(int )?(N|[Dd]im\w*)", argument):
+    if name.template or not re.fullmatch(r"\d|(int )?(N|[Dd]im\w*)", argument):
         return replace(declaration, line=name.line)
     argument = argument.removeprefix("int ")
     return replace(

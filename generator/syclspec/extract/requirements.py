@@ -19,7 +19,8 @@ _CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z",
 _INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]{0,300}[.:]?\Z")
 _SENTENCE = re.compile(r"(?<=\.) (?=[A-Z`])")
 _OPENING = re.compile(r"(?:\S+ ?){0,7}")
-_ILLUSTRATES = re.compile(r"(For example|Examples?\b|An example|The examples?\b|Consider\b)")
+_DEFINED_TERM = re.compile(r"`(?:\w+::)*(\w+)` ?[-:\u2013\u2014] ")
+_ILLUSTRATES = re.compile(r"(\S+ ){0,3}[Ee]xamples?\b|Consider\b|\d\.")
 _PLURAL = re.compile(r"(These|Both|The new|The (two|three|above)) \w+")
 _NAME = re.compile(r"(?:`|\b(?=\w+_))(?:\w+::)*(\w+)")
 _WORDS_TO_ANNOUNCE = 16
@@ -152,6 +153,8 @@ class _Reader:
                 self.clauses[record].append(clause)
 
     def _prose(self, prose: Prose, introduces: bool) -> None:
+        if prose.label is None and (term := _DEFINED_TERM.match(prose.text)):
+            self._define(term[1], prose)
         if prose.label is not None:
             self._labelled(prose)
         elif introduces and not prose.describes:
@@ -167,6 +170,13 @@ class _Reader:
             self._open("description", prose, self._numbered(())).parts.append(prose.text)
         else:
             self._loose(prose)
+
+    def _define(self, name: str, prose: Prose) -> None:
+        """An entry such as "`left`: To the left." describes an enumerator, even within a clause."""
+        for record in self.registry.named(name, prose.position)[:1]:
+            if record.declaration.kind is Kind.ENUMERATOR:
+                clause = Clause("description", prose.file, prose.line, _FOLLOWING, [prose.text])
+                self.clauses[record].append(clause)
 
     def _labelled(self, prose: Prose) -> None:
         if prose.overloads_last:
@@ -217,7 +227,7 @@ class _Reader:
             and (len(self.topic) == 1 or _PLURAL.match(prose.text))
         ):
             self._open("description", prose, self.outer, _SHARED if self.topic[1:] else _FOLLOWING)
-        elif not following:
+        elif not following or prose.text.startswith("This extension"):
             self.open = None
             name = next((name for name in topics[0] if name in self.registry), None)
             if name and not _INTRODUCES.search(prose.text):

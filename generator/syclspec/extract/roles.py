@@ -37,6 +37,8 @@ _REPLACED_TEXT = re.compile(
     r"^(change\b.{0,80}\bfrom|from|replace|remove|delete)\b[^.]*$", re.IGNORECASE
 )
 _EXPOSITION = re.compile(r"This (member )?\w+ is (for )?exposition[- ]only")
+_LOOKS_AHEAD = re.compile(r"\b(following|below)\b")
+_LOOKS_BACK = re.compile(r"\b(above|for example)\b", re.IGNORECASE)
 _MADE_UP = re.compile(r"(foo|bar|baz|boo|qux)\d*(_|$)|my_|My[A-Z]|main$")
 
 
@@ -157,9 +159,9 @@ def _introduction(snippet: Snippet) -> str:
     if prose.position < snippet.position - 1:
         return snippet.title
     sentences = re.split(r"(?<!e\.g\.)(?<=[.!?]) (?=[A-Z])", prose.text[-_NEARBY:])
-    chosen = [s for s in sentences[:-1] if re.search(r"\b(following|below)\b", s)] + sentences[-1:]
+    chosen = [s for s in sentences[:-1] if _LOOKS_AHEAD.search(s)] + sentences[-1:]
     if not prose.text.endswith(":"):
-        chosen = [s for s in chosen if not re.search(r"\b(above|for example)\b", s, re.IGNORECASE)]
+        chosen = [s for s in chosen if _LOOKS_AHEAD.search(s) or not _LOOKS_BACK.search(s)]
     return " ".join([snippet.title, *chosen]).strip()
 
 

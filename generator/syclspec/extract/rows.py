@@ -10,7 +10,7 @@ from syclspec.extract.items import Name
 Subject = Literal["blocks", "code", "names", None]
 
 _NAME = re.compile(
-    r"(?:template ?<[^`]*> ?)?((?:\w+::)*[A-Za-z_]\w*)(?:<([^`]*)>)?(?: ?= ?([-\w:]+))?,?\Z"
+    r"(template ?<[^`]*> ?)?((?:\w+::)*[A-Za-z_]\w*)(?:<([^`]*)>)?(?: ?= ?([-\w:]+))?,?\Z"
 )
 API_HEADING = re.compile(
     r"function|method|member|constructor|destructor|operator|signature|\bapi\b|interface|trait"
@@ -54,10 +54,10 @@ def names_in(entry: Entry) -> tuple[Name, ...]:
         return ()
     names = []
     for span, line in spans:
-        match = _NAME.match(span) if 1 < len(span) < 400 else None
+        match = _NAME.match(span) if 1 < len(span) < 400 and span.count("<") < 16 else None
         if not match:
             return ()
-        names.append(Name(match[1], match[2], match[3], line))
+        names.append(Name(match[2], match[1] or "", match[3], match[4], line))
     return tuple(names)
 
 
@@ -88,7 +88,7 @@ def _under(heading: re.Pattern[str], entries: list[Entry], grid: Grid) -> list[E
 
 
 def result_type(entries: list[Entry], grid: Grid) -> str | None:
-    for entry in _under(_RESULT, entries, grid):
+    for entry in _under(_RESULT, entries, grid)[-1:]:  # after any "Input type"
         code = " ".join(block.code for block in entry.blocks if isinstance(block, Code))
         return code or entry.text.replace("`", "") or None
     return None

@@ -14,11 +14,11 @@ from syclspec.extract.registry import Record, Registry
 from syclspec.extract.zones import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier
 
-_TYPE = r"`?(?P<{}>(?:\w+::)*\w+)(?:<[^`<>]*>)?`?"
+_TYPE = r"`?(?P<{}>(?:\w+::)*[\w-]+)(?:<[^`<>]*>)?`?"
 _CLASS_MENTION = re.compile(
     rf"\b(?:functions?|methods?|members?|constructors?) (?:\w+ ){{0,3}}?(?:of|to|for|in|on) "
     rf"(?:the |a )?(?:new |SYCL |existing )?(?:class )?{_TYPE.format('of')}"
-    rf"|(?<![\w:]){_TYPE.format('before')} (?:class|struct|member|method|constructor|interface)"
+    rf"|(?<![\w:-]){_TYPE.format('before')} (?:class|struct|member|method|constructor|interface)"
     rf"|\b(?:class|struct)(?: template)? {_TYPE.format('after')}",
     re.IGNORECASE,
 )
@@ -54,8 +54,14 @@ class _Passage(NamedTuple):
 @lru_cache(maxsize=256)
 def _read_passage(text: str) -> _Passage:
     sentences = reversed(re.split(r"(?<=[.:]) (?=[A-Z])", text))
-    mentions = (match for sentence in sentences for match in _CLASS_MENTION.finditer(sentence))
-    names = dict.fromkeys(match["of"] or match["before"] or match["after"] for match in mentions)
+    mentions = (
+        match
+        for sentence in sentences
+        for match in sorted(_CLASS_MENTION.finditer(sentence), key=lambda each: not each["of"])
+    )
+    names = dict.fromkeys(
+        (match["of"] or match["before"] or match["after"]).replace("-", "_") for match in mentions
+    )
     return _Passage(bool(_MEMBER.search(text)), bool(_FREE.search(text)), tuple(names)[:16])
 
 
