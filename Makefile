@@ -35,6 +35,7 @@ schemas: $(INSTALLED)
 
 ## Every speed and mutation figure, each against its target.
 bench: $(INSTALLED)
+	$(BIN)/python -m compileall -q generator
 	$(BIN)/python -m benchmarks
 
 clean:
@@ -43,4 +44,5 @@ clean:
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q generator
 	touch $@

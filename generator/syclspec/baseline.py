@@ -106,6 +106,8 @@ def _match(run: Run, baseline: Baseline) -> dict[Entry, list[Result]]:
         if entry.version and not _starts(run.implementation.version, entry.version, "."):
             continue
         results = by_id.get(entry.id, [])
+        # A known fault in a declaration must not excuse the tests of its behaviour.
+        results = [r for r in results if r.id == entry.id and not r.requirements] or results
         if entry.backend or entry.device:
             devices = {device.filter for device in run.devices if _covers(entry, device)}
             if not devices:

@@ -28,7 +28,7 @@ CPU = DeviceInfo(name="Acme Quad", filter="opencl:cpu:0")
 HEADER = Result(id="x/f(int)", extension="x", subject="f", outcome=Outcome.PASS)
 TEST = replace(
     HEADER,
-    id="x/f(int)/test_f[4]",
+    id="x/f(int)/test_f/4",
     outcome=Outcome.FAIL,
     device=CPU.filter,
     requirements=("x/f(int)/returns",),
@@ -51,7 +51,8 @@ def known(id, **conditions):
     [
         (known(TEST.id), True),
         (known("x/f(int)/returns"), True),
-        (known("x/f(int)"), True),
+        (known("x/f(int)/test_f"), True),
+        (known("x"), True),
         (known("x/f(int)/throws"), False),
         (known(TEST.id, version="2026.2"), True),
         (known(TEST.id, version="2026.2.11"), False),
@@ -83,6 +84,11 @@ def test_what_an_entry_covers(baseline, is_known):
 )
 def test_an_entry_is_stale_only_if_the_run_could_tell(results, entry, stale):
     assert bool(mark_results(run_of(*results), known(entry)).stale_baseline) == stale
+
+
+def test_a_declarations_entry_does_not_excuse_its_tests():
+    marked = mark_results(run_of(replace(HEADER, outcome=Outcome.FAIL), TEST), known(HEADER.id))
+    assert [result.known for result in marked.results] == [True, False]
 
 
 def test_a_selection_says_nothing_of_what_it_left_out():

@@ -87,7 +87,11 @@ def _precedence(extension: Extension) -> int:
 
 
 def _select(run: Run, text: str) -> Run:
-    results = tuple(result for result in run.results if text.lower() in result.id.lower())
+    results = tuple(
+        result
+        for result in run.results
+        if any(text.lower() in name.lower() for name in (result.id, *result.requirements))
+    )
     if not (results or run.timings or run.interrupted):
         raise SyclspecError(
             f"No result's id holds {text!r}, so nothing was checked.",

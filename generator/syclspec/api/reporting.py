@@ -26,9 +26,7 @@ from syclspec.report import (
     doctor_text,
     findings_text,
     generate_text,
-    junit,
     model_text,
-    results_text,
 )
 from syclspec.report.terminal import Style
 
@@ -44,6 +42,7 @@ def format_report(
 ) -> str:
     """`text` or `json`; `sarif` or `github` for findings and changes; `junit` for a run."""
     style = Style(color)
+    # The reports of a run are imported late, because `lint` is timed in milliseconds.
     match format, report:
         case "json", _:
             return to_json(report)
@@ -56,6 +55,8 @@ def format_report(
         case "text", GenerateReport():
             return generate_text.render(report, style, verbose)
         case "text", Run():
+            from syclspec.report import results_text
+
             return results_text.render(report, style, verbose)
         case "text", Diagnosis():
             return doctor_text.render(report, style)
@@ -64,6 +65,8 @@ def format_report(
         case "text", RuleDescription():
             return f"{style(report.id, 'bold')} ({report.severity})\n\n{report.text}\n"
         case "junit", Run():
+            from syclspec.report import junit
+
             return junit.render(report)
         case "sarif", LintReport() | DiffReport():
             return annotations.sarif(report)

@@ -1,5 +1,6 @@
 """The command line: options in, a call to the public API, a report out."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -44,4 +45,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # JSON and XML are UTF-8 whatever the console's code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="syclspec")
+    # A run makes many small objects and hardly any cycles, so collecting often only costs time.
+    gc.set_threshold(200_000, 20, 50)
+    try:
+        cli(prog_name="syclspec")
+    finally:
+        gc.freeze()

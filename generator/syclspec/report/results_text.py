@@ -2,7 +2,8 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from statistics import median
 
 from syclspec.model import Outcome, Result, Run, Timing
@@ -20,8 +21,9 @@ def render(run: Run, style: Style, verbose: bool) -> str:
     lines += ["", *_tables(run, style)]
     order = [Outcome.FAIL, Outcome.INCONCLUSIVE, *(Outcome if verbose else ())]
     shown = (result for result in run.results if result.outcome in order)
-    for result in sorted(shown, key=lambda result: (order.index(result.outcome), result.known)):
-        lines += _details(result, style, verbose)
+    ordered = sorted(shown, key=lambda result: (order.index(result.outcome), result.known))
+    for first, *alike in ([result] for result in ordered) if verbose else _folded(ordered):
+        lines += _details(first, alike, style, verbose)
     lines += _timings(run.timings, style)
     lines += stale_lines(run.stale_baseline, style)
     lines += (f"{style('note:', 'note')} {style(note)}" for note in _notes(run, verbose))
@@ -46,7 +48,7 @@ def _tables(run: Run, style: Style) -> Iterator[str]:
             title += style(f"  {checked} of {counted(total, 'requirement')} checked", "dim")
         yield title
         places: dict[str, Counter[Outcome]] = defaultdict(Counter)
-        for result in results:
+        for result in sorted(results, key=partial(_row_order, run)):
             places[place_label(result)][result.outcome] += 1
         rows = [
             [style(place), *(style(str(n[o]), o.value) if n[o] else "." for o in columns)]
@@ -56,7 +58,22 @@ def _tables(run: Run, style: Style) -> Iterator[str]:
         yield ""
 
 
-def _details(result: Result, style: Style, verbose: bool) -> Iterator[str]:
+def _row_order(run: Run, result: Result) -> tuple[int, str]:
+    rows = ["headers", *(device.filter for device in run.devices)]
+    place = result.device or place_label(result)
+    return rows.index(place) if place in rows else len(rows), result.category
+
+
+def _folded(results: Sequence[Result]) -> Iterable[list[Result]]:
+    """One fault shows in each variant of a test, so those are told once."""
+    groups: dict[object, list[Result]] = defaultdict(list)
+    for result in results:
+        test = "/".join(result.id.split("/")[:3]) if result.device else result.id
+        groups[test, result.subject, result.outcome, result.known].append(result)
+    return groups.values()
+
+
+def _details(result: Result, alike: list[Result], style: Style, verbose: bool) -> Iterator[str]:
     label = "known" if result.known else result.outcome.value
     heading = style("fail (known)" if result.known else label, label)
     yield f"{heading}  {style(result.id, 'bold')}  {style(result.device or '', 'dim')}".rstrip()
@@ -70,7 +87,13 @@ def _details(result: Result, style: Style, verbose: bool) -> Iterator[str]:
     for side, excerpt in (("spec", result.spec), ("found", result.implementation)):
         if excerpt:
             yield from indented(f"{excerpt.file}:{excerpt.line}\n{excerpt.text}", f"  {side:<7}")
-    extras = {"inputs": result.inputs, "repeat": result.repeat, "reason": result.known_reason}
+    others = (f"{other.id.rpartition('/')[2]} on {other.device}" for other in alike)
+    extras = {
+        "inputs": result.inputs,
+        "repeat": result.repeat,
+        "reason": result.known_reason,
+        "also": textwrap.shorten(", ".join(others), 200, placeholder=f" ... ({len(alike)} in all)"),
+    }
     for word, text in extras.items():
         if text:
             yield from indented(text, f"  {word:<7}")

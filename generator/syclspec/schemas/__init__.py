@@ -10,8 +10,12 @@ from syclspec.baseline import Baseline
 DOCUMENTS: dict[str, type] = {
     "baseline": Baseline,
     "diff": model.DiffReport,
+    "doctor": model.Diagnosis,
+    "explain": model.RuleDescription,
+    "generate": model.GenerateReport,
     "lint": model.LintReport,
     "model": model.Model,
+    "new": model.NewSpec,
     "report": model.Page,
     "results": model.Run,
 }
