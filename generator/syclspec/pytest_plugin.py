@@ -1,6 +1,7 @@
 """What pytest loads on every run. The rest is loaded only once a `Suite` is collected."""
 
 import sys
+from collections import Counter
 from typing import Any
 
 import pytest
@@ -39,6 +40,10 @@ def pytest_report_teststatus(report: Any) -> tuple[str, str, Any] | None:
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
+    if lacking := terminalreporter.stats.get("unsupported"):
+        terminalreporter.section("unsupported")
+        for message, count in Counter(report.sycl_message for report in lacking).items():
+            terminalreporter.line(f"[{count}] {message}")
     for status in ("timed", "inconclusive"):
         if reports := terminalreporter.stats.get(status):
             terminalreporter.section(status)

@@ -76,7 +76,9 @@ def test_a_gateway_on_loopback(conform, tmp_path):
     script = Path(execnet.__file__).parent / "script/socketserver.py"
     command = [sys.executable, "-u", script, "127.0.0.1:0"]
     environment = os.environ | {"WHERE": "there"}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             lines = (re.search(r"127\.0\.0\.1', (\d+)", line) for line in server.stdout)
             gateway = f"socket=127.0.0.1:{next(filter(None, lines))[1]}"

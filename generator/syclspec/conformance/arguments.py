@@ -1,5 +1,6 @@
 """Python values to a snippet's parameters, and its results back."""
 
+import operator
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,8 +43,8 @@ def encode(parameter: Parameter, argument: Any, *, exact: bool) -> Value:
     if parameter.form == "array":
         array = _array(parameter, argument)
         return Value("U", 1, array.tobytes())
-    if parameter.dtype and not isinstance(argument, float | np.floating):
-        argument = int(argument)  # so that one that does not fit is refused, and does not wrap
+    if "int" in (parameter.dtype or "") and not isinstance(argument, np.bool_):
+        argument = operator.index(argument)  # so that one that does not fit is refused
     number = np.asarray(argument, parameter.dtype)
     typed = parameter.dtype or isinstance(argument, np.generic)
     if number.ndim or number.dtype.kind not in "biuf" or (exact and not typed):

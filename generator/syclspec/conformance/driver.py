@@ -3,9 +3,11 @@
 import contextlib
 import importlib.util
 import os
+import select
+import signal
 import sys
-import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,6 +18,7 @@ import numpy.random  # noqa: F401 (suites use it, and it must load while bytecod
 import pytest
 
 from syclspec.conformance import items
+from syclspec.conformance.background import in_background
 from syclspec.conformance.checks import tally
 from syclspec.conformance.coverage import Coverage
 from syclspec.conformance.hooks import NAME, TIMING, Hooks
@@ -35,6 +38,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    # A shell's background job starts with SIGINT ignored, and `conform` stops pytest with it.
+    if not hasattr(config, "workerinput"):
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     workerinput = getattr(config, "workerinput", None)
     text = workerinput["plan"] if workerinput else _read_plan()
     plan = msgspec.json.decode(text, type=Plan)
@@ -61,7 +67,7 @@ class PlannedHooks(Hooks):
         self.against = plan.against.implementation() if plan.against else None
         self._coverage.update({each.name: Coverage(each) for each in plan.extensions})
         self._notes: dict[str, None] = {}
-        self._prebuilding: threading.Thread | None = None
+        self._prebuilding: Future[None] | None = None
 
     @cached_property
     def implementation(self) -> Implementation:
@@ -104,8 +110,7 @@ class PlannedHooks(Hooks):
         self.config.hook.pytest_collection_finish(session=session)
         if found and not hasattr(self.config, "workerinput"):
             self.lab(self.implementation)
-            self._prebuilding = threading.Thread(target=self._prebuild, daemon=True)
-            self._prebuilding.start()
+            self._prebuilding = in_background(self._prebuild)
         return True
 
     @pytest.hookimpl(tryfirst=True)
@@ -113,7 +118,7 @@ class PlannedHooks(Hooks):
         super().pytest_runtest_setup(item)
         if items.is_marked(item, "timed"):
             if self._prebuilding:
-                self._prebuilding.join()
+                self._prebuilding.result()
         elif all(blank.outcome is not Outcome.UNTESTED for blank in item.stash[_BLANKS]):
             raise Unsupported("Its results are decided already.")
 
@@ -212,6 +217,14 @@ class Reporter:
         self._files = {file.path: file for file in plan.files}
         self._plan_text = plan_text
         self._started = self._total = 0
+        in_background(self._end_with_conform)
+
+    def _end_with_conform(self) -> None:
+        """Even if it is killed. Nobody reads the pipe then."""
+        closed = select.poll()
+        closed.register(self._events, 0)
+        closed.poll()
+        os.killpg(0, signal.SIGINT)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

@@ -155,8 +155,10 @@ class _Job:
         lab.builder.add(code for check in checks for code in check.codes)
         try:
             for check in checks:
-                if not self.stopped:
-                    self.results.extend(check.results(lab, plan.devices))
+                results = list(check.results(lab, plan.devices))
+                if self.stopped:  # an interrupt ends its processes, which is no verdict
+                    return
+                self.results.extend(results)
         finally:
             lab.close()
 

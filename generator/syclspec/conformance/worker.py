@@ -14,6 +14,7 @@ from typing import NamedTuple
 from syclspec.conformance.verdicts import Crash, SyclError
 from syclspec.errors import SyclspecError
 from syclspec.toolchain import host
+from syclspec.toolchain.cache import cached, digest
 from syclspec.toolchain.host_processes import describe_exit, running, signal_group
 from syclspec.toolchain.implementation import Implementation
 
@@ -66,6 +67,7 @@ class Worker:
         self._process = subprocess.Popen(
             [program, str(their_input), str(their_output)],
             env=environment,
+            cwd=cached("scratch", digest(), lambda _: None),  # for what the runtime leaves behind
             pass_fds=(their_input, their_output),
             stdin=subprocess.DEVNULL,
             stdout=self._output,
