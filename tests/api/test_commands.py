@@ -37,7 +37,7 @@ def project(tmp_path_factory):
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_the_packaged_schema_is_current(name):
-    assert schema(name) == derive(name), "run `make schemas`"
+    assert schema(name) == json.loads(json.dumps(derive(name))), "run `make schemas`"
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_one_bad_spec_does_not_hide_the_others(project, tmp_path, command):
     run = run_syclspec(*command, tmp_path, "missing.adoc", "--format", "json", cwd=project)
     assert (run.returncode, NAME in run.stdout) == (2, True)
     assert "sycl_ext_acme_bad.adoc:3: The file is not UTF-8" in run.stderr
-    assert "missing.adoc: Cannot read" in run.stderr
+    assert "missing.adoc:1: Cannot read" in run.stderr
 
 
 def test_every_public_name_resolves():

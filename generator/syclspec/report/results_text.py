@@ -22,8 +22,12 @@ def render(run: Run, style: Style, verbose: bool) -> str:
     order = [Outcome.FAIL, Outcome.INCONCLUSIVE, *(Outcome if verbose else ())]
     shown = (result for result in run.results if result.outcome in order)
     ordered = sorted(shown, key=lambda result: (order.index(result.outcome), result.known))
-    for first, *alike in ([result] for result in ordered) if verbose else _folded(ordered):
-        lines += _details(first, alike, style, verbose)
+    if verbose:
+        lines += (line for result in ordered for line in _details(result, [], style, verbose))
+    else:
+        lines += _known_failures([result for result in ordered if result.known], style)
+        for first, *alike in _folded([result for result in ordered if not result.known]):
+            lines += _details(first, alike, style, verbose)
     lines += _timings(run.timings, style)
     lines += stale_lines(run.stale_baseline, style)
     lines += (f"{style('note:', 'note')} {style(note)}" for note in _notes(run, verbose))
@@ -64,12 +68,27 @@ def _row_order(run: Run, result: Result) -> tuple[int, str]:
     return rows.index(place) if place in rows else len(rows), result.category
 
 
+def _known_failures(results: Sequence[Result], style: Style) -> Iterator[str]:
+    """By reason, and briefly, so that they do not bury a new failure."""
+    reasons: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for result in results:
+        place = f"{result.spec.file}:{result.spec.line}" if result.spec else ""
+        reasons[result.known_reason][result.subject, place] += 1
+    for reason, subjects in reasons.items():
+        yield f"{style('fail (known)', 'known')}  {style(reason)}"
+        for (subject, place), count in subjects.items():
+            times = f" ({count} results)" if count > 1 else ""
+            yield f"  {style(subject)}{times}  {style(place, 'dim')}"
+    if reasons:
+        yield from (style("-v shows each known failure whole.", "dim"), "")
+
+
 def _folded(results: Sequence[Result]) -> Iterable[list[Result]]:
     """One fault shows in each variant of a test, so those are told once."""
     groups: dict[object, list[Result]] = defaultdict(list)
     for result in results:
         test = "/".join(result.id.split("/")[:3]) if result.device else result.id
-        groups[test, result.subject, result.outcome, result.known].append(result)
+        groups[test, result.subject, result.outcome].append(result)
     return groups.values()
 
 
