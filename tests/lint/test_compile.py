@@ -205,6 +205,11 @@ def test_a_sound_example_or_a_fragment_has_no_finding(findings, code):
     assert findings(SYNOPSIS + example(code)) == []
 
 
+def test_a_near_miss_on_an_object_of_unknown_type_is_a_warning(findings):
+    [finding] = findings(SYNOPSIS + example("workers[0]->ext_acme_idel();"))
+    assert (finding.severity, marked(finding)) == ("warning", "ext_acme_idel")
+
+
 def test_the_spec_outranks_an_implementation_that_ships_the_extension(findings):
     synopsis = source_block("""
 namespace sycl::ext::oneapi { struct sub_group_mask { int tally() const; }; }

@@ -39,6 +39,7 @@ _WRONG_IN_A_PROGRAM = re.compile(
     r"|member reference|called object type|cannot assign"
 )
 _WRONG_COUNT = re.compile(r"requires .*arguments?.*, but|too (few|many) (template )?arguments")
+_SHORTEST_TELLING = 8  # shorter names are alike by chance
 
 Fault = tuple[Token, Verdict]
 
@@ -57,8 +58,13 @@ class Judge:
         self._classes, self._members = classes_and_members(unit.tokens)
 
     def faults(self, complaints: list[Complaint]) -> Iterator[Fault]:
+        compiled = list(self._compiled(complaints))
+        yield from compiled
         if not self._unit.is_program:
-            yield from self._near_misses()
+            reported = {token for token, _ in compiled}
+            yield from (fault for fault in self._near_misses() if fault[0] not in reported)
+
+    def _compiled(self, complaints: list[Complaint]) -> Iterator[Fault]:
         # After one error the compiler may misread the rest of the statement.
         spoilt = {each.statement for each in complaints if missing_name(each.error.message)}
         undeclared: set[Missing] = set()
@@ -79,20 +85,33 @@ class Judge:
                 yield complaint.token, verdict
 
     def _near_misses(self) -> Iterator[Fault]:
-        """Unqualified names that are almost the spec's. The compiler cannot be asked: it does not
-        look for a function whose arguments it does not know."""
+        """Names that are almost the spec's. The compiler does not look for a function whose
+        arguments it does not know, nor for a member of an unknown object."""
+        context = self._context
         known = {name.rpartition("::")[2] for name in self._prelude.imported}
-        known |= {*self._declared, *self._context.own, *self._context.theirs, *all_core_names()}
+        known |= {*self._declared, *context.own, *all_core_names()}
+        known |= {each.name for other in context.others for each in other.declarations}
+        members = [each.name for each in context.extension.declarations if each.kind is Kind.METHOD]
+        constants = [name for name, each in self._free.items() if each.kind is Kind.VARIABLE]
         texts = ["", *self._texts, ""]
         for before, token, after in zip(texts, self._unit.tokens, texts[2:], strict=False):
             name = token.text
+            if len(name) < _SHORTEST_TELLING or name in known or not name.isidentifier():
+                continue
             # An object that the fragment does not declare may have any name at all.
             is_object = after not in {"(", "<", "::", "{"} and not after.isidentifier()
-            is_bare = before not in {"::", ".", "->", "*", "&", ">"} and name.isidentifier()
-            is_candidate = is_bare and not is_object and len(name) > 7 and name not in known
-            if is_candidate and (hint := resembling(name, self._free)):
-                is_slip = name.islower() == hint.islower()  # `LaneCount` is a user's own name
-                if is_slip:
+            is_member = before in {".", "->"}
+            hint = resembling(
+                name, members if is_member else constants if is_object else self._free
+            )
+            if hint and name.islower() == hint.islower():  # `LaneCount` is a user's own name
+                if is_object or before in {"::", ".", "->", "*", "&", ">"}:
+                    message = f"`{name}` is not in the spec, but `{hint}` is."
+                    yield (
+                        token,
+                        Verdict(Severity.WARNING, message, f"Write `{hint}`, if that is meant."),
+                    )
+                else:
                     yield (
                         token,
                         Verdict(Severity.ERROR, f"`{name}` is not declared.", f"Write `{hint}`."),
