@@ -70,22 +70,26 @@ class Headers:
             )
             return next(mentions, None)
         name, scope = _sought(trial)
-        found = [
-            each for each in self.index.mentions(name, scope[-1] if scope else "") if each.only
-        ]
         files = {file for _, (file, _) in trial.neighbours}  # of its class and the class's bases
-        found = [each for each in found if _is_in(each, scope, or_base=each.file in files)]
-        if trial.state is not State.REFUSED:
-            return next(iter(found), None)
-        # The name is there for the host too, so the unseen one must be an overload more.
-        seen = [self.index.excerpt(*place).text for place in trial.places]
-        counts = {
-            _arity(self.index.excerpt(each.file, each.line).text, name): each for each in found
-        }
+        found = [
+            each
+            for each in self.index.mentions(name, scope[-1] if scope else "")
+            if _is_in(each, scope, or_base=each.file in files)
+        ]
+        unseen = [each for each in found if each.only]
+        if trial.state is not State.REFUSED or not unseen:
+            return next(iter(unseen), None)
+
+        # The host has the name too, so the unseen one must be an overload that it has no twin for.
+        def arity(mention: Mention) -> int:
+            return _arity(self.index.excerpt(mention.file, mention.line).text, name)
+
+        twins = Counter(arity(each) for each in found if each.is_alternative)
+        spare = Counter(map(arity, unseen)) - twins
         wanted = len(trial.probe.declaration.parameters)
-        twins = Counter(_arity(text, name) for text in seen)
-        unseen = Counter(_arity(self.index.excerpt(e.file, e.line).text, name) for e in found)
-        return next((counts[n] for n in sorted(unseen - twins) if n >= wanted), None)
+        return next(
+            (each for each in unseen if arity(each) in spare and arity(each) >= wanted), None
+        )
 
     def misspelling(self, trial: Trial, words: frozenset[str]) -> str | None:
         """The implementation's name, if the spec declares another but has this one in its text."""

@@ -124,7 +124,9 @@ class Evidence:
                 gained.append(name)
             if gained:
                 self.bench = bench
-                self.remarks |= dict.fromkeys(gained, f"Found in {self.headers.spelt(header)}.")
+                for key in gained:
+                    remark = f"It needs {self.headers.spelt(header)}."
+                    self.remarks[key] = f"{self.remarks.get(key, '')} {remark}".strip()
 
     def _see_through_stand_ins(self) -> None:
         """Where the host has only `f(Args...)`, which cannot fail, read what a device sees."""

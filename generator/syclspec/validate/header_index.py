@@ -36,6 +36,7 @@ class Branch:
     later: str  # the same for the branches after it
     blocks: list[tuple[str, ...] | None]  # those that are open at its start
     start: int
+    is_alternative: bool  # it is compiled just when another branch, limited by `only`, is not
     end: int = 0
 
 
@@ -47,6 +48,7 @@ class Mention:
     line: int
     scope: tuple[str, ...]
     branch: Branch | None  # the outermost one that host code in C++17 does not see
+    is_alternative: bool  # it is in the host's twin of such a branch
 
     @property
     def only(self) -> str:
@@ -180,7 +182,9 @@ class _Scanner:
     def _note(self, name: str) -> None:
         scope = tuple(part for block in self._blocks for part in block or ())
         branch = next((each for each in self._branches if each.only), None)
-        self._found.setdefault(name, []).append(Mention(self._file, self._line, scope, branch))
+        is_alternative = not branch and any(each.is_alternative for each in self._branches)
+        mention = Mention(self._file, self._line, scope, branch, is_alternative)
+        self._found.setdefault(name, []).append(mention)
 
     def _directive(self, text: str) -> None:
         match = _DIRECTIVE.match(text)
@@ -188,14 +192,16 @@ class _Scanner:
         start = self._line + text.count("\n") + 1
         if word in {"if", "ifdef", "ifndef"}:
             only, later = _limits("!" * (word == "ifndef") + rest)
-            self._branches.append(Branch(only, later, list(self._blocks), start))
+            self._branches.append(Branch(only, later, list(self._blocks), start, bool(later)))
         elif word in {"elif", "else", "endif"} and self._branches:
             last = self._branches.pop()
             last.end = self._line
             if word != "endif":
                 only, later = _limits(rest) if word == "elif" else ("", "")
                 self._branches.append(
-                    Branch(last.later or only, last.later or later, last.blocks, start)
+                    Branch(
+                        last.later or only, last.later or later, last.blocks, start, bool(last.only)
+                    )
                 )
                 self._blocks = list(last.blocks)  # both branches may open the same block
         elif word == "define" and (name := re.match(r"\w+", rest)):

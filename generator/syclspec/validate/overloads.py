@@ -41,6 +41,8 @@ def match(
             wanted.insert(0, Type.of(aliased(probe["Owner"])))
         if callee.is_method:
             taken.insert(0, None)
+    if len(taken) < len(wanted):
+        return Match("takes `...` in place of a parameter")
     is_loose = False
     for position, (want, take) in enumerate(zip(wanted, taken, strict=False)):
         if want is None or take is None:

@@ -11,6 +11,7 @@ from syclspec.validate.macros import judge_macro
 from syclspec.validate.trials import State
 from syclspec.validate.verdicts import Judge
 
+_MAX_NEIGHBOURS = 200
 _NOT_IMPLEMENTED = "The implementation does not claim this extension, and has none of its API."
 
 
@@ -91,9 +92,23 @@ def _declaration_result(evidence: Evidence, judge: Judge, declaration: Declarati
     if verdict.trial.check == "call" and (place := evidence.headers.closest(verdict.trial)):
         verdict = judge.retold(verdict, place)
     verdict, found = reconsider(evidence, verdict)
+    if verdict.outcome is Outcome.FAIL and not found:
+        found = _neighbour(evidence, declaration)
     message = _with_remark(evidence, declaration.id, verdict.message)
     result = _of_declaration(evidence, declaration, verdict.outcome, message)
     return replace(result, implementation=found)
+
+
+def _neighbour(evidence: Evidence, declaration: Declaration) -> Excerpt | None:
+    """With nothing like a declaration to show: what the spec has next to it, else the macro."""
+    index = evidence.headers.index
+    near = evidence.extension.declarations[:_MAX_NEIGHBOURS]
+    for each in sorted(near, key=lambda each: abs(each.line - declaration.line)):
+        trial = evidence.trials[each.id][0]
+        if trial.state is State.HELD and trial.places and each.scope == declaration.scope:
+            return index.excerpt(*trial.places[0])
+    place = index.extension_macros.get(evidence.macro.name)
+    return index.excerpt(*place) if place else None
 
 
 def _with_remark(evidence: Evidence, key: str, message: str) -> str:

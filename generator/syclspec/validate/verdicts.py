@@ -118,6 +118,8 @@ class Judge:
         declaration = trial.probe.declaration
         if self._prose.is_conditional(declaration):
             return False
+        if binding.argument == binding.parameter.default and trial.check != "body":
+            return True
         if binding in _outer_bindings(trial):  # its class accepts this argument
             enclosing = self._prober.enclosing(declaration)
             is_special = any(each.qualified_name in self._specialised for each in enclosing)

@@ -1,0 +1,172 @@
+"""Each kind of drift is a failure, on its own subject and on no other."""
+# ruff: noqa: E501
+
+import pytest
+from made_up import Case, check_case, run_cases
+
+
+def function(name, spec, implementation, says="", outcome="fail"):
+    return Case(name, spec, implementation, {"f": outcome}, says)
+
+
+def member(name, spec, implementation, says="", subject="f", outcome="fail"):
+    wrapped = [f"struct c {{\n{each}\n}};" for each in (spec, implementation)]
+    return Case(name, *wrapped, {f"c::{subject}": outcome}, says)
+
+
+T = "template <typename T>"
+DIMENSIONS = "template <int Dimensions>"
+
+# fmt: off
+CASES = [
+    function("missing", "void f(); void g();", "void g();", "is not declared"),
+    Case("renamed", "void flush_all();", "void flush_al();", {"flush_all": "fail"}),
+    function("moved", "void f(int);", "namespace v2 { void f(int); }"),
+    function("found_by_adl_only", "void f(context c);", "}\nvoid f(context);\nnamespace ext {"),
+    function("not_const_pointer", "void f(const void* p);", "void f(void* p);", "const"),
+    function("not_const_reference", "void f(const context& c);", "void f(context& c);"),
+    function("rvalue_only", "void f(const context& c);", "void f(const context&& c);"),
+    function("value_to_rvalue", "void f(context c);", "void f(context&& c);"),
+    function("value_to_lvalue", "void f(context c);", "void f(context& c);"),
+    function("output_by_value", "void f(int& out);", "void f(int out);", "by value"),
+    function("narrower", "void f(size_t n);", "void f(int n);", "implicit conversion"),
+    function("wider", "void f(uint32_t n);", "void f(std::uint64_t n);"),
+    function("to_bool", "void f(int* p);", "void f(bool p);"),
+    function("to_void_pointer", "void f(int* p);", "void f(void* p);"),
+    function("swapped", "void f(int a, size_t b);", "void f(std::size_t b, int a);"),
+    function("to_class", "void f(int n);", "struct n { n(int); }; void f(n);"),
+    function("to_dots", "void f(int a, int b);", "void f(int a, ...);"),
+    function("extra_parameter", "void f(int);", "void f(int, int);"),
+    function("lost_parameter", "void f(int, int);", "void f(int);"),
+    function("lost_default", "void f(int a, bool b = true);", "void f(int a, bool b);", "`b`"),
+    function("other_default", "void f(bool b = true);", "void f(bool b = false);", "default"),
+    function("ambiguous", "void f(int);", "void f(int); void f(int, int = 0);", "ambiguous"),
+    function("overload_lost", "void f(int); void f(long);", "void f(long);", outcome="fail pass"),
+    function("pointer_overload_lost", "void f(int*); void f(const int*);", "void f(const int*);",
+             "stands in", "fail pass"),
+    function("deleted", "void f(int);", "void f(int) = delete;", "deleted"),
+    function("not_deleted", "void f(int); void f(double) = delete;", "void f(int);",
+             "is not deleted", "pass fail"),
+    function("result", "size_t f();", "int f();", "`int`, not `unsigned long`"),
+    function("result_void", "event f();", "void f();"),
+    function("result_not_void", "void f();", "event f();"),
+    function("result_reference", "context f();", "const context& f();"),
+    function("result_pointer_const", "void* f();", "const void* f();"),
+    function("throws", "void f() noexcept;", "void f();", "noexcept"),
+    function("noexcept_false", "void f() noexcept;", "void f() noexcept(sizeof(int) == 1);"),
+    function("not_constexpr", "constexpr int f(int);", "inline int f(int) { return 0; }"),
+    function("a_variable", "int f();", "inline int f;"),
+    function("a_class", "int f();", "struct f {};"),
+    function("template_parameter", f"{T} T* f(T* p);", f"{T} T* f(T* p, int);"),
+    function("template_result", f"{T} T* f(T* p);", f"{T} void* f(T* p);"),
+    function("template_result_fixed", f"{T} T f(T x);", f"{T} int f(T x);", "T = float"),
+    function("template_const", f"{T} void f(const T* p);", f"{T} void f(T* p) {{ *p = 0; }}"),
+    function("template_gone", f"{T} void f(T* p);", "void f(int* p);", "T = float"),
+    function("template_narrowed", f"{T} void f(T x);",
+             f"{T} std::enable_if_t<std::is_integral_v<T>> f(T x);"),
+    function("template_undeducible", f"{T} void f(T x);",
+             "template <typename U, typename T> void f(T x);"),
+    function("template_reordered", "template <typename To, typename T> To f(T* x);",
+             "template <typename T, typename To> To f(T* x);"),
+    function("template_value_for_type", f"{DIMENSIONS} int f();", f"{T} int f();"),
+    function("template_lost_default", "template <int N = 1> int f();", "template <int N> int f();"),
+    function("template_body", f"{T} void f(T x);", f"{T} void f(T x) {{ x.member(); }}", "instantiated"),
+    function("one_dimension_lost", f"{DIMENSIONS} void f(range<Dimensions> r);",
+             "void f(range<1>); void f(range<2>);", "Dimensions = 3"),
+    function("group_parameter", "template <typename Group> void f(Group g, const int* p);",
+             "template <typename Group> void f(Group g, int* p);"),
+    function("kernel_parameter", "template <typename KernelType> void f(context c, KernelType k);",
+             "template <typename K> void f(K k);"),
+    Case("shared_body", f"{T} void f(T x); {T} void g(T x);",
+         f"{T} void h(T x) {{ x.no(); }} {T} void f(T x) {{ h(x); }} {T} void g(T x) {{ h(x); }}",
+         {"f": "fail", "g": "fail"}),
+    Case("constrained", f"{T} void f(T x, size_t n);", f"{T} void f(T x, int n);", {"f": "fail"},
+         prose="_Constraints:_ `T` is an integral type."),
+    Case("constraint_not_met", f"{T} void f(T x);",
+         f"{T} std::enable_if_t<std::is_pointer_v<T>> f(T x);", {"f": "fail"},
+         prose="_Constraints:_ `T` is an integral type."),
+    member("member_missing", "void f();", "void other();"),
+    member("member_private", "void f();", "private: void f();", "private"),
+    member("member_not_const", "int f() const;", "int f();", "const"),
+    member("member_lvalue_only", "int f() const;", "int f() const&; int f() const&& = delete;"),
+    member("member_not_static", "static int f();", "int f();"),
+    member("member_not_virtual", "virtual int f();", "int f();"),
+    member("member_not_constexpr", "static constexpr int f();", "static int f();"),
+    member("const_overload_lost", "int& f(); int f() const;", "int& f();", outcome="pass fail"),
+    member("not_explicit", "explicit c(int);", "c(int);", "is not explicit", "c"),
+    member("not_explicit_pair", "explicit c(int, int);", "c(int, int);", subject="c"),
+    member("explicit", "c(int);", "explicit c(int);", "is explicit", "c"),
+    member("no_default_constructor", "c();", "c(int);", subject="c"),
+    member("constructor_converts", "c(unsigned long long);", "c(int);", subject="c"),
+    member("constructor_throws", "c() noexcept;", "c();", subject="c"),
+    member("constructor_not_constexpr", "constexpr c();", "c();", subject="c"),
+    member("defaulted_not_constexpr", "constexpr c();", "c() = default; struct m { m(); } x;", subject="c"),
+    member("copyable", "c(const c&) = delete;", "", "is not deleted", "c"),
+    member("default_constructible", "c() = delete;", "", subject="c"),
+    member("not_copyable", "c(const c&) = default;", "c(const c&) = delete;", subject="c"),
+    member("move_lost", "c(const c&); c(c&&);", "c(const c&);", "stands in", "c", "pass fail"),
+    member("assignable", "c& operator=(const c&) = delete;", "", subject="operator="),
+    member("destructor_deleted", "~c();", "~c() = delete;", subject="~c"),
+    member("conversion_lost", "operator bool() const;", "operator int() const;", subject="operator bool"),
+    member("conversion_implicit", "explicit operator bool() const;", "operator bool() const;",
+           subject="operator bool"),
+    member("conversion_explicit", "operator int() const;", "explicit operator int() const;",
+           subject="operator int"),
+    member("operator_lost", "c operator~() const;", "", subject="operator~"),
+    member("operator_built_in", "bool operator==(const c&) const;", "operator int() const;",
+           "built-in", "operator=="),
+    member("operator_by_value", "c& operator+=(int);", "c operator+=(int);", subject="operator+="),
+    member("postfix_lost", "c& operator++(); c operator++(int);", "c& operator++();",
+           subject="operator++", outcome="pass fail"),
+    member("subscript", "int operator[](size_t) const;", "int operator[](int) const;", subject="operator[]"),
+    member("friend_lost", "friend void f(c a);", ""),
+    member("alias", "using f = size_t;", "using f = int;", "another type"),
+    member("alias_private", "using f = int;", "private: using f = int;"),
+    member("constant_value", "static constexpr int f = 4;", "static constexpr int f = 8;", "not 4, but 8"),
+    member("constant_type", "static constexpr size_t f = 4;", "static constexpr int f = 4;"),
+    member("constant_not_constant", "static constexpr int f = 4;", "static int f;"),
+    member("constant_not_static", "static constexpr int f = 4;", "const int f = 4;"),
+    member("field_type", "size_t f;", "int f;"),
+    member("field_const", "int f;", "const int f = 0;"),
+    Case("member_hidden_in_base", "struct c { void f(int); void f(); };",
+         "struct b { void f(); }; struct c : b { void f(int); };", {"c::f": "pass fail"}),
+    Case("private_base", "struct c { void f(); };", "struct b { void f(); }; struct c : private b {};",
+         {"c::f": "fail"}),
+    Case("specialisation_lacks", f"{T} struct c {{ void f(); }};",
+         f"{T} struct c {{ void f(); }}; template <> struct c<float> {{}};", {"c::f": "fail"}, "T = float"),
+    Case("class_missing", "struct c { void f(); }; void g();", "void g();", {"c": "fail", "c::f": "fail"}),
+    Case("class_incomplete", "struct c {};", "struct c;", {"c": "fail"}),
+    Case("class_is_int", "struct c {};", "using c = int;", {"c": "fail"}),
+    Case("class_not_template", f"{T} struct c {{}};", "struct c {};", {"c": "fail"}),
+    Case("class_is_template", "struct c {};", f"{T} struct c {{}};", {"c": "fail"}),
+    Case("class_more_parameters", f"{T} struct c {{}};", "template <class, class> struct c {};", {"c": "fail"}),
+    Case("class_default", "template <int N = 1> struct c {};", "template <int N = 2> struct c {};", {"c": "fail"}),
+    Case("class_base", "struct b {}; struct c : b {};", "struct b {}; struct c {};", {"c": "fail"}),
+    Case("trait", f"struct k {{}}; {T} struct is_k; template <> struct is_k<k> : std::true_type {{}};",
+         f"struct k {{}}; {T} struct is_k : std::false_type {{}};", {"is_k": "pass fail"}),
+    Case("guide", f"{T} struct c {{ c(T*); }}; {T} c(T*) -> c<T>;",
+         f"{T} struct c {{ c(T*); }}; {T} c(T*) -> c<const T>;", {"c": "pass fail"}),
+    Case("enumerator_renamed", "enum class e { a, read_write };", "enum class e { a, rw };", {"e::read_write": "fail"}),
+    Case("enumerator_value", "enum class e { a = 1, b = 2 };", "enum class e { a = 1, b = 3 };", {"e::b": "fail"}),
+    Case("enumerator_shifted", "enum class e { a = 1 << 2 };", "enum class e { a = 2 };", {"e::a": "fail"}),
+    Case("enum_base", "enum class e : uint16_t { a };", "enum class e { a };", {"e": "fail"}),
+    Case("enum_unscoped", "enum class e { a };", "enum e { a };", {"e": "fail"}),
+    Case("enum_scoped", "enum e { a };", "enum class e { a };", {"e::a": "fail"}),
+    Case("variable_value", "enum class e { a, b }; inline constexpr e v = e::a;",
+         "enum class e { a, b }; inline constexpr e v = e::b;", {"v": "fail"}),
+    Case("variable_template", f"{T} inline constexpr size_t v = sizeof(T);",
+         f"{T} inline constexpr std::size_t v = 1;", {"v": "fail"}),
+    Case("uses_what_is_missing", "enum class e { a }; void f(e x);", "enum class d { a }; void f(d x);",
+         {"e": "fail", "e::a": "fail", "f": "inconclusive"}, "the implementation lacks"),
+]
+# fmt: on
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    return run_cases(tmp_path_factory.mktemp("faults"), CASES)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_fault_is_caught(case, results):
+    check_case(case, results[case.name])

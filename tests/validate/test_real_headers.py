@@ -1,0 +1,90 @@
+"""Upstream specs against the installed DPC++."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support import REPOSITORY
+
+import syclspec
+from syclspec.config import Config
+from syclspec.render.probes import PRELUDE, Prober
+from syclspec.toolchain.clang import parse
+from syclspec.toolchain.implementation import find_implementation
+
+# Each was read against the header; docs/findings.md explains them.
+TRUE_FAILURES = {
+    "SYCL_EXT_INTEL_DEVICE_INFO": 1,
+    "SYCL_EXT_ONEAPI_GROUP_LOAD_STORE": 1,
+    "aspect::sycl_ext_oneapi_bfloat16_math_functions": 1,
+    "data_placement_key::value_t": 1,
+    "exp2": 1,
+    "fmax": 1,
+    "fmin": 1,
+    "get_child_group": 1,
+    "info::platform::event_profiling": 1,
+    "info::platform::event_profiling::return_type": 1,
+    "is_property_key": 2,
+    "is_property_value": 2,
+    "khr::leader_of": 1,
+    "khr::this_sub_group": 1,
+    "nd_launch": 4,
+    "parallel_for": 4,
+    "root_group::get_id": 2,
+    "root_group::get_linear_id": 1,
+    "root_group::get_linear_range": 1,
+    "root_group::get_range": 2,
+    "submit_profiling_tag": 1,
+    "tanh": 1,
+    "weak_object::swap": 1,
+    "work_group_scratch_size::value": 1,
+}
+
+
+@pytest.fixture(scope="module")
+def corpus(shared):
+    return syclspec.validate_specs([shared / "corpus/specs"])
+
+
+def test_the_corpus(corpus, shared):
+    model = syclspec.load_specs([shared / "corpus/specs"])
+    declared = [each.id for extension in model.extensions for each in extension.declarations]
+    ids = Counter(result.id for result in corpus.results)
+    assert all(ids[each] == 1 for each in declared)
+
+    failures = [result for result in corpus.results if result.outcome == "fail"]
+    prefixes = ("sycl::ext::oneapi::experimental::", "sycl::ext::oneapi::", "sycl::")
+    names = [
+        next((f.subject.removeprefix(p) for p in prefixes if f.subject.startswith(p)), f.subject)
+        for f in failures
+    ]
+    assert Counter(names) == TRUE_FAILURES
+    assert all(failure.spec and failure.implementation for failure in failures)
+
+    counts = Counter(result.outcome for result in corpus.results)
+    assert "untested" not in counts
+    decided = counts["pass"] + counts["fail"]
+    assert decided >= 0.95 * (len(corpus.results) - counts["not-implemented"])
+    cache_size = {r.outcome for r in corpus.results if r.extension.endswith("cache_size")}
+    assert cache_size == {"not-implemented"}
+
+
+def test_the_cases_hold(shared):
+    command = [sys.executable, shared / "tools/check_cases.py", shared / "cases", "validate"]
+    program = {"SYCLSPEC": str(Path(sys.executable).with_name("syclspec"))}
+    done = subprocess.run(command, env=os.environ | program, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_probes_are_plain_cpp():
+    """Without libclang's help, as the generated CTS tests use them."""
+    extension = syclspec.load(next(REPOSITORY.glob("specs/*/*sub_group_mask*")))
+    prober = Prober(extension)
+    probes = (prober.probe(each).source(f"p{n}") for n, each in enumerate(extension.declarations))
+    source = PRELUDE + "".join(probes)
+    implementation = find_implementation(Config())
+    assert not parse(implementation, source).errors
+    assert parse(implementation, source.replace(".count()", ".any()")).errors
