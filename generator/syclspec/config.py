@@ -38,6 +38,7 @@ class Config(_Section, frozen=True, kw_only=True):
     sycl_root: Path | None = None
     cxx: str | None = None
     include_dirs: tuple[Path, ...] = ()
+    includes: tuple[str, ...] = ()  # headers to read after <sycl/sycl.hpp>
     defines: tuple[str, ...] = ()
     samples: dict[str, tuple[str, ...]] = {}  # template parameter name to sample arguments
     device: str | None = None  # a dpctl filter string

@@ -39,7 +39,9 @@ def load_config(path: str | Path | None = None) -> Config:
         config = msgspec.convert(table, Config, dec_hook=path_from_file)
     except msgspec.ValidationError as error:
         raise _explain(str(error), text, file) from None
-    return msgspec.structs.replace(config, file=file, root=config.root or folder)
+    # A header is named by its path, or else as on the include path.
+    includes = tuple(str(folder / h) if (folder / h).is_file() else h for h in config.includes)
+    return msgspec.structs.replace(config, file=file, root=config.root or folder, includes=includes)
 
 
 def _nearest(start: Path) -> Path | None:

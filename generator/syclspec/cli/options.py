@@ -45,6 +45,13 @@ implementation = _together(
         "-I", "include_dirs", type=PATH, multiple=True, metavar="DIR", help="Search for headers."
     ),
     click.option("-D", "defines", multiple=True, metavar="NAME[=VALUE]", help="Define a macro."),
+    click.option(
+        "--include",
+        "includes",
+        multiple=True,
+        metavar="HEADER",
+        help="Read this header after <sycl/sycl.hpp>, such as a prototype of an extension.",
+    ),
     click.option("--cxx", metavar="COMPILER", help="The host C++ compiler."),
 )
 baseline = _together(
