@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ from pathlib import Path
 import execnet
 import pytest
 
-from support import REPOSITORY
+from support import REPOSITORY, run_syclspec
 from syclspec.toolchain.cache import cache_root
 
 OPENING = """
@@ -87,6 +88,15 @@ def test_a_gateway_on_loopback(conform, tmp_path):
         finally:
             server.kill()
     assert [r["outcome"] for r in run["results"]] == ["pass"] * 4
+
+
+def test_a_gateway_that_refuses(spec, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        gateway = f"--gateway=socket=127.0.0.1:{deaf.getsockname()[1]}"
+        done = run_syclspec("conform", spec, "--tests", write_suite(tmp_path, WHERE), gateway)
+    assert done.returncode == 2
+    assert "Connection refused. Check that each --gateway" in done.stderr
 
 
 INTERRUPTED = """

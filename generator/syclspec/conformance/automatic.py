@@ -117,7 +117,7 @@ def _descriptor(
     query = _QUERIES.get((declaration.queried_class or "").removeprefix("sycl::"))
     checks = prober.probe(declaration).checks
     if not (query and any(check.name == "queried" for check in checks)):
-        reason = f"Only a test can make the {declaration.queried_class or 'object'} to ask."
+        reason = f"A test must make the {declaration.queried_class or 'object'} that is queried."
         blank = blank_result(extension, declaration, (), "query")
         return Check(blank, (), on_host=lambda _: Judgement(Outcome.UNTESTED, reason))
     lines = [c.code for c in checks if c.role in (Role.CONTEXT, Role.SAMPLE) or c.name == "use"]

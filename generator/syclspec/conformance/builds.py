@@ -53,6 +53,7 @@ class Builder:
         self.codes: dict[Code, None] = {}
         self._libraries: dict[str, Batches[Path]] = {}
         self._kernels: dict[str, Batches[KernelBatch]] = {}
+        self.drivers: dict[DeviceInfo, str] = {}  # of the devices that have been opened
         self._refusals: dict[DeviceInfo, str | None] = {}
         self._macros: dict[str | None, dict[str, str]] = {}
         self._locks: dict[str, threading.Lock] = {}
@@ -71,7 +72,10 @@ class Builder:
         worker = Worker(self.runner, {k: v for k, v in merged.items() if v is not None})
         try:
             names = map(text, (device.backend, device.name, device.driver))
-            worker.ask("open", *names, integers(device.namesakes_before), timeout=_START_SECONDS)
+            (driver,) = worker.ask(
+                "open", *names, integers(device.namesakes_before), timeout=_START_SECONDS
+            )
+            self.drivers[device] = driver.data.decode(errors="replace")
         except SyclError as error:
             worker.close()
             raise Unsupported(f"{device.name} cannot be opened: {error.message}.") from None
@@ -115,6 +119,7 @@ class Builder:
             if device not in self._refusals:
                 refusal = None
                 try:
+                    worker()
                     cached("device-probe", digest(self._runtime, device), probe)
                 except (SyclError, Crash) as error:
                     reason = error.message if isinstance(error, SyclError) else str(error)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -34,6 +35,9 @@ from syclspec.toolchain.implementation import (
 )
 from syclspec.validate import validate
 
+if TYPE_CHECKING:
+    from syclspec.conformance.lab import Lab
+
 _SECONDS_BETWEEN_STEPS = 1
 
 
@@ -58,7 +62,7 @@ def conform(
         job.stopped = True
         if job.session:
             job.session.close()
-    run = replace(job.run, timings=tuple(job.timings), notes=(*job.run.notes, *job.notes))
+    run = replace(job.run, timings=tuple(job.timings), notes=(*job.run.notes, *sorted(job.notes)))
     return assemble(run, job.results, job.extensions, config)
 
 
@@ -154,6 +158,7 @@ class _Job:
         lab = Lab(Builder(self.implementation, plan.references))
         lab.builder.add(code for check in checks for code in check.codes)
         try:
+            self._note_devices(lab)
             for check in checks:
                 results = list(check.results(lab, plan.devices))
                 if self.stopped:  # an interrupt ends its processes, which is no verdict
@@ -162,10 +167,25 @@ class _Job:
         finally:
             lab.close()
 
+    def _note_devices(self, lab: "Lab") -> None:
+        refusals = {device: lab.refusal(device) for device in self.run.devices}
+        drivers = lab.builder.drivers
+        if not drivers:
+            raise SyclspecError(
+                f"No device can be used. {' '.join(map(str, refusals.values()))}",
+                "Check that the implementation has an adapter and a driver for one.",
+            )
+        for device, refusal in refusals.items():
+            if refusal:
+                self.notes[f"{device.filter} is unsupported: {refusal}"] = None
+            elif drivers[device] != device.driver:
+                note = f"The implementation ran {device.filter} with its own driver, {drivers[device]}."
+                self.notes[note] = None
+
     def _receive(self, event: Event) -> None:
         self.results.extend(event.results)
         self.timings += event.timings
-        self.notes |= dict.fromkeys(event.notes)
+        self.notes.update(dict.fromkeys(event.notes))
         if event.step and time.monotonic() > self._last_step + _SECONDS_BETWEEN_STEPS:
             self._last_step = time.monotonic()
             self.progress(event.step)

@@ -60,9 +60,9 @@ class Session:
                 receive(msgspec.json.decode(line, type=Event))
         if (status := self._process.wait()) not in _RAN:
             self._log.seek(0)
-            last_lines = self._log.read().decode(errors="replace").strip().splitlines()[-4:]
+            last_line = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise SyclspecError(
-                f"pytest {describe_exit(status)}:\n" + "\n".join(last_lines) + "\n",
+                f"pytest {describe_exit(status)}: {last_line.removeprefix('INTERNALERROR> ')}.",
                 "Check that each --gateway can be reached and has syclspec installed."
                 if self._options.gateways
                 else "Run the suites with plain pytest to see more.",

@@ -13,7 +13,7 @@ from syclspec.conformance.arguments import decode_result, encode, write_back
 from syclspec.conformance.lab import DEFAULT_TIMEOUT, Device
 from syclspec.conformance.sources import Code, Prelude
 from syclspec.conformance.spirv import Instructions, reachable_instructions
-from syclspec.conformance.verdicts import Unsupported
+from syclspec.conformance.verdicts import Inconclusive, Unsupported
 from syclspec.conformance.worker import Value, integers, text
 
 Extent = int | Sequence[int]
@@ -120,7 +120,10 @@ class Kernel:
             raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
         batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
         batch.load(device._worker())
-        return self._code.name(sub_group_size)
+        name = self._code.name(sub_group_size)
+        if sub_group_size and decode_result(device._ask("size", text(name))) != sub_group_size:
+            raise Inconclusive("The kernel compiler ignored the sub-group size that was required.")
+        return name
 
 
 def _check_call(code: Code, device: Device, arguments: Sequence[Any]) -> None:

@@ -70,13 +70,15 @@ class Code:
                 f"::syclspec::Emit emit) {{ ::syclspec::call({name}body, q, values, emit); }}\n"
             )
         properties = [f"nd_range_kernel<{self.dimensions}>"]
+        attribute = ""
         if sub_group_size:
             properties.append(f"sub_group_size<{sub_group_size}>")
+            attribute = f"[[sycl::reqd_sub_group_size({sub_group_size})]] "  # for DPC++ 2025.3
         marks = "".join(
             f"SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(({_EXPERIMENTAL}::{each})) " for each in properties
         )
         return (
-            f'{line}extern "C" SYCL_EXTERNAL {marks}void {name}({self.signature}) {{ '
+            f'{line}extern "C" {attribute}SYCL_EXTERNAL {marks}void {name}({self.signature}) {{ '
             f"auto item = ::sycl::ext::oneapi::this_work_item::get_nd_item<{self.dimensions}>(); "
             f"const size_t i = item.get_global_linear_id(); {{\n{body}}}\n"
         )

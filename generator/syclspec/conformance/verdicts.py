@@ -46,6 +46,6 @@ class SyclError(Exception):
 
     def __init__(self, code: str | None, message: str) -> None:
         kind = f"sycl::exception with errc::{code}" if code else "an exception"
-        super().__init__(f"The code threw {kind}: {message}")
+        super().__init__(f"The code threw {kind}: {message.rstrip().removesuffix('.')}.")
         self.code = code
         self.message = message

@@ -92,6 +92,7 @@ void call(R (*body)(sycl::queue &, P...), sycl::queue &q, const Value *values, E
 }
 
 // An argument for a call that is linked, but never made.
-template <typename T> T &&never_made() { throw 0; }
+template <typename T>
+std::conditional_t<std::is_move_constructible_v<T>, T &&, T &> never_made() { throw 0; }
 
 } // namespace syclspec

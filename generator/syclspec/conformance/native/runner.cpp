@@ -81,18 +81,21 @@ sycl::kernel &find_kernel(const std::string &name) {
   return kernels.at(name);
 }
 
-// backend, name, driver, which of the devices that are alike in those
+// backend, name, driver, which of the devices that are alike in those; gives the driver
 void open_device(Message &request) {
-  auto which = request[4].as<int64_t>();
-  for (const sycl::device &device : sycl::device::get_devices()) {
-    std::ostringstream backend;
-    backend << device.get_backend();
-    if (backend.str().find(request[1].text()) != std::string::npos &&
-        device.get_info<sycl::info::device::name>() == request[2].text() &&
-        device.get_info<sycl::info::device::driver_version>() == request[3].text() &&
-        which-- == 0) {
-      own_queue.emplace(device, rethrow, sycl::property::queue::in_order{});
-      return;
+  // An implementation may come with a driver of its own, and not see the one that dpctl does.
+  for (bool any_driver : {false, true}) {
+    auto which = request[4].as<int64_t>();
+    for (const sycl::device &device : sycl::device::get_devices()) {
+      std::ostringstream backend;
+      backend << device.get_backend();
+      std::string driver = device.get_info<sycl::info::device::driver_version>();
+      if (backend.str().find(request[1].text()) != std::string::npos &&
+          device.get_info<sycl::info::device::name>() == request[2].text() &&
+          (any_driver || driver == request[3].text()) && which-- == 0) {
+        own_queue.emplace(device, rethrow, sycl::property::queue::in_order{});
+        return syclspec::give(emit, driver);
+      }
     }
   }
   throw std::runtime_error("the implementation's runtime does not list it");
@@ -113,6 +116,12 @@ void build_kernels(Message &request) {
   syclex::properties settings{syclex::build_options{options}};
   std::vector<sycl::device> devices{own_queue->get_device()};
   bundles.push_back(syclex::build(source, devices, settings));
+}
+
+// kernel
+void tell_sub_group_size(Message &request) {
+  using query = sycl::info::kernel_device_specific::compile_sub_group_size;
+  syclspec::give(emit, find_kernel(request[1].text()).get_info<query>(own_queue->get_device()));
 }
 
 template <int D> sycl::nd_range<D> range_of(const Field &size, const Field &group) {
@@ -215,6 +224,7 @@ int main(int, char **argv) {
     try {
       if (command == "open") open_device(request);
       if (command == "build") build_kernels(request);
+      if (command == "size") tell_sub_group_size(request);
       if (command == "launch") launch(request);
       if (command == "call") call_host(request);
     } catch (const sycl::exception &error) {
