@@ -69,7 +69,7 @@ inline constexpr data_placement_key::value_t<Type> data_placement{};
 /// Keeps a work-item's elements together: element i is at offset me * n + i.
 inline constexpr data_placement_key::value_t<data_placement_enum::blocked> data_placement_blocked{};
 
-/// Deals elements out in turn: element i is at offset i * all me.
+/// Deals elements out in turn: element i is at offset i * all + me.
 inline constexpr data_placement_key::value_t<data_placement_enum::striped> data_placement_striped{};
 
 struct contiguous_memory_key
