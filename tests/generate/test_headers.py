@@ -222,6 +222,17 @@ def test_a_member_may_use_the_unshown_parameters_of_a_core_template(tmp_path):
     assert trip.gcc(trip.source(extension, shadow=1)) == []
 
 
+def test_overloads_that_differ_only_in_their_constraints_compile(tmp_path):
+    code = """namespace sycl::ext::acme { struct list {
+        template <typename P> bool has() const;  // only for run-time properties
+        template <typename P> static bool has();  // only for the others
+        template <> bool has<int>() const;
+    }; }"""
+    write_spec(tmp_path, source_block(code))
+    trip, extension = generated(tmp_path)
+    assert trip.gcc(trip.source(extension)) + trip.unseen(extension) == []
+
+
 def test_prose_stays_in_its_comment(tmp_path):
     prose = [
         "*/ int leak; /*",

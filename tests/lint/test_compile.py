@@ -103,6 +103,13 @@ def test_a_function_that_nobody_could_call_is_a_warning(findings, code, warning)
     assert warning in finding.message
 
 
+def test_a_synopsis_may_rely_on_a_using_directive(findings):
+    code = (
+        "namespace sycl {\nusing namespace ext::acme;\nclass queue { lane_set ext_acme_all(); };\n}"
+    )
+    assert findings(SYNOPSIS + source_block(code)) == []
+
+
 def test_pseudo_code_in_a_synopsis_is_no_fault(findings):
     assert not findings(
         SYNOPSIS

@@ -5,7 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.cpp import CLASSES, normalize_parameter, normalize_type, template_renames, tokenize
+from syclspec.cpp import (
+    CLASSES,
+    identifiers,
+    normalize_parameter,
+    normalize_type,
+    template_renames,
+    tokenize,
+)
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render import dpcpp
 from syclspec.render.core import (
@@ -45,10 +52,14 @@ class Addition:
         usual = CORE_TEMPLATE_PARAMETERS.get(self.scope.removeprefix("sycl::"))
         if not usual:
             return shown
-        members = (each for node in self.nodes for each in node.walk())
+        members = [each for node in self.nodes for each in node.walk()]
         taken = {each.name for member in members for each in member.template_parameters or ()}
         taken |= {each.name for each in shown}
-        rest = [each.split() for each in usual.split(", ")][len(shown) :]
+        # Earlier revisions of SYCL wrote `dataT` and `dimensions`.
+        used = {name for each in members for text in texts(each) for name in identifiers(text)}
+        spelt = {name.lower(): name for name in sorted(used - taken)}
+        pairs = [each.split() for each in usual.split(", ")][len(shown) :]
+        rest = [(type_, spelt.get(name.lower(), name)) for type_, name in pairs]
         added = (
             TemplateParameter(type=type_, name=name + "_" * (name in taken)) for type_, name in rest
         )
@@ -66,7 +77,9 @@ class Parts:
         self.extension = extension
         self.names = Names(extension, others)
         self.repairer = Repairer(extension.declarations, self.names, guess)
-        self.declarations = [*self._told_apart(map(self.repairer.repaired, extension.declarations))]
+        self.declarations = [
+            *self._told_apart([*map(self.repairer.repaired, extension.declarations)])
+        ]
         self.macros: list[Node] = []
         # Specialisations of others' templates, and whatever else a shadow namespace cannot hold.
         self.outside: list[Node] = []
@@ -84,6 +97,13 @@ class Parts:
                 inside.append(node)
         self.inside = in_order([*self._missing_primaries(inside), *inside])
         self.additions = [Addition(scope, tuple(in_order(nodes))) for scope, nodes in added.items()]
+
+    def conditions(self, declaration: Declaration) -> list[str]:
+        """What the compiler and its library must offer for the declaration."""
+        # g++ takes no explicit specialisation inside a class.
+        is_in_class = declaration.parent is not None or declaration.extends_core
+        needs_clang = is_in_class and declaration.template_parameters == ()
+        return self.later_library(declaration) + ["defined(__clang__)"] * needs_clang
 
     def later_library(self, declaration: Declaration) -> list[str]:
         """The feature macros of what it uses from after C++17, directly or through an alias."""
@@ -125,14 +145,19 @@ class Parts:
 
         return [moved(node) for node in in_order(self.outside)]
 
-    def _told_apart(self, declarations: Iterable[Declaration]) -> Iterator[Declaration]:
+    def _told_apart(self, declarations: Sequence[Declaration]) -> Iterator[Declaration]:
         """Templates that differ only in constraints given in prose get a parameter for those."""
         seen: Counter[object] = Counter()
+        static = {
+            _overload_key(each) for each in declarations if Qualifier.STATIC in each.qualifiers
+        }
         for each in declarations:
             is_special = not {Qualifier.DEFAULTED, Qualifier.DELETED}.isdisjoint(each.qualifiers)
             is_plain = each.kind in {Kind.METHOD, Kind.FUNCTION} and each.specialization is None
             if is_plain and not is_special and self.names.template_parameters(each):
                 key = _overload_key(each)
+                if key not in static:  # `const` does not tell a function from a static one
+                    key = key, *(word in each.qualifiers for word in ("const", "&", "&&"))
                 if seen[key]:
                     default = "nullptr /* its constraints */"
                     type_ = f"{PLACEHOLDER}<{seen[key]}>*"
@@ -178,7 +203,7 @@ class Parts:
 
 
 def _overload_key(function: Declaration) -> object:
-    """Equal for two functions that C++ cannot overload."""
+    """What tells overloads apart, other than the qualifiers of a member function."""
     renames, templates = template_renames(function), function.template_parameters
     return (
         function.parent or function.scope,
@@ -186,5 +211,4 @@ def _overload_key(function: Declaration) -> object:
         tuple((normalize_parameter(each.type, renames), each.pack) for each in function.parameters),
         tuple((each.type, each.pack) for each in templates or ()),
         templates and normalize_type(function.type or "", renames),
-        tuple(each for each in ("const", "&", "&&") if each in function.qualifiers),
     )

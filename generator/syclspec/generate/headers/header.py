@@ -133,7 +133,7 @@ class _Header:
         )
 
     def _conditions(self, declaration: Declaration) -> list[str]:
-        conditions = self.parts.later_library(declaration)
+        conditions = self.parts.conditions(declaration)
         if self.macro and declaration.since > min(self.macro.values, default=1):
             conditions.append(f"{self.macro.name} >= {declaration.since}")
         if taken := self._taken_when(declaration):

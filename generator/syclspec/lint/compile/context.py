@@ -32,7 +32,9 @@ class Context:
     def parts(self) -> Parts:
         declarations = (*self.extension.declarations, *_restatements(self.extension))
         with_restatements = replace(self.extension, declarations=declarations)
-        return Parts(_compilable(with_restatements), self.dependencies, guess=_is_loosely_written)
+        return Parts(
+            _compilable(with_restatements), self.dependencies, guess=self._is_loosely_written
+        )
 
     @cached_property
     def all_parts(self) -> list[Parts]:
@@ -85,6 +87,17 @@ class Context:
         text = "\n".join(line for file in files for line in self.lines(file))
         found = re.findall(r"(?<![<,] )(?<!<)\b(?:struct|class|enum|using) +(\w+)\s*[{:=;]", text)
         return set(found) - self.own.keys()
+
+    def _is_loosely_written(self, declaration: Declaration) -> bool:
+        """Outside a synopsis with its namespaces, authors leave qualifiers out."""
+        is_bare = declaration.scope_source != "code" or declaration.name.startswith(RESTATED)
+        return is_bare or declaration.kind is Kind.INFO_DESCRIPTOR or self._has_using_directive
+
+    @cached_property
+    def _has_using_directive(self) -> bool:
+        """Whether a synopsis has one; the model does not keep them."""
+        in_spec = sum("using namespace" in line for line in self.lines(self.extension.file))
+        return in_spec > sum(each.code.count("using namespace") for each in self.extension.examples)
 
     def lines(self, file: str) -> list[str]:
         """A spec's own text, to find the column of a fault."""
@@ -143,12 +156,6 @@ def _dependencies(extension: Extension, others: Sequence[Extension]) -> list[Ext
                 (unvisited[d.name], False) for d in current.dependencies if d.name in unvisited
             ]
     return ordered[:-1]
-
-
-def _is_loosely_written(declaration: Declaration) -> bool:
-    """Outside a synopsis with its namespaces, authors leave qualifiers out."""
-    is_bare = declaration.scope_source != "code" or declaration.name.startswith(RESTATED)
-    return is_bare or declaration.kind is Kind.INFO_DESCRIPTOR
 
 
 def _restatements(extension: Extension) -> Iterator[Declaration]:

@@ -144,10 +144,10 @@ def _undeclared(
         return Verdict(Severity.WARNING, message, remedy)
     vendor = context.extension.vendor
     is_own_vendors = f"{scope}::".startswith(f"{context.extension.namespace}::") or name.startswith(
-        (f"ext_{vendor}_", f"{vendor}_")
+        "khr_" if vendor == "khr" else f"ext_{vendor}_"
     )
     is_unsure = may_be_foreign and (context.shares_namespace or not is_own_vendors)
-    is_unsure |= name in context.shown_only
+    is_unsure |= name in context.shown_only or (may_be_foreign and not context.own)
     return Verdict(
         Severity.WARNING if is_unsure or not context.was_read_fully else Severity.ERROR,
         message,

@@ -115,7 +115,7 @@ def _words(parts: Parts) -> Iterator[str]:
 
 
 def _layout(parts: Parts) -> Layout:
-    return Layout(parts.later_library)
+    return Layout(parts.conditions)
 
 
 def _lines(text: str) -> list[Line]:

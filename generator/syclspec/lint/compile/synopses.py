@@ -76,6 +76,8 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
             continue
         if missing and error.file == MAIN_FILE:
             word, verdict = missing.name, _lookup_verdict(missing, declaration, context)
+        elif declaration.name.startswith(RESTATED) and "shadows" in error.message:
+            continue  # it repeats its class's template head
         elif declaration.id not in explained:
             word, verdict = _word_at(prelude, error), _other_verdict(error)
         else:
@@ -83,7 +85,10 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
         explained.add(declaration.id)
         if verdict:
             yield _finding(verdict, word, declaration, context)
-            for again in declaration.restatements:
+            # Beside its description, a declaration is usually repeated without qualifiers.
+            for again in (
+                () if missing and missing.name in context.own else declaration.restatements
+            ):
                 if list(texts(again)) == list(texts(declaration)):
                     moved = replace(declaration, file=again.file, line=again.line)
                     yield _finding(verdict, word, moved, context)
