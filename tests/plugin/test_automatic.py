@@ -11,6 +11,7 @@ THROWS = "\n_Throws:_ `errc::invalid` if the device does not have `aspect::{}`.\
 DESCRIPTORS = {
     "plain": ("", "return 1", "pass"),
     "throws_unasked": ("", 'throw exception(errc::runtime, "")', "fail"),
+    "is_not_defined": ("", "int nowhere(); return nowhere()", "fail"),
     "crashes": ("", "abort()", "fail"),
     "refuses_rightly": (THROWS.format("gpu"), 'throw exception(errc::invalid, "")', "pass"),
     "does_not_refuse": (THROWS.format("gpu"), "return 1", "fail"),

@@ -247,3 +247,19 @@ def test_the_manual_s_example(cpu, tmp_path):
     (tmp_path / "test_mask.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
     done = run_pytest(tmp_path, "--sycl-device", cpu.filter)
     assert f" {len(cpu.sub_group_sizes)} passed in" in done.stdout
+
+
+INCLUDED = """
+in_kernel = suite.kernel("int* out", "*out = FURTHER;")
+
+def test_further(device):
+    in_kernel(device, out := np.zeros(1, np.int32))
+    assert device.macro("FURTHER") == suite.host("return FURTHER;")(device) == out[0] == 7
+"""
+
+
+def test_plain_pytest_reads_the_configuration(cpu, tmp_path):
+    (tmp_path / "further.hpp").write_text("#define FURTHER 7\n")
+    settings = f'includes = ["further.hpp"]\ndevice = "{cpu.filter}"\n'
+    (tmp_path / "syclspec.toml").write_text(settings)
+    assert " 1 passed in" in run_pytest(write_suite(tmp_path, INCLUDED)).stdout

@@ -79,6 +79,7 @@ def _repeat(result: Result, extension: Extension, config: Config) -> str:
         "--cxx": [config.cxx],
         "-I": config.include_dirs,
         "-D": config.defines,
+        "--include": config.includes,
         "--tests": config.tests,
         "--device": [result.device],
     }

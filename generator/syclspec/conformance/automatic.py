@@ -19,7 +19,6 @@ _QUERIES = {
     "queue": "q.get_info<Itself>()",
     "event": "q.submit([](::sycl::handler& h) { h.host_task([] {}); }).get_info<Itself>()",
 }
-_OWN_HEADER = re.compile(r"Found in (<[\w./+-]+>)")
 _ASPECT = re.compile(r"\baspect::(\w+)")
 _ERRC = re.compile(r"\berrc::(\w+)")
 _LACK = re.compile(r"\b(not|no|lacks?|without|unless|false|absent)\b|n't\b", re.IGNORECASE)
@@ -56,8 +55,7 @@ def automatic_checks(prober: Prober, validated: Mapping[str, Result]) -> Iterato
         found = validated.get(declaration.id)
         if not (found and found.outcome is Outcome.PASS):
             continue
-        includes = "".join(f"#include {name}\n" for name in _OWN_HEADER.findall(found.message))
-        prelude = Prelude(includes, extension=extension.name)
+        prelude = Prelude(extension=extension.name)
         own = clauses.get(declaration.id, [])
         if declaration.kind is Kind.ASPECT:
             yield _aspect(extension.name, declaration)
@@ -89,13 +87,10 @@ def _linking(
         except DoesNotBuild as error:
             if not error.linking:
                 return judge(error)
-            missing = ", ".join(
-                dict.fromkeys(re.findall(r"undefined reference to (.*)", error.log))
-            )
-            message = f"A call compiles, but does not link: {missing or error.log}"
             if any(_DEVICE_ONLY.search(clause.text) for clause in clauses):
-                return Judgement(Outcome.INCONCLUSIVE, f"{message}. It may be for kernels only.")
-            return Judgement(Outcome.FAIL, message)
+                doubt = f"A call from the host does not link, but may not be allowed: {error.log}"
+                return Judgement(Outcome.INCONCLUSIVE, doubt)
+            return _unlinked(error)
         return Judgement(Outcome.PASS, "A call from host code links.")
 
     return Check(blank_result(prelude.extension, declaration, (), "links"), (code,), on_host=link)
@@ -135,6 +130,8 @@ def _descriptor(
             return Judgement(Outcome.UNSUPPORTED, f"{lacking}.")
         try:
             device._fact(code)
+        except DoesNotBuild as error:
+            return _unlinked(error) if error.linking else judge(error)
         except SyclError as error:
             return _judge_exception(error, demanded, text, lacking)
         if demanded:
@@ -173,6 +170,10 @@ def _judge_exception(error: SyclError, demanded: set[str], text: str, lacking: s
         doubt = "The descriptor's own clauses do not say whether it may."
         return Judgement(Outcome.INCONCLUSIVE, f"{error} {doubt}")
     return judge(error)
+
+
+def _unlinked(error: DoesNotBuild) -> Judgement:
+    return Judgement(Outcome.FAIL, f"A call compiles, but does not link: {error.log}")
 
 
 def _origin(declaration: Declaration) -> str:

@@ -38,17 +38,19 @@ class Batches(Generic[_Built]):
         """
         if name not in self._built:
             units, earlier = find_units(), self._earlier()
-            holding = [batch for batch in earlier if name in batch.units]
+            holding = [batch for batch in earlier if batch.units.get(name) == units[name]]
             if holding:
-                best = max(holding, key=lambda batch: len(batch.units.keys() & units.keys()))
+                best = max(holding, key=lambda batch: len(batch.units.items() & units.items()))
                 with contextlib.suppress(DoesNotBuild):
                     self._attempt(best.units, build)
                 if name not in self._built:
                     self._attempt({name: units[name]}, build)
             else:
-                done = {each for batch in earlier for each in batch.units}
+                done = {unit for batch in earlier for unit in batch.units.items()}
                 self._isolate(
-                    name, {n: source for n, source in units.items() if n not in done}, build
+                    name,
+                    {n: source for n, source in units.items() if (n, source) not in done},
+                    build,
                 )
         return self._built[name]
 
@@ -93,7 +95,7 @@ class Batches(Generic[_Built]):
         folder = self._folder()
         # Forgetting costs only time, and another process may be tidying up too.
         with contextlib.suppress(OSError, SyclspecError):
-            write_atomically(folder / f"{digest(*batch.units)}.json", msgspec.json.encode(batch))
+            write_atomically(folder / f"{digest(batch.units)}.json", msgspec.json.encode(batch))
             paths = sorted(folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
             for path in paths[:-_REMEMBERED]:
                 path.unlink()

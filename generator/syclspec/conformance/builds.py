@@ -1,6 +1,7 @@
 """Building snippets against one implementation."""
 
 import os
+import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
@@ -21,6 +22,7 @@ from syclspec.toolchain.devices import driver_environment
 from syclspec.toolchain.implementation import Implementation, stamp
 
 Built = TypeVar("Built")
+Headers = tuple[str, ...]
 
 _START_SECONDS = 120
 _BUILD_SECONDS = 900
@@ -47,15 +49,16 @@ class KernelBatch:
 
 
 class Builder:
-    def __init__(self, implementation: Implementation, references: Mapping[str, str]) -> None:
+    def __init__(self, implementation: Implementation, headers: Mapping[str, Headers]) -> None:
+        """`headers` are read after `<sycl/sycl.hpp>`, by the name of the extension."""
         self.implementation = implementation
-        self._references = references
+        self._headers = headers
         self.codes: dict[Code, None] = {}
         self._libraries: dict[str, Batches[Path]] = {}
         self._kernels: dict[str, Batches[KernelBatch]] = {}
         self.drivers: dict[DeviceInfo, str] = {}  # of the devices that have been opened
         self._refusals: dict[DeviceInfo, str | None] = {}
-        self._macros: dict[str | None, dict[str, str]] = {}
+        self._macros: dict[Headers, dict[str, str]] = {}
         self._locks: dict[str, threading.Lock] = {}
 
     def add(self, codes: Iterable[Code]) -> None:
@@ -66,9 +69,16 @@ class Builder:
     def runner(self) -> Path:
         return build_runner(self.implementation)
 
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        # A runtime may open its adapters by their bare names.
+        libraries = [str(host.runtime_root(self.implementation) / "lib")]
+        search = os.pathsep.join(filter(None, [*libraries, os.environ.get("LD_LIBRARY_PATH")]))
+        return {**driver_environment(), **_RUNTIME_CACHE, "LD_LIBRARY_PATH": search}
+
     def start(self, device: DeviceInfo, settings: Mapping[str, str | None]) -> Worker:
         """A new process on the device, with these environment variables set or unset."""
-        merged = {**os.environ, **driver_environment(), **_RUNTIME_CACHE, **settings}
+        merged = {**os.environ, **self._environment, **settings}
         worker = Worker(self.runner, {k: v for k, v in merged.items() if v is not None})
         try:
             names = map(text, (device.backend, device.name, device.driver))
@@ -82,7 +92,7 @@ class Builder:
         return worker
 
     def library(self, code: Code) -> Path:
-        build = partial(self._build_library, code.prelude, self._reference(code))
+        build = partial(self._build_library, code.prelude, self._further(code))
         return self._batch(self._libraries, build, code, None, None)
 
     def kernel(
@@ -91,16 +101,16 @@ class Builder:
         """A new batch is finished in the worker that is to use it."""
 
         def build(units: str) -> KernelBatch:
-            source = sources.kernel_file(code.prelude, self._reference(code), units)
+            source = sources.kernel_file(code.prelude, self._further(code), units)
             return self._build_kernels(source, code.prelude, device, user)
 
         return self._batch(self._kernels, build, code, device, sub_group_size)
 
     def macro(self, extension: str, name: str) -> int | None:
-        reference = self._references.get(extension)
-        if reference not in self._macros:
-            self._macros[reference] = host.defined_macros(self.implementation, reference)
-        macros = self._macros[reference]
+        further = self._headers.get(extension, ())
+        if further not in self._macros:
+            self._macros[further] = host.defined_macros(self.implementation, further)
+        macros = self._macros[further]
         if name not in macros:
             return None
         body = macros.get(macros[name], macros[name])
@@ -133,8 +143,8 @@ class Builder:
     def _runtime(self) -> str:
         return stamp([host.runtime_root(self.implementation) / "lib/libsycl.so"])
 
-    def _reference(self, code: Code) -> str | None:
-        return self._references.get(code.prelude.extension) or None
+    def _further(self, code: Code) -> Headers:
+        return self._headers.get(code.prelude.extension, ())
 
     def _batch(
         self,
@@ -144,16 +154,16 @@ class Builder:
         device: DeviceInfo | None,
         size: int | None,
     ) -> Built:
-        prelude, reference = code.prelude, self._reference(code)
+        prelude, further = code.prelude, self._further(code)
         key = digest(
-            self.implementation.fingerprint, device, prelude.text, prelude.headers, reference
+            self.implementation.fingerprint, device, prelude.text, prelude.headers, further
         )
         batches = groups.setdefault(key, Batches(key))
 
         def units() -> dict[str, str]:
             found: dict[str, str] = {}
             for each in [*self.codes]:
-                alike = each.prelude == prelude and self._reference(each) == reference
+                alike = each.prelude == prelude and self._further(each) == further
                 if alike and bool(each.dimensions) == bool(device):
                     sized = device and each.per_sub_group_size and device.sub_group_sizes
                     found |= {each.name(n): each.source(n) for n in sized or (None,)}
@@ -165,10 +175,12 @@ class Builder:
         except DoesNotBuild as error:
             log = error.log.replace(f"{code.name(size)}body", "snippet")
             log = log.replace(code.name(size), f"<snippet at {code.origin}>")
+            if missing := re.findall(r"undefined reference to .*", log):
+                log = "\n".join(dict.fromkeys(missing))
             raise DoesNotBuild(log[:_LOG_CHARACTERS], linking=error.linking) from None
 
-    def _build_library(self, prelude: Prelude, reference: str | None, units: str) -> Path:
-        source = sources.host_file(prelude, reference, units)
+    def _build_library(self, prelude: Prelude, further: Headers, units: str) -> Path:
+        source = sources.host_file(prelude, further, units)
         try:
             return host.build_library(
                 self.implementation, source, include_dirs=prelude.include_dirs

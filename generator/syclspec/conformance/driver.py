@@ -61,7 +61,7 @@ class PlannedHooks(Hooks):
     def __init__(self, config: pytest.Config, plan: Plan) -> None:
         super().__init__(config)
         self.plan = plan
-        self.references.update(plan.references)
+        self.headers.update(plan.headers)
         self.timeout = plan.timeout
         self.is_selective = bool(plan.select)
         self.against = plan.against.implementation() if plan.against else None
@@ -80,7 +80,7 @@ class PlannedHooks(Hooks):
     def coverage(self, extension: str) -> Coverage | None:
         return self._coverage.get(extension)
 
-    def find_reference(self, item: pytest.Item, extension: str) -> None:
+    def find_headers(self, item: pytest.Item, extension: str) -> None:
         """The plan has them all."""
 
     def macro(self, extension: str) -> str:

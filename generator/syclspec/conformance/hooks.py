@@ -9,14 +9,15 @@ import textwrap
 from collections.abc import Generator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pytest
+from msgspec import structs
 
 from syclspec import bundled
 from syclspec.baseline import mark_results, read_baseline
 from syclspec.config import Config
+from syclspec.config_file import load_config
 from syclspec.conformance import items
 from syclspec.conformance.builds import Builder
 from syclspec.conformance.checks import describe, tally
@@ -48,7 +49,7 @@ class Hooks:
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.references: dict[str, str] = {}
+        self.headers: dict[str, tuple[str, ...]] = {}
         self.timeout: float | None = config.getoption("sycl_timeout")
         # A run of a few tests compiles only what they use.
         self.is_selective = bool(config.option.keyword) or any("::" in a for a in config.args)
@@ -57,14 +58,22 @@ class Hooks:
         self._labs: dict[Implementation, Lab] = {}
 
     @cached_property
+    def settings(self) -> Config:
+        """From syclspec's own configuration file, then from pytest's command line."""
+        given = {"device": self.config.getoption("sycl_device")}
+        for name, option in (("sycl_root", "sycl_root"), ("baseline", "sycl_baseline")):
+            path = self.config.getoption(option)
+            given[name] = path and self.config.invocation_params.dir / path
+        return structs.replace(load_config(), **{k: v for k, v in given.items() if v})
+
+    @cached_property
     def implementation(self) -> Implementation:
-        root = self.config.getoption("sycl_root")
-        return find_implementation(Config(sycl_root=root and self._from_start(root)))
+        return find_implementation(self.settings)
 
     @cached_property
     def devices(self) -> tuple[DeviceInfo, ...] | SyclspecError:
         try:
-            return find_devices(self.config.getoption("sycl_device"))
+            return find_devices(self.settings.device)
         except SyclspecError as error:
             return error
 
@@ -78,23 +87,28 @@ class Hooks:
             self._coverage[extension] = Coverage(spec.extension) if spec else None
         return self._coverage[extension]
 
-    def find_reference(self, item: pytest.Item, extension: str) -> None:
+    def find_headers(self, item: pytest.Item, extension: str) -> None:
         """A bundled suite tests our own implementation of its extension, if there is one."""
-        if extension not in self.references and item.path.is_relative_to(bundled.SUITES):
-            file = str(bundled.SPECS / extension)
-            ours = Extension(name=extension, file=file, status=Status.UNKNOWN, feature_macro=None)
-            self.references[extension] = str(bundled.reference_header(ours) or "")
+        if extension in self.headers:
+            return
+        file = str(bundled.SPECS / extension)
+        ours = Extension(name=extension, file=file, status=Status.UNKNOWN, feature_macro=None)
+        reference = item.path.is_relative_to(bundled.SUITES) and bundled.reference_header(ours)
+        self.headers[extension] = (
+            *self.settings.includes,
+            *([str(reference)] if reference else ()),
+        )
 
     def macro(self, extension: str) -> str:
         return items.macro_of(extension)
 
     def lab(self, implementation: Implementation) -> Lab:
         if implementation not in self._labs:
-            lab = self._labs[implementation] = Lab(Builder(implementation, self.references))
+            lab = self._labs[implementation] = Lab(Builder(implementation, self.headers))
             seen: set[int] = set()
             for item in self.session.items:
                 if isinstance(item, pytest.Function) and (suite := items.suite_of(item)):
-                    self.find_reference(item, suite.extension)
+                    self.find_headers(item, suite.extension)
                     lab.builder.add(items.codes_of(item, suite, seen))
                     if not self.is_selective and id(suite) not in seen:
                         seen.add(id(suite))
@@ -287,11 +301,11 @@ class Hooks:
 
     def _known(self, item: pytest.Item, judgement: Judgement) -> str | None:
         """The baseline's reason for this failure, if it knows it."""
-        named, suite = self.config.getoption("sycl_baseline"), items.suite_of(item)
+        named, suite = self.settings.baseline, items.suite_of(item)
         if not suite or not (named or bundled.BASELINE.exists()):
             return None
         try:
-            baseline = read_baseline(self._from_start(named) if named else bundled.BASELINE)
+            baseline = read_baseline(named or bundled.BASELINE)
         except SyclspecError as error:
             raise pytest.UsageError(str(error)) from None
         blanks = items.blank_results(item, suite.extension, self.coverage(suite.extension))
@@ -308,6 +322,3 @@ class Hooks:
         root = self.config.getoption("sycl_root")
         node = f"{item.path}::{item.nodeid.partition('::')[2]}"
         return shlex.join(["pytest", node, *([f"--sycl-root={root}"] if root else [])])
-
-    def _from_start(self, path: str) -> Path:
-        return self.config.invocation_params.dir / path

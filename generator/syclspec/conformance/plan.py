@@ -35,7 +35,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     against: Toolchain | None = None
     devices: tuple[DeviceInfo, ...]
     extensions: tuple[Extension, ...]
-    references: dict[str, str]
+    headers: dict[str, tuple[str, ...]]  # to read after <sycl/sycl.hpp>, by extension
     too_new: dict[str, str]  # why a declaration is unsupported, by its id
     files: tuple[SuiteFile, ...]
     select: str | None = None

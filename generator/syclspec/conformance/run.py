@@ -22,7 +22,7 @@ from syclspec.conformance.timings import compared_with_saved
 from syclspec.conformance.worker import build_runner
 from syclspec.documents import read_json
 from syclspec.errors import SyclspecError
-from syclspec.model import Extension, Result, Run, Timing
+from syclspec.model import CheckedExtension, Extension, Result, Run, Timing
 from syclspec.progress import Progress, silent
 from syclspec.render.probes import Prober
 from syclspec.toolchain.devices import find_devices
@@ -126,7 +126,7 @@ class _Job:
             against=Toolchain.of(against) if isinstance(against, Implementation) else None,
             devices=devices,
             extensions=tuple(each for each in self.extensions if each.name in implemented),
-            references={name: str(path) for name, path in self.references.items()},
+            headers={each.name: self._headers(each) for each in validated.extensions},
             too_new={r.id: r.message for r in validated.results if r.outcome == "unsupported"},
             files=tuple(file for file in files if file.extension in implemented),
             select=self.options.select,
@@ -139,6 +139,14 @@ class _Job:
         automatic.result()
         if against:
             self._compare_timings(against)
+
+    def _headers(self, extension: CheckedExtension) -> tuple[str, ...]:
+        """What `validate` read after `<sycl/sycl.hpp>`, so that both judge the same code."""
+        named = (str(Path(h).resolve()) if Path(h).is_file() else h for h in self.config.includes)
+        reference = self.references.get(extension.name)
+        return tuple(
+            dict.fromkeys([*named, *([str(reference)] * bool(reference)), *extension.headers])
+        )
 
     def _run_automatic_checks(self, plan: Plan) -> None:
         from syclspec.conformance.automatic import automatic_checks  # these need NumPy
@@ -155,7 +163,7 @@ class _Job:
             )
             if any(wanted in name.lower() for name in (check.blank.id, *check.blank.requirements))
         ]
-        lab = Lab(Builder(self.implementation, plan.references))
+        lab = Lab(Builder(self.implementation, plan.headers))
         lab.builder.add(code for check in checks for code in check.codes)
         try:
             self._note_devices(lab)
@@ -179,7 +187,7 @@ class _Job:
             if refusal:
                 self.notes[f"{device.filter} is unsupported: {refusal}"] = None
             elif drivers[device] != device.driver:
-                note = f"The implementation ran {device.filter} with its own driver, {drivers[device]}."
+                note = f"{device.filter} ran on the implementation's own driver, {drivers[device]}."
                 self.notes[note] = None
 
     def _receive(self, event: Event) -> None:

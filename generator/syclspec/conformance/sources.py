@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from syclspec.conformance.arguments import Parameter, parse_parameters
 from syclspec.conformance.worker import NATIVE
 from syclspec.toolchain.cache import digest
-from syclspec.toolchain.host import local_headers
+from syclspec.toolchain.host import include_lines, local_headers
 
 _EXPERIMENTAL = "::sycl::ext::oneapi::experimental"
 # Without sycl.hpp this builds in a moment, and shows whether a device can run any kernel at all.
@@ -84,12 +85,12 @@ class Code:
         )
 
 
-def host_file(prelude: Prelude, reference: str | None, units: str) -> str:
-    return f'#include "{NATIVE / "call.hpp"}"\n{_opening(prelude, reference)}{units}'
+def host_file(prelude: Prelude, headers: Sequence[str], units: str) -> str:
+    return f'#include "{NATIVE / "call.hpp"}"\n{_opening(prelude, headers)}{units}'
 
 
-def kernel_file(prelude: Prelude, reference: str | None, units: str) -> str:
-    return f"#include <sycl/sycl.hpp>\n{_opening(prelude, reference)}{units}"
+def kernel_file(prelude: Prelude, headers: Sequence[str], units: str) -> str:
+    return f"#include <sycl/sycl.hpp>\n{_opening(prelude, headers)}{units}"
 
 
 def relabel(log: str, source: str) -> str:
@@ -102,6 +103,5 @@ def relabel(log: str, source: str) -> str:
     return re.sub(r"rtc_\d+\.cpp:(\d+)", lambda m: places[min(int(m[1]), len(places) - 1)], log)
 
 
-def _opening(prelude: Prelude, reference: str | None) -> str:
-    include = f'#include "{reference}"\n' if reference else ""
-    return f'{include}#line 1 "prelude"\n{prelude.text}\n'
+def _opening(prelude: Prelude, headers: Sequence[str]) -> str:
+    return f'{include_lines(headers)}#line 1 "prelude"\n{prelude.text}\n'

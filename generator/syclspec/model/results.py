@@ -87,6 +87,7 @@ class CheckedExtension:
     file: str
     status: Status
     requirements: tuple[Requirement, ...]
+    headers: tuple[str, ...] = ()  # the paths of those of its own, beyond <sycl/sycl.hpp>
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -54,15 +54,15 @@ def precompiled_header(implementation: Implementation) -> Path:
     return folder / "precompiled.hpp"
 
 
-def defined_macros(implementation: Implementation, header: str | None = None) -> dict[str, str]:
-    """The body of each object-like macro after `<sycl/sycl.hpp>` and a further header."""
-    source = "#include <sycl/sycl.hpp>\n" + (f'#include "{header}"\n' if header else "")
+def defined_macros(implementation: Implementation, headers: Sequence[str] = ()) -> dict[str, str]:
+    """The body of each object-like macro after `<sycl/sycl.hpp>` and these further headers."""
+    source = "#include <sycl/sycl.hpp>\n" + include_lines(headers)
 
     def build(folder: Path) -> None:
         (folder / "source.cpp").write_text(source, encoding="utf-8")
         _compile(implementation, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
 
-    key = digest(_toolchain(implementation), local_headers(source, ()))
+    key = digest(_toolchain(implementation), source, local_headers(source, ()))
     listing = (_cached_build("macros", key, build) / "macros.txt").read_text(errors="replace")
     return dict(re.findall(r"^#define (\w+) (.*)", listing, re.MULTILINE))
 
@@ -82,6 +82,11 @@ def build_program(
 ) -> Path:
     """A program, as `build_library` makes a library."""
     return _build(implementation, source, include_dirs, "program", "-ldl")
+
+
+def include_lines(headers: Sequence[str]) -> str:
+    """For absolute paths, and for names on the include path."""
+    return "".join(f'#include "{header}"\n' for header in headers)
 
 
 def local_headers(source: str, include_dirs: Sequence[Path]) -> dict[Path, str]:

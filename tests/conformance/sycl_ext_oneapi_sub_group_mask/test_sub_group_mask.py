@@ -374,6 +374,17 @@ def test_all_ones_equals_set(device, sub_group_size, kernel):
     )
 
 
+alone = operation("if (x & 1) a[n] = !a[n]; else if (x & 2) a.reset()")
+
+
+@covers("oneapi::sub_group_mask", "sub_group_mask::reference")
+def test_work_items_use_masks_independently(device, sub_group_size):
+    def model(a, n, x):
+        return np.where(x & ONE, a ^ ONE << n, np.where(x & np.uint64(2), 0, a))
+
+    check(device, alone, model, sub_group_size)
+
+
 ballot = suite.kernel(
     "const bool* votes, uint32_t* group, uint64_t* lane, uint64_t* chosen, uint64_t* everybody",
     """
