@@ -98,6 +98,7 @@ OPEN = "__unspecified"
         ("struct a {}\nstruct b {}\nvoid f();", ["struct a", "struct b", "void f()"]),
         ("s(int v) : a(v), b{v} {}\nint a;", ["s(int v)", "int a"]),
         ("void f() noexcept(N > 1); void g() noexcept(true);", ["void f()", "void g() noexcept"]),
+        ("auto f() ->\n  box<T>;\nbox(int) ->\n box<int>;", ["box<T> f()", "box(int) -> box<int>"]),
         ("auto f() const -> int;", ["int f() const"]),
         (
             "template <class T>\nrequires a<T> && (N > 1)\nvoid f();",
@@ -142,6 +143,7 @@ def test_pseudo_code_is_read_without_complaint(code, expected):
         ("template <typename Ts...> void f();", "template <typename... Ts> void f()"),
         ("void f(Ts&& values...);", "void f(Ts&&... values)"),
         ("void f(const T& &value);", "void f(const T& value)"),
+        ("void f(box<T>, U>);", "void f(box<T>, U)"),
         ("void f(int n,);", "void f(int n)"),
         ("void f(size_t *a\n const T& b);", "void f(size_t* a, const T& b)"),
         ("void f(sycl:queue q);", "void f(sycl::queue q)"),

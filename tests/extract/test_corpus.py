@@ -118,7 +118,7 @@ PINNED = {
         ("template <cache_level CacheLevel> struct cache_size", 1, "remarks returns"),
     ],
     ("ext_intel_device_info", "info::device::free_memory"): [
-        ("struct free_memory", 4, "description")
+        ("struct free_memory", 4, "description throws")
     ],
     ("ext_intel_device_info", "aspect::ext_intel_fan_speed"): [
         ("ext_intel_fan_speed", 7, "description")

@@ -172,6 +172,8 @@ NOT_API = {
     "core descriptor refined": table(
         "|Device descriptor |Return type |Description", "|`info::device::name` |`string` |Longer."
     ),
+    "core property restated": "The table has new rows:\n"
+    + table("|Property |Description", "|`property::no_init` |Discards."),
     "another extension's aspect": "sycl_ext_acme_base adds the aspect `ext_acme_base`.",
 }
 
@@ -227,6 +229,11 @@ def test_members_added_to_another_extensions_class(read):
         True,
     )
     assert [finding.rule for finding in extension.findings] == ["scope-assumed"]
+
+
+def test_a_class_is_not_made_a_member_of_itself(read):
+    text = "These are the members of the `lane_set` class:\n" + code("class lane_set { int n; };")
+    assert ids(read(text)) == ["A::lane_set", "A::lane_set::n"]
 
 
 def test_sycl_kinds(read):
@@ -308,9 +315,16 @@ def test_ids_survive_respelling_and_reordering(read):
     ]
 
 
-def test_exposition_only_types_become_unspecified(read):
-    extension = read(acme("struct token; // exposition only\ntoken f();"))
-    assert [each.signature for each in extension.declarations] == ["__unspecified f()"]
+def test_exposition_only_types_leave_no_trace(read):
+    text = "struct token; // exposition only\n// For brevity.\nusing ids = id<2>;\ntoken f(ids i);"
+    assert [each.signature for each in read(acme(text)).declarations] == [
+        "__unspecified f(id<2> i)"
+    ]
+
+
+def test_an_operator_family_fills_in_its_result_too(read):
+    text = "// OP is -, ~=, !\ntemplate <class T> auto operatorOP(T t) -> decltype(OP t);"
+    assert [each.type for each in read(acme(text)).declarations] == ["decltype(-t)", "decltype(!t)"]
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,12 @@ def test_status_is_the_folders_and_else_the_texts(tmp_path, wording, status):
     assert (moved.extension.status, moved.stated_status) == ("removed", status)
 
 
+def test_a_title_gives_way_to_a_file_name_and_a_macro_that_agree(tmp_path):
+    text = spec_text("").replace("= sycl_ext_acme_lanes", "= sycl_ext_lanes")
+    assert spec_in(tmp_path, text).extension.name == "sycl_ext_acme_lanes"
+    assert spec_in(tmp_path, text, "sycl_ext_acme_old.adoc").extension.name == "sycl_ext_lanes"
+
+
 def test_macro_dependencies_and_summary(tmp_path):
     needs = "It needs link:../a/sycl_ext_acme_base.asciidoc[this] and `sycl_khr_wide`."
     text = spec_text("", versions=(1, 2)).replace("revision 9.", f"revision 9.\n{needs}")

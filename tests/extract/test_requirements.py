@@ -149,3 +149,12 @@ def test_a_list_within_a_clause_describes_enumerators(read):
         ("left/description", "`side::left`: One."),
         ("f(side)/returns", "- `side::left`: One."),
     ]
+
+
+def test_a_section_on_errors_is_about_the_queries_beside_it(read):
+    text = (
+        "==== Descriptors\n\n|===\n|Descriptor |Description\n\n"
+        "|`ext::acme::info::device::lanes` |Lanes.\n|===\n\n"
+        "==== Aspects\n\nNone.\n\n==== Error condition\n\nThrows if there are none."
+    )
+    assert requirements(read(text))[1:] == [("lanes/throws", "Throws if there are none.")]

@@ -82,7 +82,7 @@ def _starts_another(
     if text in _OPENERS and previous not in {"::", ":", ",", "inline", "=", "->"}:
         return True
     complete = previous[-1].isalnum() or previous[-1] in '_)>]}"' or previous in {"&", "&&"}
-    if not complete or previous in {"requires", "typename"} or text in _AFTER_PARAMETERS:
+    if not complete or previous in {"requires", "typename", "->"} or text in _AFTER_PARAMETERS:
         return False
     if text in {"const", "volatile"} and is_function:
         ends = following is None or following.line > tokens[index].line

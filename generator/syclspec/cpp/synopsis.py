@@ -14,7 +14,7 @@ from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
-_EXPOSITION = re.compile(r"\bexposition\b", re.IGNORECASE)
+_EXPOSITION = re.compile(r"\b(exposition|non-normative|for (editorial )?brevity)\b", re.IGNORECASE)
 
 
 def read_synopsis(code: str, macro: str | None = None) -> Synopsis:

@@ -12,6 +12,7 @@ from syclspec.cpp import (
     is_conversion,
     normalize_parameter,
     normalize_type,
+    substitute,
     template_renames,
     with_names_replaced,
 )
@@ -25,7 +26,7 @@ _SUFFIXES = (Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RV
 
 
 def assemble(
-    extension: str, registry: Registry, hidden: set[str], described: Callable[[Record], bool]
+    extension: str, registry: Registry, hidden: dict[str, str], described: Callable[[Record], bool]
 ) -> dict[Record, Declaration]:
     """Each finished declaration, in the spec's order, with a class before its members."""
     _adopt_orphans(registry)
@@ -39,7 +40,9 @@ def assemble(
         )
     ]
     records = list(_in_order(outer))
-    unspecified = {name: UNSPECIFIED for name in hidden if name not in registry}
+    meanings = {name: text for name, text in hidden.items() if name not in registry}
+    unspecified = dict.fromkeys(meanings, UNSPECIFIED)
+    meanings = {name: substitute(text, unspecified) for name, text in meanings.items()}
     keys = {r.declaration.type for r in records if r.declaration.name.endswith("_key")}
     for record in records:
         declaration = _with_sycl_kind(record, keys)
@@ -55,8 +58,8 @@ def assemble(
     def finished(
         declaration: Declaration, record: Record, *restatements: Declaration
     ) -> Declaration:
-        if unspecified:
-            declaration = with_names_replaced(declaration, unspecified)
+        if meanings:
+            declaration = with_names_replaced(declaration, meanings)
         return replace(
             declaration,
             id=ids[record],

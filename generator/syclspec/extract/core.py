@@ -41,6 +41,11 @@ CORE_ENUMERATORS = _words(
     work_group work_item write"""
 )
 
+CORE_PROPERTIES = _words(
+    """context_bound enable_profiling in_order initialize_to_identity no_init noinit use_host_ptr
+    use_mutex"""
+)
+
 CORE_MEMBERS = {
     "sycl::handler": _words(
         """copy depends_on fill get_specialization_constant host_task mem_advise memcpy memset

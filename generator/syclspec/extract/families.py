@@ -28,11 +28,16 @@ def expand_operators(entities: list[Entity], description: list[str]) -> list[Ent
         symbols = match and (
             _symbols(match[1], comment) or _symbols(match[1], " ".join(description))
         )
-        names = [f"operator{symbol}{match[2]}" for symbol in symbols] if match and symbols else []
-        result += [
-            replace(entity, declaration=replace(entity.declaration, name=name)) for name in names
-        ] or [entity]
+        if match and symbols:
+            result += [_for_operator(entity, match[1], each, match[2]) for each in symbols]
+        else:
+            result.append(entity)
     return result
+
+
+def _for_operator(entity: Entity, placeholder: str, symbol: str, suffix: str) -> Entity:
+    declaration = with_names_replaced(entity.declaration, {placeholder: symbol})
+    return replace(entity, declaration=replace(declaration, name=f"operator{symbol}{suffix}"))
 
 
 def _symbols(placeholder: str, text: str) -> list[str]:
@@ -41,7 +46,8 @@ def _symbols(placeholder: str, text: str) -> list[str]:
         r"((?:[-+*/%^&|!=<>~`,{} ]|\b(?:and|or|prefix|postfix|unary|binary)\b)+)",
         text,
     )
-    return list(dict.fromkeys(_SYMBOL.findall(listed[1]))) if listed else []
+    words = re.split(r"[`,{} ]+", listed[1]) if listed else []
+    return list(dict.fromkeys(word for word in words if _SYMBOL.fullmatch(word)))
 
 
 def class_placeholders(entities: list[Entity]) -> set[str]:

@@ -50,7 +50,8 @@ def _lines(nodes: Iterable[Node]) -> Iterator[Line]:
 def read_name(document: Document, path: Path, macro: FeatureMacro | None) -> str:
     title = unescaped(document.title.plain).strip("` ") if document.title else ""
     has_sections = any(isinstance(block, Section) for block in document.blocks)
-    named = _EXTENSION.fullmatch(title)
+    outvoted = macro is not None and macro.name.lower() == path.stem.lower()
+    named = None if outvoted else _EXTENSION.fullmatch(title)
     if not named and (has_sections or macro):
         named = _EXTENSION.fullmatch(path.stem) or _EXTENSION.search(title)
         named = named or (_EXTENSION.fullmatch(macro.name) if macro else None)

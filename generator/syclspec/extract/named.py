@@ -11,6 +11,7 @@ from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.core import (
     CORE_ENUMERATORS,
     CORE_ENUMS,
+    CORE_PROPERTIES,
     has_vendor_prefix,
     is_core_type,
     queried_class,
@@ -100,7 +101,7 @@ class NamedOnly:
         return self.registry.add(declaration, row, enum)
 
     def _unscoped_property(self, row: Names, name: Name) -> None:
-        is_new = _ADDS.search(" ".join([row.title, *(prose.text for prose in row.lead[:1])]))
+        is_new = _is_new_property(row, name.text)
         is_property = re.fullmatch(r"(\w+ )?propert(y|ies)", row.column_heading, re.IGNORECASE)
         if is_new and is_property and re.fullmatch(r"[a-z]\w*_\w+", name.text):
             spelt = self.scopes.spelt_scopes(name.text, row.position)
@@ -135,8 +136,7 @@ class NamedOnly:
             )
         if record := self._qualified(qualifier, name, row):
             return record
-        is_new = _ADDS.search(" ".join([row.title, *(prose.text for prose in row.lead[:1])]))
-        if is_new and "propert" in heading and "property" in qualifier:
+        if _is_new_property(row, name) and "propert" in heading and "property" in qualifier:
             scope = self.scopes.resolve(qualifier, row.position)
             return self._add(scope, name, row) if scope else None
         if "descriptor" in heading or ("quer" in heading and row.type):
@@ -244,6 +244,11 @@ class NamedOnly:
             line=item.line,
         )
         return self.registry.add(declaration, item)
+
+
+def _is_new_property(row: Names, name: str) -> bool:
+    introduction = " ".join([row.title, *(prose.text for prose in row.lead[:1])])
+    return name not in CORE_PROPERTIES and _ADDS.search(introduction) is not None
 
 
 def _core_enum(text: str) -> str | None:

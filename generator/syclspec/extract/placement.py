@@ -130,7 +130,7 @@ class Placer:
         if scope and not (declaration.kind in _TYPES and is_core_type(scope)):
             self.enter(snippet, entity, scope, "prose")
             return
-        scope = self.scopes.foreign_class(snippet)
+        scope = None if declaration.kind in _TYPES else self.scopes.foreign_class(snippet)
         if scope is None and is_member_operator(declaration):
             message = f"`{declaration.name}` must be a member, and the spec names no class for it."
             self.findings.unread(line, declaration.name, message, "Show it within its class.")

@@ -26,7 +26,7 @@ from syclspec.extract.scopes import Scopes
 from syclspec.extract.spec import Listing, Role, Spec, Version
 from syclspec.extract.versions import apply_versions
 from syclspec.extract.zones import Zone
-from syclspec.model.declarations import Kind
+from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind
 from syclspec.model.extensions import Example, Extension, Status
 
 _LONE_NAME = re.compile(r"\s*(\w+::)+\w+;?\s*\Z")
@@ -114,8 +114,8 @@ class _Interface:
         )
         return extension, listings
 
-    def _read_code(self) -> set[str]:
-        """Enter every synopsis, and give the names of the types that are only for exposition."""
+    def _read_code(self) -> dict[str, str]:
+        """Enter every synopsis, and give what to write for each exposition-only type."""
         parsed: dict[Snippet, Synopsis] = {}
         old_text: list[Entity] = []
         for snippet in self.snippets:
@@ -141,7 +141,11 @@ class _Interface:
                 bare += [(snippet, entity) for entity in placer.place_scoped(snippet, entities)]
         placer.place_bare(bare)
         types = {Kind.CLASS, Kind.ALIAS, Kind.ENUM}
-        return {name for name, entity in placer.hidden.items() if entity.declaration.kind in types}
+        return {
+            name: _meaning(entity.declaration)
+            for name, entity in placer.hidden.items()
+            if entity.declaration.kind in types
+        }
 
     def _parse(self, snippet: Snippet) -> Synopsis:
         snippet.lines = self.errata.corrected(snippet.lines)
@@ -194,6 +198,11 @@ class _Interface:
                 f"The erratum for `{subject}` no longer corrects anything in this spec.",
                 "Remove it from the configuration, or bring it up to date.",
             )
+
+
+def _meaning(hidden: Declaration) -> str:
+    is_plain_alias = hidden.kind is Kind.ALIAS and hidden.template_parameters is None
+    return hidden.type if is_plain_alias and hidden.type else UNSPECIFIED
 
 
 def _added(old: list[Entity], new: list[Entity]) -> list[Entity]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from syclspec.asciidoc import Line
 from syclspec.cpp import CLASSES, FUNCTIONS
 from syclspec.extract.clauses import named_overloads, read_label
+from syclspec.extract.core import queried_class
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.spec import Role
-from syclspec.extract.zones import Zone
+from syclspec.extract.zones import Place, Zone
 from syclspec.model.declarations import Kind
 
 _CONSTRAINT = re.compile(r"\b(available only|only available|available (if|when))\b", re.IGNORECASE)
@@ -73,6 +74,7 @@ class _Reader:
         self.registry = registry
         self.findings = findings
         self.clauses: dict[Record, list[Clause]] = defaultdict(list)
+        self.callables: dict[Place, list[Record]] = defaultdict(list)
         self.early: list[Clause] = []  # those that come before their section's synopsis
         self._start([])
 
@@ -136,6 +138,8 @@ class _Reader:
         for record in self.outer:
             self.clauses[record] += self.early
         self.early = []
+        for place in item.place.outwards()[:2]:
+            self.callables[place] += [m.record for m in mentions if _is_callable(m.record)]
         if lead and len(self.topic) == 1:
             self._describe_by(lead)
         for mention in mentions:
@@ -166,10 +170,23 @@ class _Reader:
             self._open("description", prose, self._numbered(overloads)).parts.append(prose.text)
         elif self.open and self.open.rank == _CLAUSE:
             self.open.add(prose)
+        elif (
+            prose.text.startswith("Throws ")
+            and not prose.describes
+            and (callables := self._callables(prose))
+        ):
+            self._open("throws", prose, callables).parts.append(prose.text)
         elif prose.describes or self.overloads:
             self._open("description", prose, self._numbered(())).parts.append(prose.text)
         else:
             self._loose(prose)
+
+    def _callables(self, prose: Prose) -> list[Record]:
+        """Those of the synopsis above, or else of the section that this is the last part of."""
+        is_about_errors = re.search(r"error|exception", prose.place.heading, re.IGNORECASE)
+        if self.mentions or not is_about_errors or prose.place.parent is None:
+            return self._numbered(())
+        return self.callables.pop(prose.place.parent, [])
 
     def _define(self, name: str, prose: Prose) -> None:
         """An entry such as "`left`: To the left." describes an enumerator, even within a clause."""
@@ -264,6 +281,11 @@ def _subjects(mentions: list[Mention]) -> list[Record]:
         methods = []
     values = [record for record in outer if record.declaration.kind is Kind.VARIABLE]
     return numbered or functions or methods or values or _outermost(mentions)
+
+
+def _is_callable(record: Record) -> bool:
+    """Whether this is a function or a query."""
+    return record.declaration.kind in FUNCTIONS or bool(queried_class(record.declaration.scope))
 
 
 def _principal(records: list[Record]) -> list[Record]:
