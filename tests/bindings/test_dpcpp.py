@@ -90,6 +90,12 @@ def test_aspects_and_exceptions(generated_module, dpctl, tmp_path):
     assert raised.value.code == "invalid"
 
 
+def test_a_function_in_a_header_of_its_own_is_found(generated_module, tmp_path):
+    synopsis = "namespace sycl::ext::oneapi { int32_t dot_acc(int32_t a, int32_t b, int32_t c); }"
+    module = generated_module(write_spec(tmp_path, source_block(synopsis)))
+    assert module.dot_acc(0x0102, 0x0304, 100) == 1 * 3 + 2 * 4 + 100
+
+
 def test_the_upstream_cache_size_is_not_available(generated_module, corpus_spec, dpctl):
     module = generated_module(corpus_spec("sycl_ext_oneapi_cache_size"))
     assert module.feature_version() == 0

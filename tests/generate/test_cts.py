@@ -35,7 +35,7 @@ def run_cases(tmp_path):
         (tmp_path / "common/common.h").write_text(COMMON)
         (source,) = tmp_path.glob("cts/*/*.cpp")
         if known_failures:
-            source.with_name("known_failures.h").write_text(known_failures)
+            source.with_name("local.h").write_text(known_failures)
         text = f"{source.read_text()}\nint main() {{}}\n"
         implementation = find_implementation(syclspec.Config())
         program = build_program(implementation, text, include_dirs=[source.parent])

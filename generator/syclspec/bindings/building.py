@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,8 @@ from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.toolchain.host import build_library
 from syclspec.toolchain.implementation import Implementation, find_implementation
+
+_EXTENSION_NAME = re.compile(r"\bsycl(?:::\w+){2,}")
 
 
 class _Settings:
@@ -54,6 +57,20 @@ class Builder:
         self.implementation = _implementation()
         ours = [bundled.REFERENCE_INCLUDE / reference] if reference else []
         self._includes = "".join(f'#include "{path}"\n' for path in (*ours, *_Settings.headers))
+
+    def further_includes(self, code: str) -> str:
+        """Of the headers that declare the extensions' names in `code`. sycl.hpp omits a few."""
+        # Only a call that has failed to compile needs the index.
+        from syclspec.validate.header_index import HeaderIndex
+
+        index = HeaderIndex(self.implementation)
+        files = set()
+        for qualified in set(_EXTENSION_NAME.findall(code)):
+            *scope, name = qualified.split("::")
+            mentions = index.mentions(name, scope[-1])
+            found = (m.file for m in mentions if m.scope == tuple(scope) and not m.only)
+            files.update([file for file in found if file.endswith(".hpp")][:1])
+        return "".join(f'#include "{file}"\n' for file in sorted(files))
 
     def load(self, source: str) -> ctypes.CDLL:
         """Raises `BuildError` if the compiler or the linker refuses the source."""

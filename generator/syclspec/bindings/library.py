@@ -123,7 +123,7 @@ class Library:
     def _entry(self, name: str, instance: Instance) -> _Entry:
         if instance not in self._entries:
             try:
-                self._entries.update(self._compile([instance]))
+                self._entries.update(self._compile_alone(instance))
             except BuildError as error:
                 cause = _CAUSE.search(error.log)
                 said = cause[1] if cause else error.log.partition("\n")[0]
@@ -146,10 +146,21 @@ class Library:
             for constants in itertools.islice(itertools.product(*choices), _MAX_INSTANCES_AHEAD):
                 yield Instance(call, constants)
 
-    def _compile(self, instances: Sequence[Instance]) -> dict[Instance, _Entry]:
+    def _compile_alone(self, instance: Instance) -> dict[Instance, _Entry]:
+        try:
+            return self._compile([instance])
+        except BuildError:
+            call = instance.call
+            code = " ".join([call.expression, call.returns, *call.parameters.values()])
+            if includes := self._builder.further_includes(code):
+                with contextlib.suppress(BuildError):
+                    return self._compile([instance], includes)
+            raise
+
+    def _compile(self, instances: Sequence[Instance], includes: str = "") -> dict[Instance, _Entry]:
         if not instances:
             return {}
-        library = self._builder.load(library_source(instances, self._types))
+        library = self._builder.load(includes + library_source(instances, self._types))
         return {each: _ENTRY((entry_name(n), library)) for n, each in enumerate(instances)}
 
     @cached_property

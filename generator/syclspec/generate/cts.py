@@ -9,7 +9,7 @@ from pathlib import PurePath
 from jinja2 import Environment
 
 from syclspec.config import Config
-from syclspec.cpp import is_conversion
+from syclspec.cpp import FUNCTIONS, is_conversion
 from syclspec.generate.headers.comments import one_line
 from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import render
@@ -86,7 +86,9 @@ def _safe_checks(probe: Probe) -> tuple[list[Check], str]:
     `validate` can weigh a compiler's error afterwards. Here any error stops the whole build.
     """
     bindings = probe.sample.bindings
-    if not all(binding.typical for binding in bindings):
+    has_empty_pack = any(not binding.argument for binding in bindings)
+    is_function = probe.declaration.kind in FUNCTIONS and not probe.declaration.parent
+    if not all(binding.typical for binding in bindings) or (has_empty_pack and not is_function):
         lookup = [check for check in probe.checks if check.name == "lookup"]
         return lookup, "its template arguments must be chosen by hand"
     checks: list[Check] = []

@@ -22,6 +22,10 @@ _IN_KERNEL = {
     "sycl::group": "item.get_group()",
     "sycl::sub_group": "item.get_sub_group()",
 }
+_QUERIES = {
+    "event_profiling": "get_profiling_info<{}>()",
+    "kernel_device_specific": "get_info<{}>(q.get_device())",
+}
 _TAKEN = (
     "callable",
     "predicate",
@@ -105,7 +109,9 @@ class Uses:
             use.gives_value = True
         elif declaration.kind is Kind.INFO_DESCRIPTOR and declaration.queried_class:
             queried = self._value(use, declaration.queried_class, "queried", 0)
-            self._finish(use, f"{queried}.get_info<{itself}>()", declaration)
+            group = declaration.scope.rpartition("::")[2]
+            query = _QUERIES.get(group, "get_info<{}>()").format(itself)
+            self._finish(use, f"{queried}.{query}", declaration)
         elif declaration.kind is Kind.FIELD:
             owner = self._value(use, declaration.scope, "object", 0)
             self._finish(use, f"{owner}.{declaration.name}", declaration)
