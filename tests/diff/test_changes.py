@@ -62,6 +62,7 @@ BREAKING = [
     ("struct s { s(int); };", "struct s { explicit s(int); };"),
     ("struct s { s(const s&); };", "struct s { s(const s&) = delete; };"),
     ("struct s : device {};", "struct s {};"),
+    ("struct s {};", "struct s final {};"),
     ("enum class e { a = 1 };", "enum class e { a = 2 };"),
     ("template <class T> void f();", "template <int T> void f();"),
     ("using t = int;", "using t = long;"),

@@ -21,6 +21,8 @@ _BREAKS_WHEN_GAINED_AND_LOST = {
     Qualifier.DELETED: (True, False),
     Qualifier.LVALUE: (True, False),
     Qualifier.RVALUE: (True, False),
+    Qualifier.FINAL: (True, False),
+    Qualifier.NODISCARD: (False, False),
     Qualifier.SCOPED: (True, True),
     Qualifier.DEPRECATED: (False, False),
 }
