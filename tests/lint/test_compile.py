@@ -203,6 +203,9 @@ def test_a_fault_in_an_example_is_an_error_at_its_word(findings, code, word, rem
         "#ifdef __SYCL_DEVICE_ONLY__\nsycl::device_only();\n#else\nhost();\n#endif",
         "#define N 4\nstd::span<int, N> s{data};\ncl::sycl::queue q;\nq.ext_acme_idle(); (1)",
         'sycl::atomic_ref counter(total);\nauto text = R"x( ) } sycl::nothing ")x";',
+        'std::string source = R"""(\n  kernel void f() { }\n)""";',
+        "sycl::ext::acme::lane_set{kind}.first().anything();\nlane_set s{lane_kind::wide};\n"
+        "s.first().anything();",
         "$ clang++ -fsycl lanes.cpp -o lanes; ./lanes",
         "auto k = wide ? sycl::ext::acme::lane_kind::wide : lane_kind::narrow;",
         "",

@@ -33,7 +33,7 @@ class Context:
         declarations = (*self.extension.declarations, *_restatements(self.extension))
         with_restatements = replace(self.extension, declarations=declarations)
         return Parts(
-            _compilable(with_restatements), self.dependencies, guess=self._is_loosely_written
+            _compilable(with_restatements), self.dependencies, guess=self.is_loosely_written
         )
 
     @cached_property
@@ -63,6 +63,13 @@ class Context:
     def theirs(self) -> dict[str, list[Declaration]]:
         return _by_name(self.dependencies)
 
+    @cached_property
+    def is_for_older_sycl(self) -> bool:
+        """Whether it says that it builds on a SYCL whose names are partly gone."""
+        text = " ".join(self.lines(self.extension.file))
+        older = r"written against[^.]{0,40}(1\.2\.1|provisional|2020[^.]{0,30}rev\w* [12]\b)"
+        return re.search(older, text, re.IGNORECASE) is not None
+
     @property
     def was_read_fully(self) -> bool:
         return all(each.rule != "cpp-unread" for each in self.extension.findings)
@@ -88,7 +95,7 @@ class Context:
         found = re.findall(r"(?<![<,] )(?<!<)\b(?:struct|class|enum|using) +(\w+)\s*[{:=;]", text)
         return set(found) - self.own.keys()
 
-    def _is_loosely_written(self, declaration: Declaration) -> bool:
+    def is_loosely_written(self, declaration: Declaration) -> bool:
         """Outside a synopsis with its namespaces, authors leave qualifiers out."""
         is_bare = declaration.scope_source != "code" or declaration.name.startswith(RESTATED)
         return is_bare or declaration.kind is Kind.INFO_DESCRIPTOR or self._has_using_directive

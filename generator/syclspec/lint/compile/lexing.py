@@ -17,7 +17,7 @@ _MAX_MACRO = 50  # tokens; macros that use each other can grow without bound
 _TOKEN = re.compile(
     r"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
     |(?P<directive>\#(?:[^\n\\]|\\(?s:.))*)
-    |(?P<raw>(?:u8|[uUL])?R"(?P<delimiter>\w{0,16})\((?s:.*?)(?:\)(?P=delimiter)"|\Z))
+    |(?P<raw>(?:u8|[uUL])?R"(?P<delimiter>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=delimiter)"|\Z))
     |(?P<string>(?:u8|[uUL])?"(?:[^"\\\n]|\\.)*+"?)
     |(?P<character>'(?:[^'\\\n]|\\[^\n][^'\n]{0,7})')
     |\.?\d(?:[eEpP][-+]|'\w|\.(?!\.)|\w)*|\w+

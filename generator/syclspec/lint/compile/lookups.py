@@ -75,7 +75,7 @@ def judge_qualified(missing: Missing, context: Context) -> Verdict | None:
     """None if the name is there after all, or is no business of the spec's."""
     name, scope = missing.name, missing.scope or ""
     declared = (*context.own.get(name, ()), *context.theirs.get(name, ()))
-    is_ours = scope.startswith("sycl") or scope.rpartition("::")[2] in context.own
+    is_ours = scope.partition("::")[0] == "sycl" or scope.rpartition("::")[2] in context.own
     if not is_ours or any(_is_in(each, scope) for each in declared):
         return None
     in_extension = missing.in_namespace and scope.startswith(("sycl::ext", "sycl::khr"))
@@ -130,7 +130,12 @@ def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict
     if name[0].isupper():
         listed = ", ".join(f"`{each}`" for each in parameters)
         choice = f"Use one of the template parameters ({listed}), or add" if listed else "Add"
-        return Verdict(Severity.ERROR, message, f"{choice} `{name}` as a template parameter.")
+        # A table often leaves a template's head out.
+        is_shorthand = (
+            len(name) == 1 and not user.template_parameters and context.is_loosely_written(user)
+        )
+        severity = Severity.WARNING if is_shorthand else Severity.ERROR
+        return Verdict(severity, message, f"{choice} `{name}` as a template parameter.")
     return _undeclared(name, message, context, may_be_foreign=False)
 
 
@@ -147,7 +152,11 @@ def _undeclared(
         "khr_" if vendor == "khr" else f"ext_{vendor}_"
     )
     is_unsure = may_be_foreign and (context.shares_namespace or not is_own_vendors)
-    is_unsure |= name in context.shown_only or (may_be_foreign and not context.own)
+    is_unsure |= (
+        name in context.shown_only
+        or context.is_for_older_sycl
+        or (may_be_foreign and not context.own)
+    )
     return Verdict(
         Severity.WARNING if is_unsure or not context.was_read_fully else Severity.ERROR,
         message,

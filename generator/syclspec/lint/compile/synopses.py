@@ -109,7 +109,8 @@ def _lookup_verdict(missing: Missing, user: Declaration, context: Context) -> Ve
 
 
 def _other_verdict(error: Diagnostic) -> Verdict | None:
-    if PLACEHOLDER in error.message:
+    # What fails inside the implementation's templates may be down to a placeholder's value.
+    if PLACEHOLDER in error.message or error.file != MAIN_FILE:
         return None
     message = f"This does not compile: {plain(error.message)}."
     for pattern, remedy in _CERTAIN.items():
