@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from support import source_block, write_spec
-
 import syclspec
+from support import source_block, write_spec
 from syclspec.config import Config
 from syclspec.toolchain.implementation import find_implementation
 from syclspec.validate import validate

@@ -5,8 +5,8 @@ import sys
 from functools import partial
 
 import pytest
-from made_up import write_implementation
 
+from made_up import write_implementation
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.toolchain import clang, clang_setup

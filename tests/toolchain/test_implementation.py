@@ -1,8 +1,8 @@
 import re
 
 import pytest
-from made_up import write_implementation
 
+from made_up import write_implementation
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.toolchain.clang import parse

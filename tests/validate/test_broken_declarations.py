@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import write_implementation
-from support import source_block, write_spec
 
 import syclspec
+from made_up import write_implementation
+from support import source_block, write_spec
 from syclspec.config import Config
 from syclspec.model import Parameter, TemplateParameter
 from syclspec.render.probes.text import Unwritable, checked

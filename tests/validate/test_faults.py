@@ -2,6 +2,7 @@
 # ruff: noqa: E501
 
 import pytest
+
 from made_up import Case, check_case, run_cases
 
 
@@ -134,6 +135,8 @@ CASES = [
          {"c::f": "fail"}),
     Case("specialisation_lacks", f"{T} struct c {{ void f(); }};",
          f"{T} struct c {{ void f(); }}; template <> struct c<float> {{}};", {"c::f": "fail"}, "T = float"),
+    Case("one_dimension_differs", f"{DIMENSIONS} struct c {{ using t = range<Dimensions>; }};",
+         f"{DIMENSIONS} struct c {{ using t = range<1>; }};", {"c::t": "fail"}, prose="`Dimensions` is a number."),
     Case("class_missing", "struct c { void f(); }; void g();", "void g();", {"c": "fail", "c::f": "fail"}),
     Case("class_incomplete", "struct c {};", "struct c;", {"c": "fail"}),
     Case("class_is_int", "struct c {};", "using c = int;", {"c": "fail"}),

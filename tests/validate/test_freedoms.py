@@ -2,6 +2,7 @@
 # ruff: noqa: E501
 
 import pytest
+
 from made_up import Case, check_case, run_cases
 
 
@@ -75,6 +76,8 @@ CASES = [
          f"struct c {{ int n; }}; {T} auto f(T x) -> decltype(void(x.n));", prose="_Constraints:_ `T` has a count."),
     Case("packs", "template <typename... Args> void f(int n, Args&&... args);",
          "template <class... A> void f(int, A&&...);"),
+    Case("pack_size", "template <int... Ns> struct c { using t = range<1 + sizeof...(Ns)>; };",
+         "template <int... Ns> struct c { using t = range<1 + sizeof...(Ns)>; };"),
     Case("enum_argument", "enum class e { a, b }; template <e E> int f();",
          "enum class e { a, b }; template <e E> int f() { static_assert(E == e::b); return 0; }",
          prose="_Mandates:_ `E` is not the first."),

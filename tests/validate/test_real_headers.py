@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import REPOSITORY
 
 import syclspec
+from support import REPOSITORY
 from syclspec.config import Config
 from syclspec.render.probes import PRELUDE, Prober
 from syclspec.toolchain.clang import parse

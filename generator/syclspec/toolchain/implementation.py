@@ -30,6 +30,7 @@ class Implementation:
     include_dirs: tuple[Path, ...] = ()  # the user's -I
     defines: tuple[str, ...] = ()  # the user's -D
     cxx: str | None = None  # the user's --cxx
+    includes: tuple[str, ...] = ()  # the user's --include, as absolute paths
 
     @property
     def header_dir(self) -> Path:
@@ -116,7 +117,17 @@ def find_implementation(config: Config) -> Implementation:
                 f"{define!r} does not define a macro.", "Write -DNAME or -DNAME=VALUE."
             )
     include_dirs = tuple(folder.resolve() for folder in config.include_dirs)
-    return Implementation(root, include_dirs, config.defines, config.cxx)
+    includes = tuple(_header(name, (*include_dirs, root / "include")) for name in config.includes)
+    return Implementation(root, include_dirs, config.defines, config.cxx, includes)
+
+
+def _header(name: str | Path, folders: Iterable[Path]) -> str:
+    for path in (Path(name), *(folder / str(name).strip("<>") for folder in folders)):
+        if path.is_file():
+            return str(path.resolve())
+    raise SyclspecError(
+        f"The header {name} was not found.", "Give --include a path, or add its folder with -I."
+    )
 
 
 def _where_instead(root: Path) -> str:

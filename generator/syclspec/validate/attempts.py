@@ -141,7 +141,7 @@ class _Stage:
             first.state is State.FLAWED
             and is_plain
             and not any(
-                self._prose.limits(declaration, each.name) and each.every
+                self._prose.limits(declaration, each.parameter) and each.every
                 for each in first.probe.sample.bindings
             )
         )

@@ -18,6 +18,13 @@ from syclspec.validate.trials import Trial
 DEVICE_BRANCH = "/syclspec-device-branch.hpp"
 
 
+def parse_after(
+    implementation: Implementation, headers: Sequence[str], source: str, **options: Any
+) -> Parsed:
+    flags = ["-w", *(flag for header in headers for flag in ("-include", header))]
+    return parse(implementation, source, flags=flags, **options)
+
+
 @dataclass(frozen=True)
 class Bench:
     """Probes come after <sycl/sycl.hpp> and some further headers."""
@@ -34,12 +41,10 @@ class Bench:
         return Depth.DECLARATION if self.device_branch else Depth.DEFINITION
 
     def parse(self, source: str) -> Parsed:
-        flags = ["-w", *(flag for header in self.headers for flag in ("-include", header))]
         if not self.device_branch:
-            return parse(self.implementation, source, flags=flags)
-        flags += ["-include", DEVICE_BRANCH]
-        files = {DEVICE_BRANCH: self.device_branch}
-        parsed = parse(self.implementation, source, flags=flags, files=files, skip_bodies=True)
+            return parse_after(self.implementation, self.headers, source)
+        headers, files = (*self.headers, DEVICE_BRANCH), {DEVICE_BRANCH: self.device_branch}
+        parsed = parse_after(self.implementation, headers, source, files=files, skip_bodies=True)
         return Parsed(parsed.unit, tuple(filter(concerns_snippets, parsed.errors)))
 
     def including(self, header: str) -> "Bench":

@@ -50,6 +50,10 @@ class Headers:
             and place[0] not in self._included
         ):
             votes[place[0]] += 1
+        # A header generated from a spec cannot disagree with it; one that includes it may.
+        for file in [each for each in votes if self.index.is_generated(each)]:
+            count = votes.pop(file)
+            votes.update(dict.fromkeys(self.index.includers(file), count))
         # A header that users include is seldom in a folder or has a name like these.
         private = re.compile(r"/(?:detail|impl|internal)/|\.(?:inc|def|inl|ipp)$")
         ranked = sorted(votes, key=lambda file: (bool(private.search(file)), -votes[file], file))

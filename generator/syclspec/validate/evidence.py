@@ -27,6 +27,7 @@ class Evidence:
         self.trials: Trials = {}
         self.remarks: dict[str, str] = {}  # by a declaration's id or the macro's name
         self.broken: dict[str, str] = {}  # by header: why it does not compile
+        self.own_headers: list[str] = []  # those that had to be found and included
         self._macros = macros
 
     @property
@@ -124,6 +125,7 @@ class Evidence:
                 gained.append(name)
             if gained:
                 self.bench = bench
+                self.own_headers.append(header)
                 for key in gained:
                     remark = f"It needs {self.headers.spelt(header)}."
                     self.remarks[key] = f"{self.remarks.get(key, '')} {remark}".strip()

@@ -11,7 +11,7 @@ from syclspec.validate.trials import State, Trial
 from syclspec.validate.verdicts import Judge, Verdict
 
 _SPECS_FAULT = "The fault is the spec's:"
-_OFTEN_OMITTED = frozenset(Qualifier) - {Qualifier.CONST, Qualifier.NOEXCEPT}
+_OFTEN_OMITTED = frozenset(Qualifier) - {Qualifier.CONST}
 
 
 def reconsider(evidence: Evidence, verdict: Verdict) -> tuple[Verdict, Excerpt | None]:

@@ -19,6 +19,7 @@ _HANDLE = re.compile(r"sycl::(?:\w+::)?(?:queue|context|device|platform|event|ke
 class Match:
     complaint: str = ""  # empty if it is the specified overload
     is_loose: bool = False  # it takes by const what the spec takes as mutable
+    loses_output: bool = False
 
 
 def match(
@@ -30,7 +31,9 @@ def match(
     if callee is None:
         return Match("exists only as a built-in operator, after a conversion" if is_infix else "")
     if callee.takes_anything:
-        return Match()
+        main = Callee.of(probe["call"])
+        is_fallback = main is not None and not main.takes_anything
+        return Match("leaves a call that the spec allows to a catch-all overload" * is_fallback)
     names = takewhile(probe.__contains__, (f"Parameter{number}" for number in count(1)))
     wanted: list[Type | None] = [Type.of(aliased(probe[name])) for name in names]
     if call[-1].isdigit():
@@ -49,7 +52,7 @@ def match(
             continue
         if want.bare == take.bare:
             if _loses_writes(want, take) and not is_infix:
-                return Match(f"takes `{take}` by value, not `{want}`")
+                return Match(f"takes `{take}` by value, not `{want}`", loses_output=True)
             is_loose |= _is_mutable(want) and take.reference == "&" and take.is_const
         elif want.pointee is not None and want.pointee == take.pointee:
             is_loose = True

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
-from syclspec.model import Declaration
+from syclspec.model import Declaration, TemplateParameter
 from syclspec.render.probes import Prober
+from syclspec.render.probes.samples import is_type
 
 # Limits are often given in running prose or in a comment, tied to no declaration. Erring towards
 # "limited" can only turn a failure into a doubt.
@@ -17,7 +18,12 @@ _LIMITING = re.compile(
     r"|constrain|mandat|requir|restrict|support|participat|valid|allow|satisf|limit)",
     re.IGNORECASE,
 )
-_CONDITIONAL = re.compile(r"\b(?:only|available|unless|participat|present|provided)", re.IGNORECASE)
+_STRICTLY_LIMITING = re.compile(r"\b(?:only|must|shall|constrain|mandat|restrict)", re.IGNORECASE)
+_CONDITIONAL = re.compile(
+    r"\b(?:available|participat|only (?:provid|present|defin|declar|exist|support|enabl|for|when)"
+    r"|(?:provided|present|defined|declared|exists|supported|enabled) (?:only|if|when))",
+    re.IGNORECASE,
+)
 
 
 class Prose:
@@ -38,11 +44,18 @@ class Prose:
 
     @cached_property
     def _limited_words(self) -> frozenset[str]:
+        return self._words_near(_LIMITING)
+
+    @cached_property
+    def _strictly_limited_words(self) -> frozenset[str]:
+        return self._words_near(_STRICTLY_LIMITING)
+
+    def _words_near(self, limiting: re.Pattern[str]) -> frozenset[str]:
         paragraphs = re.split(r"\n[ \t]*\n", "\n".join(self._lines))
         paragraphs += (each.text for each in self._extension.requirements)
         words: set[str] = set()
         for paragraph in paragraphs:
-            if _LIMITING.search(paragraph):
+            if limiting.search(paragraph):
                 marked = re.findall(r"`[^`\n]*`|//.*|/\*.*|\brequires\b.*", paragraph)
                 is_code = "template" in paragraph and ";" in paragraph
                 words.update(re.findall(r"\w+", " ".join(marked) if is_code else paragraph))
@@ -60,9 +73,11 @@ class Prose:
         words = frozenset(re.findall(r"\w{6,80}", "\n".join(self._lines).replace("\\", "")))
         return words.difference(self.declared_names)
 
-    def limits(self, declaration: Declaration, parameter: str) -> bool:
+    def limits(self, declaration: Declaration, parameter: TemplateParameter) -> bool:
         """Whether the spec may rule out some arguments for this template parameter."""
-        return parameter in self._limited_words or self.is_conditional(declaration)
+        # A number of dimensions is often talked about, and seldom limited.
+        words = self._limited_words if is_type(parameter) else self._strictly_limited_words
+        return parameter.name in words or self.is_conditional(declaration)
 
     def clause(self, declaration: Declaration, parameter: str) -> str:
         """The declaration's Constraints and Mandates without markup, if they name the parameter."""
@@ -76,7 +91,8 @@ class Prose:
         nearby = self._lines[max(declaration.line - 4, 0) : declaration.line + 1]
         comments = " ".join(re.findall(r"//.*|/\*.*", "\n".join(nearby)))
         return (
-            bool(_CONDITIONAL.search(comments)) or declaration.id in self._described_as_conditional
+            bool(re.search(r"(?i)\bonly\b", comments) or _CONDITIONAL.search(comments))
+            or declaration.id in self._described_as_conditional
         )
 
     @cached_property

@@ -49,6 +49,8 @@ class Reading:
                     return Trial(probe, State.BLOCKED, "probe", "libclang did not read the probe")
                 found = match(probe.declaration, self.cursors, check.name, self.spec_words)
                 is_loose |= found.is_loose
+                if found.loses_output:
+                    return self._trial(State.FLAWED, "output", found.complaint, is_usable=True)
                 if found.complaint or (check.name == "call" and not self._is_acceptable_friend()):
                     state = State.FLAWED if is_usable else State.REFUSED
                     places = self._places(check.name)

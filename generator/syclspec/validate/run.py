@@ -8,12 +8,13 @@ from pathlib import Path
 from types import MappingProxyType
 
 from syclspec.config import Config
+from syclspec.errors import SyclspecError
 from syclspec.model import CheckedExtension, Extension, Result, Run
 from syclspec.progress import Progress, silent
 from syclspec.render.probes import Prober
-from syclspec.toolchain.clang import parse, precompile
+from syclspec.toolchain.clang import precompile
 from syclspec.toolchain.implementation import Implementation
-from syclspec.validate.bench import Bench
+from syclspec.validate.bench import Bench, parse_after
 from syclspec.validate.elsewhere import Headers
 from syclspec.validate.evidence import Evidence
 from syclspec.validate.macros import conventional_name, read_macros
@@ -42,7 +43,15 @@ def validate(
     named |= {each.feature_macro.name for each in extensions if each.feature_macro}
     on_command_line = (define.partition("=")[0] for define in implementation.defines)
     known = {*headers.index.extension_macros, *filter(_is_extension_macro, on_command_line)}
-    macros = read_macros(partial(parse, implementation, flags=["-w"]), sorted(named | known))
+    parse_with = partial(parse_after, implementation, implementation.includes)
+    if implementation.includes and (errors := parse_with("").errors):
+        raise SyclspecError(
+            f"A header named with --include does not compile: {errors[0].message}.",
+            "Mend it, or give the -I and -D options that it needs.",
+            errors[0].file,
+            errors[0].line,
+        )
+    macros = read_macros(parse_with, sorted(named | known))
     described = named | {each.name for extension in extensions for each in extension.declarations}
     # What a claimed extension declares does not show that another, which has it too, is present.
     claimed = frozenset(
@@ -52,13 +61,21 @@ def validate(
         for each in extension.declarations
     )
 
-    def check(extension: Extension) -> list[Result]:
+    def check(extension: Extension) -> tuple[CheckedExtension, list[Result]]:
         prober = Prober(extension, extensions, config.samples)
-        evidence = Evidence(Bench(implementation, prober, Prose(prober)), headers, macros)
+        bench = Bench(implementation, prober, Prose(prober), implementation.includes)
+        evidence = Evidence(bench, headers, macros)
         evidence.gather(references.get(extension.name))
-        return list(results_of(evidence, claimed))
+        checked = CheckedExtension(
+            name=extension.name,
+            file=extension.file,
+            status=extension.status,
+            requirements=extension.requirements,
+            headers=tuple(evidence.own_headers),
+        )
+        return checked, list(results_of(evidence, claimed))
 
-    results: list[Result] = []
+    done = []
     # libclang works with the GIL released.
     pool = ThreadPoolExecutor(min(2 * (os.cpu_count() or 1), MAX_THREADS))
     try:
@@ -67,16 +84,13 @@ def validate(
         futures = {at: pool.submit(check, extensions[at]) for at in order}
         for at, extension in enumerate(extensions):
             progress(f"Checking the headers against {extension.name}")
-            results += futures[at].result()
+            done.append(futures[at].result())
     finally:
         pool.shutdown(cancel_futures=True)
     return Run(
         implementation=implementation.info,
-        extensions=tuple(
-            CheckedExtension(name=e.name, file=e.file, status=e.status, requirements=e.requirements)
-            for e in extensions
-        ),
-        results=tuple(results),
+        extensions=tuple(checked for checked, _ in done),
+        results=tuple(result for _, results in done for result in results),
         undescribed_macros=tuple(name for name in sorted(known - described) if macros[name].value),
         notes=tuple(
             f"{each.name} was checked with syclspec's own reference header, "

@@ -1,10 +1,10 @@
 """From a declaration's trials to its outcome."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, strip_qualifiers
+from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, split_template, strip_qualifiers
 from syclspec.model import Declaration, Outcome
 from syclspec.render.probes import Binding, Prober
 from syclspec.validate.cursors import tidy
@@ -13,7 +13,7 @@ from syclspec.validate.trials import State, Trial, Trials
 
 _WRONG_SHAPE = re.compile(
     r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most"
-    r"|'this' argument|object argument|without an object"
+    r"|'this' argument|object argument|without an object|(?:ly|been) deleted"
     r"|(?:private|protected) member|calling a (?:private|protected)"
     r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly"
     r"|does not name a template|non-template|must be (?:a type|an expression)|^expected"
@@ -105,6 +105,8 @@ class Judge:
             message = f"`{declaration.name}` lacks this overload; `{other.signature}` stands in."
             return Verdict(Outcome.FAIL, message, first)
         for trial in trials:
+            if trial.check == "output":
+                return Verdict(Outcome.FAIL, _complaint(trial), trial)
             if trial.state in {State.FLAWED, State.REFUSED, State.ABSENT} and any(
                 all(self._must_work(trial, binding) for binding in _differing(trial, each))
                 for each in held
@@ -123,13 +125,15 @@ class Judge:
         if binding in _outer_bindings(trial):  # its class accepts this argument
             enclosing = self._prober.enclosing(declaration)
             is_special = any(each.qualified_name in self._specialised for each in enclosing)
-            is_general = trial.state is State.ABSENT or trial.check in {"noexcept", "specifier"}
+            is_general = trial.check not in {"body", "call", "overload"} or (
+                trial.check == "call" and _is_structural(trial, trial.probe.sample.bindings)
+            )
             if not is_special and is_general:
                 return True
         if trial.state is State.FLAWED and trial.check not in {"body", "type", "value", "base"}:
             return binding.typical
         is_plain = binding.every and declaration.qualified_name not in self._specialised
-        return is_plain and not self._prose.limits(declaration, binding.name)
+        return is_plain and not self._prose.limits(declaration, binding.parameter)
 
     def _failed(self, trials: Sequence[Trial]) -> Verdict:
         """No sample holds. That is a failure unless the samples may be to blame."""
@@ -161,7 +165,7 @@ class Judge:
                 is_sure = binding.stated
             elif binding.argument == binding.parameter.default and not clause:
                 continue
-            elif binding.typical and not self._prose.limits(declaration, binding.name):
+            elif binding.typical and not self._prose.limits(declaration, binding.parameter):
                 is_sure = True
             else:
                 is_sure = clause in elsewhere or (bool(elsewhere) and not is_conditional)
@@ -204,12 +208,21 @@ def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
             near = types[
                 max(int(found[1]) - 1 - declaration.name.startswith("operator"), 0) : int(found[1])
             ]
-            return not any(names.intersection(identifiers(type_)) for type_ in near)
+            target = reason.rpartition(" to '")[2]
+            return not any(_may_become(type_, names, target) for type_ in near)
         is_bare = any(strip_qualifiers(type_).rstrip("*") in names for type_ in types)
         return "could not match" in reason and not is_bare
 
     reasons = [note.message for note in error.notes if note.message.startswith("candidate")]
     return all(map(is_firm, reasons or [error.message]))
+
+
+def _may_become(type_: str, names: Container[str], target: str) -> bool:
+    """Whether other arguments for these template parameters could make it the target type."""
+    if not any(name in names for name in identifiers(type_)):
+        return False
+    template, arguments = split_template(strip_qualifiers(type_))
+    return arguments is None or template.rpartition("::")[2] in target
 
 
 def _complaint(trial: Trial) -> str:

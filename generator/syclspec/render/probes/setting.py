@@ -143,7 +143,10 @@ class Setting:
         return scopes, own, *(each.name for each in self.sample.bindings), *self._textual.items()
 
     def _rewritten(self, text: str, depth: int, hidden: str) -> str:
-        tokens = [token for token in tokenize(checked(text)) if token != "..."]
+        counted = _PACK_SIZE.sub(
+            lambda pack: str(int(self._textual.get(pack[1]) != "")), checked(text)
+        )
+        tokens = [token for token in tokenize(counted) if token != "..."]
         if any(self._textual.get(token) == "" for token in tokens):
             tokens = _without(tokens, {name for name, text in self._textual.items() if not text})
         parameters = {binding.name for binding in self.sample.bindings}
@@ -174,6 +177,7 @@ class Setting:
 
 
 _identifiers = lru_cache(maxsize=4096)(identifiers)
+_PACK_SIZE = re.compile(r"\bsizeof *\.\.\. *\( *(\w+) *\)")
 _SCOPES = frozenset({Kind.CLASS, Kind.INFO_DESCRIPTOR, Kind.PROPERTY})
 
 
