@@ -1,8 +1,10 @@
 """Compiling many snippets at once, and after an edit only those that changed."""
 
 import contextlib
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -28,6 +30,11 @@ class Batches(Generic[_Built]):
     def __init__(self, key: str) -> None:
         self._key = key
         self._built: dict[str, _Built] = {}
+        self._lock = threading.Lock()
+
+    @cached_property
+    def from_earlier_runs(self) -> set[str]:
+        return {name for batch in self._earlier() for name in batch.units}
 
     def built(
         self, name: str, find_units: Callable[[], dict[str, str]], build: Callable[[str], _Built]
@@ -36,7 +43,11 @@ class Batches(Generic[_Built]):
 
         `build` must cache by its source.
         """
-        if name not in self._built:
+        if name in self._built:  # without waiting for another thread's build
+            return self._built[name]
+        with self._lock:
+            if name in self._built:
+                return self._built[name]
             units, earlier = find_units(), self._earlier()
             holding = [batch for batch in earlier if batch.units.get(name) == units[name]]
             if holding:

@@ -54,8 +54,8 @@ class Builder:
         self.implementation = implementation
         self._headers = headers
         self.codes: dict[Code, None] = {}
-        self._libraries: dict[str, Batches[Path]] = {}
-        self._kernels: dict[str, Batches[KernelBatch]] = {}
+        self._libraries: dict[object, Batches[Path]] = {}
+        self._kernels: dict[object, Batches[KernelBatch]] = {}
         self.drivers: dict[DeviceInfo, str] = {}  # of the devices that have been opened
         self._refusals: dict[DeviceInfo, str | None] = {}
         self._macros: dict[Headers, dict[str, str]] = {}
@@ -106,6 +106,13 @@ class Builder:
 
         return self._batch(self._kernels, build, code, device, sub_group_size)
 
+    def was_built(self, code: Code, device: DeviceInfo) -> bool:
+        """Whether an earlier run compiled it."""
+        if not code.dimensions:
+            return code.name() in self._group(self._libraries, code, None).from_earlier_runs
+        name = code.name(code.sizes_on(device)[0])
+        return name in self._group(self._kernels, code, device).from_earlier_runs
+
     def macro(self, extension: str, name: str) -> int | None:
         further = self._headers.get(extension, ())
         if further not in self._macros:
@@ -146,32 +153,42 @@ class Builder:
     def _further(self, code: Code) -> Headers:
         return self._headers.get(code.prelude.extension, ())
 
+    def _group(
+        self, groups: dict[object, Batches[Built]], code: Code, device: DeviceInfo | None
+    ) -> Batches[Built]:
+        kind = device, code.prelude, self._further(code)
+        if kind not in groups:
+            key = digest(
+                self.implementation.fingerprint,
+                device,
+                kind[-1],
+                code.prelude.text,
+                code.prelude.headers,
+            )
+            groups.setdefault(kind, Batches(key))
+        return groups[kind]
+
     def _batch(
         self,
-        groups: dict[str, Batches[Built]],
+        groups: dict[object, Batches[Built]],
         build: Callable[[str], Built],
         code: Code,
         device: DeviceInfo | None,
         size: int | None,
     ) -> Built:
         prelude, further = code.prelude, self._further(code)
-        key = digest(
-            self.implementation.fingerprint, device, prelude.text, prelude.headers, further
-        )
-        batches = groups.setdefault(key, Batches(key))
+        batches = self._group(groups, code, device)
 
         def units() -> dict[str, str]:
             found: dict[str, str] = {}
             for each in [*self.codes]:
                 alike = each.prelude == prelude and self._further(each) == further
                 if alike and bool(each.dimensions) == bool(device):
-                    sized = device and each.per_sub_group_size and device.sub_group_sizes
-                    found |= {each.name(n): each.source(n) for n in sized or (None,)}
+                    found |= {each.name(n): each.source(n) for n in each.sizes_on(device)}
             return found | {code.name(size): code.source(size)}
 
         try:
-            with self._locks.setdefault(key, threading.Lock()):
-                return batches.built(code.name(size), units, build)
+            return batches.built(code.name(size), units, build)
         except DoesNotBuild as error:
             log = error.log.replace(f"{code.name(size)}body", "snippet")
             log = log.replace(code.name(size), f"<snippet at {code.origin}>")

@@ -104,11 +104,15 @@ class PlannedHooks(Hooks):
                 module = _SuiteModule.from_parent(session, path=Path(file.path), nodeid=file.path)
                 module.top = Path(file.top)
                 found += filter(self._is_wanted, session.genitems(module))
-        # Timed cases come last, when nothing is being compiled any more.
-        session.items = sorted(found, key=lambda item: items.is_marked(item, "timed"))
-        session.testscollected = len(found)
+        session.items, session.testscollected = found, len(found)
+        self.session = session
+        is_alone = bool(found) and not hasattr(self.config, "workerinput")
+        # What is built already runs while the rest is built, and timed cases when all is quiet.
+        session.items = sorted(
+            found, key=lambda i: (items.is_marked(i, "timed"), is_alone and self._must_wait(i))
+        )
         self.config.hook.pytest_collection_finish(session=session)
-        if found and not hasattr(self.config, "workerinput"):
+        if is_alone:
             self.lab(self.implementation)
             self._prebuilding = in_background(self._prebuild)
         return True
@@ -159,6 +163,13 @@ class PlannedHooks(Hooks):
         ids = (name for blank in blanks for name in (blank.id, *blank.requirements))
         return any((self.plan.select or "").lower() in name.lower() for name in ids)
 
+    def _must_wait(self, item: pytest.Item) -> bool:
+        suite, device = items.suite_of(item), items.device_of(item)
+        if not (suite and device and isinstance(item, pytest.Function)):
+            return False
+        builder = self.lab(self.implementation).builder
+        return not all(builder.was_built(c, device) for c in items.codes_of(item, suite, set()))
+
     def _prebuild(self) -> None:
         """Compile from the last suite backwards, while the tests start from the first."""
         with contextlib.closing(Lab(self.lab(self.implementation).builder)) as lab:
@@ -169,9 +180,8 @@ class PlannedHooks(Hooks):
                         lab.builder.library(code)
                     for device in self.devices if code.dimensions else ():
                         if not lab.refusal(device):
-                            size = device.sub_group_sizes[:1] if code.per_sub_group_size else ()
                             user = partial(lab.worker, device, {})
-                            lab.builder.kernel(code, device, next(iter(size), None), user)
+                            lab.builder.kernel(code, device, code.sizes_on(device)[0], user)
 
 
 class _SuiteModule(pytest.Module):

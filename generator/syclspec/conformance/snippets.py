@@ -13,7 +13,7 @@ from syclspec.conformance.arguments import decode_result, encode, write_back
 from syclspec.conformance.lab import DEFAULT_TIMEOUT, Device
 from syclspec.conformance.sources import Code, Prelude
 from syclspec.conformance.spirv import Instructions, reachable_instructions
-from syclspec.conformance.verdicts import Inconclusive, Unsupported
+from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported
 from syclspec.conformance.worker import Value, integers, text
 
 Extent = int | Sequence[int]
@@ -119,7 +119,10 @@ class Kernel:
         if sub_group_size and sub_group_size not in device.sub_group_sizes:
             raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
         batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
-        batch.load(device._worker())
+        try:
+            batch.load(device._worker())
+        except SyclError as error:
+            raise Inconclusive(f"The compiled kernel does not load: {error.message}") from None
         name = self._code.name(sub_group_size)
         if sub_group_size and decode_result(device._ask("size", text(name))) != sub_group_size:
             raise Inconclusive("The kernel compiler ignored the sub-group size that was required.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from syclspec.conformance.arguments import Parameter, parse_parameters
 from syclspec.conformance.worker import NATIVE
+from syclspec.model import DeviceInfo
 from syclspec.toolchain.cache import digest
 from syclspec.toolchain.host import include_lines, local_headers
 
@@ -55,6 +56,10 @@ class Code:
     def label(self) -> str:
         """What compilers call it. It does not depend on where in the file the snippet stands."""
         return f"snippet_{digest(self.prelude.text, self.signature, self.body, self.dimensions)}"
+
+    def sizes_on(self, device: DeviceInfo | None) -> tuple[int | None, ...]:
+        """The sub-group sizes that it is compiled for, unless a call asks for another."""
+        return (device.sub_group_sizes if device and self.per_sub_group_size else ()) or (None,)
 
     def name(self, sub_group_size: int | None = None) -> str:
         return f"{self.label}_{sub_group_size or 0}_"

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from syclspec.conformance.verdicts import Crash, SyclError
+from syclspec.conformance.verdicts import Crash, Inconclusive, SyclError
 from syclspec.errors import SyclspecError
 from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest
@@ -100,7 +100,7 @@ class Worker:
             raise
         if answer and answer[0].kind == "!":
             code, message = (value.data.decode(errors="replace") for value in answer)
-            raise SyclError(code or None, message)
+            raise Inconclusive(message) if code == "trouble" else SyclError(code or None, message)
         return answer
 
     def new_output(self) -> str:

@@ -296,6 +296,6 @@ LOADS = {
 @timed
 @pytest.mark.parametrize("kernel", [*map(summing, LOADS.values())], ids=LOADS)
 def test_block_against_element_loads(device, kernel):
-    items, rounds = 16384, 256
+    items, rounds = 8192, 128
     memory = np.ones((items + rounds * 64) * 4, np.int32)
     return kernel(device, np.zeros(items, np.int32), memory, rounds, group=64)

@@ -24,6 +24,11 @@ struct Field {
 };
 using Message = std::vector<Field>;
 
+// What went wrong around a test's code, and says nothing of the implementation.
+struct Trouble {
+  std::string message;
+};
+
 FILE *requests, *replies;
 Message reply;
 std::optional<sycl::queue> own_queue;
@@ -77,7 +82,7 @@ sycl::kernel &find_kernel(const std::string &name) {
   for (auto &bundle : bundles)
     if (!kernels.count(name) && bundle.ext_oneapi_has_kernel(name))
       kernels.emplace(name, bundle.ext_oneapi_get_kernel(name));
-  if (!kernels.count(name)) throw std::runtime_error("the kernel was built, but is missing");
+  if (!kernels.count(name)) throw Trouble{"The kernel was built, but is missing."};
   return kernels.at(name);
 }
 
@@ -110,7 +115,7 @@ void build_kernels(Message &request) {
     std::string &home;
     ~Return() { chdir(home.c_str()); }
   } back{home};
-  if (chdir(folder.c_str())) throw std::runtime_error("cannot enter " + folder);
+  if (chdir(folder.c_str())) throw Trouble{"The cache has lost " + folder};
   auto source = syclex::create_kernel_bundle_from_source(
       own_queue->get_context(), syclex::source_language::sycl, request[2].text());
   syclex::properties settings{syclex::build_options{options}};
@@ -140,7 +145,7 @@ void launch(Message &request) {
     auto &bytes = request[i].bytes;
     if (!is_array(request[i])) continue;
     void *block = sycl::aligned_alloc_device(128, bytes.size() + 1, q);
-    if (!block) throw std::runtime_error("the device is out of memory");
+    if (!block) throw Trouble{"The device has no memory for an argument."};
     memory[i].reset(block, [&](void *p) { sycl::free(p, q); });
     if (!bytes.empty()) q.memcpy(block, bytes.data(), bytes.size()).wait();
   }
@@ -175,7 +180,7 @@ void call_host(Message &request) {
   constexpr size_t first = 4;
   void *library = dlopen(request[2].text().c_str(), RTLD_NOW);
   void *entry = library ? dlsym(library, request[3].text().c_str()) : nullptr;
-  if (!entry) throw std::runtime_error(dlerror());
+  if (!entry) throw Trouble{dlerror()};
   std::vector<Value> values;
   for (size_t i = first; i < request.size(); ++i) {
     Field &field = request[i];
@@ -227,6 +232,8 @@ int main(int, char **argv) {
       if (command == "size") tell_sub_group_size(request);
       if (command == "launch") launch(request);
       if (command == "call") call_host(request);
+    } catch (const Trouble &trouble) {
+      refuse("trouble", trouble.message);
     } catch (const sycl::exception &error) {
       refuse(name_of(error), error.what());
     } catch (const std::exception &error) {
