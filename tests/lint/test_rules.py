@@ -210,6 +210,10 @@ SOUND_TEXTS = [
     SOUND,
     KHRONOS,
     meter(READ),
+    meter(READ.replace("int read", "genint read")),
+    meter(READ.replace("int read", "count read")).replace(
+        "public:", "public:\n using count = int;"
+    ),
     meter("int read(int index) const noexcept"),
     SOUND.replace("ext::acme", "ext::acme::experimental"),
     SOUND.replace("}\n", "} // namespace acme\n"),

@@ -94,6 +94,7 @@ MEMBER = "namespace sycl {{\nclass queue {{\npublic:\n {} ext_acme_tier();\n}};\
         ("int tier(device d);", "long tier(sycl::device other);", True),
         (MEMBER.format("int"), MEMBER.format("long"), True),
         ("enum class tier { low, high };", "enum class tier { low = 0, high = 1 };", False),
+        ("enum class tier {\n // ...\n low\n};", "enum class tier { ..., top };", False),
         ("int tier(device d);", "long tier(queue q);", False),
         ("size_t tier(device d);", "std::size_t tier(device e);", False),
         ("class tier;", "class tier { public: int low(); };", False),

@@ -1,5 +1,6 @@
 """What two specs say against each other."""
 
+import re
 from collections.abc import Iterator
 
 from syclspec.cpp import CLASSES, FUNCTIONS, normalize_type, template_renames
@@ -10,6 +11,8 @@ from syclspec.lint.unit import Unit
 from syclspec.model import Declaration, Kind, Qualifier, Status
 from syclspec.model.declarations import UNSPECIFIED
 
+_ELLIPSIS = re.compile(r"(?:^|[{,]|//|/\*)\s*+(?:\.\.\.|\u2026)(?!\s*+\))")
+
 
 @error
 def name_collision(unit: Unit) -> Iterator[Fault]:
@@ -17,8 +20,9 @@ def name_collision(unit: Unit) -> Iterator[Fault]:
 
     The name may be two kinds of thing, an enum with other enumerators or values, a class with other
     members, or a function, alias or variable of another type. Overloads are no collision, and
-    neither is adding members to a type of an extension that the spec names. Specs in the
-    neighbouring status folders count, even if they are not being linted; removed ones do not.
+    neither is adding members to another extension's type: name that extension, or write `// ...`
+    for the members left out. Specs in the neighbouring status folders count, even if they are not
+    being linted; removed ones do not.
     """
     extension = unit.extension
     if extension.status is Status.REMOVED:
@@ -91,12 +95,31 @@ def _difference_of_types(unit: Unit, ours: Declaration, other: Definition) -> st
             mine, mine.type, yours, yours.type
         ):
             return f"where it has `{yours.signature}`"
-    named = other.extension.name in unit.words or other.mentions(unit.extension.name)
-    if named or not (own_members and their_members):
+    if not (own_members and their_members) or _is_addition(unit, ours, other, bool(shared)):
         return None
     if ours.kind is Kind.ENUM and _values(unit.members[ours.id]) != _values(other.members):
         return f"with the enumerators {', '.join(each.signature for each in other.members[:8])}"
     return "with other members" if own_members.keys() != their_members.keys() else None
+
+
+def _is_addition(unit: Unit, ours: Declaration, other: Definition, overlap: bool) -> bool:
+    """Whether either side only adds members to a type that the other, or a third, defines."""
+    needs = [
+        {each.name for each in side.dependencies} for side in (unit.extension, other.extension)
+    ]
+    return (
+        other.extension.name in unit.words
+        or other.mentions(unit.extension.name)
+        or (not overlap and bool(needs[0] & needs[1]))
+        or _has_ellipsis(Definition(unit.spec, ours, unit.members[ours.id]))
+        or _has_ellipsis(other)
+    )
+
+
+def _has_ellipsis(definition: Definition) -> bool:
+    head, last = definition.declaration, definition.members[-1]
+    lines = definition.spec.document.sources.get(head.file, ())[head.line - 1 : last.line + 1]
+    return any(_ELLIPSIS.search(line) for line in lines)
 
 
 def _values(enumerators: list[Declaration]) -> dict[str, tuple[str, int]]:

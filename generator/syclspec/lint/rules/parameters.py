@@ -29,7 +29,7 @@ _CPP_WORDS = frozenset(
     else enum explicit extern false float for friend if inline int long mutable namespace new
     noexcept nullptr operator private protected public return short signed sizeof static struct
     switch template this throw true typename union unsigned using virtual void volatile while
-    std sycl main printf assert alignas alignof static_cast reinterpret_cast thread_local
+    std sycl null main printf assert alignas alignof static_cast reinterpret_cast thread_local
     """.split()  # noqa: SIM905
 )
 _MAX_RELATIVES = 50

@@ -4,13 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from syclspec.cpp import FUNCTIONS, normalize_parameter, normalize_type, template_renames
+from syclspec.cpp import (
+    FUNCTIONS,
+    identifiers,
+    normalize_parameter,
+    normalize_type,
+    substitute,
+    template_renames,
+)
 from syclspec.lint.rule import Fault, warning
 from syclspec.lint.unit import Unit
-from syclspec.model import Declaration, Qualifier
+from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.model.declarations import UNSPECIFIED
 
 _Normalize = Callable[[str, Mapping[str, str]], str]
+_GENERIC = re.compile(r"\b[suv]?gen(?!er)[a-z]+\d*\b")  # SYCL's names for sets of types: genfloat
 _COMPARED = (
     Qualifier.CONST,
     Qualifier.VOLATILE,
@@ -36,7 +44,7 @@ def synopsis_mismatch(unit: Unit) -> Iterator[Fault]:
         for again in first.restatements:
             if again.signature == first.signature:
                 continue
-            differences = list(_differences(first, again, unit.by_id.get(first.parent or "")))
+            differences = list(_differences(unit, first, again))
             if differences and (again.file, again.line) not in reported:
                 reported.add((again.file, again.line))
                 yield Fault(
@@ -69,7 +77,11 @@ def synopsis_incomplete(unit: Unit) -> Iterator[Fault]:
     for each in functions:
         if each.restatements or (each.file, each.line) in overviews or each.extends_core:
             continue
-        if twice[each.scope] * 2 > total[each.scope] and each.id in unit.described:
+        if (
+            twice[each.scope] * 2 > total[each.scope]
+            and each.id in unit.described
+            and not _GENERIC.search(each.signature)
+        ):
             yield Fault(
                 each,
                 f"`{each.signature}` is described here, but no synopsis lists it.",
@@ -79,9 +91,8 @@ def synopsis_incomplete(unit: Unit) -> Iterator[Fault]:
             )
 
 
-def _differences(
-    first: Declaration, again: Declaration, parent: Declaration | None
-) -> Iterator[str]:
+def _differences(unit: Unit, first: Declaration, again: Declaration) -> Iterator[str]:
+    parent = unit.by_id.get(first.parent or "")
     renames = [template_renames(each, parent) for each in (first, again)]
     if again.template_parameters is None:  # the template's head need not be repeated
         renames[1] = renames[0]
@@ -89,6 +100,9 @@ def _differences(
     def differ(there: str | None, here: str | None, normalize: _Normalize = normalize_type) -> bool:
         if not there or not here or there == here or UNSPECIFIED in there + here:
             return False
+        if _GENERIC.search(f"{there} {here}"):
+            return False
+        there, here = (_without_aliases(unit, text, first) for text in (there, here))
         return all(
             _unqualified(normalize(there, left), first)
             != _unqualified(normalize(here, right), first)
@@ -115,6 +129,17 @@ def _differences(
         if differ(there.default, here.default) or (here.default and not there.default):
             default = f"`{there.default}`" if there.default else "none"
             yield f"parameter {position} has the default `{here.default}` here, {default} there"
+
+
+def _without_aliases(unit: Unit, text: str, declaration: Declaration) -> str:
+    aliases = {
+        name: each.type
+        for name in identifiers(text)
+        for each in unit.by_name.get(name, [])
+        if each.kind is Kind.ALIAS and each.scope == declaration.scope
+        if each.type and each.template_parameters is None and UNSPECIFIED not in each.type
+    }
+    return substitute(text, aliases)
 
 
 def _unqualified(type_: str, declaration: Declaration) -> str:
