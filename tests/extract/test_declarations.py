@@ -55,6 +55,31 @@ SCOPES = {
         + table("|Descriptor |Return type |Description", "|`info::kernel::lanes` |`int` |Lanes."),
         ["sycl::info::kernel::lanes"],
     ),
+    "core class in the overview": (
+        "== Overview\n\nThis adds members to the +group+ class:\n\n"
+        + "- One.\n" * 5
+        + code("class group { using lane_type = int; };"),
+        ["sycl::group::lane_type"],
+    ),
+    "class in an unmarked cell": (
+        "In the +sycl::ext::acme+ namespace:\n"
+        + table("|Function object |Description", "|+template <class T> struct least;+ |Picks."),
+        ["A::least"],
+    ),
+    "code in a table's heading": (
+        SET + table("|`any()` |Description", "|`bool any() const` |Tests."),
+        SET_IDS,
+    ),
+    "template parameters for exposition": (
+        acme("// Exposition only: the template arguments vary.\ntemplate <int N> struct s {};"),
+        ["A::s"],
+    ),
+    "overloads that only constraints tell apart": (
+        acme(
+            "template <class Compare> void f(Compare c);\ntemplate <class Sorter> void f(Sorter s);"
+        ),
+        ["A::f(T1)", "A::f(T1)#2"],
+    ),
     "class in the heading": (
         "==== Additions to the handler class\n" + table(MEMBERS, "|`void ext_acme_f()` |Acts."),
         ["sycl::handler::ext_acme_f()"],

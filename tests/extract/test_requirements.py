@@ -60,7 +60,7 @@ def test_numbers_choose_overloads(read, clause, overloads):
 
 
 def test_a_number_before_a_label_holds_until_the_next(read):
-    text = "(1) _Effects_: One.\n\n_Throws_: Never.\n\n(3) _Effects_: Three."
+    text = "(1) _Effects_: One.\n\n_Throws_: Never.\n\n3._Effects_: Three."
     assert requirements(read(PAIR + text)) == [
         ("f(int)/effects", "One."),
         ("f(int)/throws", "Never."),

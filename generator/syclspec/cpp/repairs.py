@@ -65,7 +65,12 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
             report(token, [before, text], before, "A reference to a reference is not valid C++.")
         elif text == "," and after in {")", ">", ","}:
             report(token, [text, after], "", "No parameter follows this comma.")
-        elif has_stray and text == ">" and (before == ">" or after == ")") and index not in closed:
+        elif (
+            has_stray
+            and text == ">"
+            and (before == ">" or after in {")", "&"})
+            and index not in closed
+        ):
             report(token, [before, text], "", "This `>` closes nothing.")
         elif depth == 1 and _follows_whole_parameter(tokens, index):
             message = f"A comma is missing after `{before}`."

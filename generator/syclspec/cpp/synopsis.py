@@ -14,6 +14,7 @@ from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
+_PARAMETERS = re.compile(r"\btemplate (argument|parameter)", re.IGNORECASE)
 _EXPOSITION = re.compile(r"\b(exposition|non-normative|for (editorial )?brevity)\b", re.IGNORECASE)
 
 
@@ -145,7 +146,10 @@ class _Reader:
         last = statement.head_end if has_members else statement.end - 1
         remarks = self._remarks(statement, last)
         entity.callouts, entity.comment, entity.comment_line = remarks
-        entity.hidden |= _EXPOSITION.search(remarks.text) is not None
+        # "Exposition only" may be said of the template's parameters alone.
+        entity.hidden |= bool(_EXPOSITION.search(remarks.text)) and not _PARAMETERS.search(
+            remarks.text
+        )
         entity.declaration = replace(
             entity.declaration,
             line=self.tokens[statement.start].line,

@@ -30,6 +30,7 @@ _LABEL = re.compile(
 _OVERLOADS = re.compile(
     rf"[_*]?(?:overloads?|constructors?|functions?) ?({_NUMBERS})", re.IGNORECASE
 )
+_NUMBER_FIRST = re.compile(rf"(?:{_NUMBERS}:?|\d\d?\.) ?(?=[A-Z_*])")
 _RANGE = re.compile(r"(\d+)\)? ?(?:[-\u2013]|to) ?\(?(\d+)|(\d+[a-z]?)")
 
 
@@ -41,8 +42,8 @@ class Label(NamedTuple):
 
 
 def read_label(text: str) -> Label | None:
-    if text.startswith("(") and (number := re.match(rf"{_NUMBERS}:? ?", text)):
-        label = read_label(text[number.end() :]) if text[number.end() :][:1] != "(" else None
+    if number := _NUMBER_FIRST.match(text):
+        label = read_label(text[number.end() :])
         return label and label._replace(overloads=_numbers(number[0]), lasting=True)
     match = _LABEL.match(text)
     if not match or ("::" in match[0] and not match[0][-1].isspace() and text != match[0]):

@@ -65,6 +65,8 @@ class _Flow:
             if self.last_snippet:
                 self.last_snippet.following.append(item)
             if item.form in {"paragraph", "item"} and not item.describes:
+                if item.form == "item" and self.lead and self.lead[0].form == "item":
+                    self.lead.popleft()  # a long list must not push out what introduces it
                 self.lead.appendleft(item)
         else:
             self.last_snippet = item if isinstance(item, Snippet) else None

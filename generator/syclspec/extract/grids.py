@@ -51,9 +51,10 @@ def grid_of(block: Block) -> Grid | None:
 
 
 def _is_heading_row(row: list[Entry], marked: bool) -> bool:
-    first = row[0].text
+    if row[-1].text == "Description":
+        return True
     if marked:
-        return bool(row[0].lines or not row[0].blocks) and not first.endswith((")`", ";`"))
+        return bool(row[0].lines or not row[0].blocks) and not row[0].text.endswith((")`", ";`"))
     return len(row) > 1 and all(_HEADING.match(entry.text) for entry in row)
 
 

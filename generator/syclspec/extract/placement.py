@@ -225,7 +225,11 @@ class Placer:
         same = [record for record in same if record.parent is parent]
         wanted = shape(declaration) if same else None
         for record in same:
-            if declaration.kind not in FUNCTIONS or record.shape == wanted:
+            # Side by side, `Compare` against `Sorter` means that their constraints differ.
+            is_twin = record.item is snippet and _template_names(
+                record.declaration
+            ) != _template_names(declaration)
+            if declaration.kind not in FUNCTIONS or (record.shape == wanted and not is_twin):
                 return record
         is_template = declaration.template_parameters is not None
         return next((r for r in same if not is_template or _awaits_description(r, snippet)), None)
@@ -316,6 +320,10 @@ def _new_members(core_type: Entity) -> list[Entity]:
     first_new = next((index for index, name in enumerate(names) if has_vendor_prefix(name)), 0)
     start = first_new if CORE_ENUMERATORS.intersection(names[:first_new]) else 0
     return [each for each in members[start:] if each.declaration.name not in CORE_ENUMERATORS]
+
+
+def _template_names(declaration: Declaration) -> list[str | None]:
+    return [parameter.name for parameter in declaration.template_parameters or ()]
 
 
 def _is_constructor(entity: Entity, alike: list[Record]) -> bool:

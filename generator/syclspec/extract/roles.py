@@ -39,6 +39,7 @@ _REPLACED_TEXT = re.compile(
 _EXPOSITION = re.compile(r"This (member )?\w+ is (for )?exposition[- ]only")
 _LOOKS_AHEAD = re.compile(r"\b(following|below)\b")
 _LOOKS_BACK = re.compile(r"\b(above|for example)\b", re.IGNORECASE)
+_ADDS_TO = re.compile(r"\b(adds|added)\b[^.]{0,100} to the\b")
 _MADE_UP = re.compile(r"(foo|bar|baz|boo|qux)\d*(_|$)|my_|My[A-Z]|main$")
 
 
@@ -137,7 +138,15 @@ def _specifies(snippet: Snippet, synopsis: Synopsis) -> bool:
     """Whether bare code in an overview is more than an illustration."""
     has_clause = any(prose.label for prose in snippet.following)
     in_api_table = snippet.is_described and API_HEADING.search(snippet.column_heading)
-    return has_clause or bool(in_api_table) or any(map(_extends_core, synopsis.entities))
+    shows_core = any(
+        each.members and core_type(each.declaration.name) for each in synopsis.entities
+    )
+    adds_to_core = shows_core and _ADDS_TO.search(" ".join(p.text[:_NEARBY] for p in snippet.lead))
+    return (
+        has_clause
+        or bool(in_api_table or adds_to_core)
+        or any(map(_extends_core, synopsis.entities))
+    )
 
 
 def is_made_up(entity: Entity) -> bool:

@@ -27,6 +27,9 @@ _DECLARATION = re.compile(
 )
 
 
+_UNQUOTED_CODE = re.compile(r"template ?<|.*;\Z|[^(]*(\w|operator\W+)\(")
+
+
 def subject(entry: Entry, grid: Grid) -> Subject:
     """What the first cell of a row holds, if it is anything of the API."""
     if entry.column:
@@ -41,7 +44,7 @@ def subject(entry: Entry, grid: Grid) -> Subject:
     if entry.monospace or entry.text.startswith("`"):
         declares = spans and (is_api or _DECLARATION.match(spans[0][:400]) or "()" in spans[0])
         return "code" if declares else None
-    return "code" if spans and is_api and re.match(r"[^(]*(\w|operator\W+)\(", entry.text) else None
+    return "code" if spans and is_api and _UNQUOTED_CODE.match(entry.text) else None
 
 
 def names_in(entry: Entry) -> tuple[Name, ...]:
