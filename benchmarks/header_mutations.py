@@ -18,7 +18,7 @@ from benchmarks.harness import SYCL_INCLUDE, Figure, corpus_specs, main
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
 
-# No implemented spec of the corpus states an enumerator's value, so this one does.
+# What the corpus's implemented specs lack: stated enumerators, and an explicit constructor.
 STATED_VALUES = """= sycl_ext_oneapi_kernel_compiler
 
 == Specification
@@ -33,6 +33,7 @@ An implementation must predefine `SYCL_EXT_ONEAPI_KERNEL_COMPILER` as 1.
 ----
 namespace sycl::ext::oneapi::experimental {
 enum class source_language : int { opencl = 0, spirv = 1 };
+struct stochastic_seed { explicit stochastic_seed(uint32_t* seed); };
 }
 ----
 """

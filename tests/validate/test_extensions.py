@@ -229,3 +229,13 @@ def test_a_generated_header_counts_only_through_an_implementation(tmp_path):
     assert found.extensions[0].headers == (str(folder / "lanes.hpp"),)
     with pytest.raises(SyclspecError, match="not found"):
         check(tmp_path, SPEC, "", (), includes=("nowhere.hpp",))
+
+
+def test_a_declaration_that_a_macro_writes_in_a_private_header_is_found(tmp_path):
+    root = write_implementation(tmp_path / "impl", "")
+    (root / "include/sycl/detail").mkdir()
+    (root / "include/sycl/detail/f.hpp").write_text("namespace sycl::ext::acme { DECLARE(f) }\n")
+    public = "#define DECLARE(name) void name();\n#include <sycl/detail/f.hpp>\n"
+    (root / "include/sycl/ext/acme/lanes.hpp").write_text(public)
+    result = run([write_spec(tmp_path, source_block(SPEC))], root).results[1]
+    assert (result.outcome, result.message) == ("pass", "It needs <sycl/ext/acme/lanes.hpp>.")

@@ -1,6 +1,7 @@
 """Upstream specs against the installed DPC++."""
 
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -40,6 +41,7 @@ TRUE_FAILURES = {
     "submit_profiling_tag": 1,
     "tanh": 1,
     "weak_object::swap": 1,
+    "weak_object::weak_object": 1,
     "work_group_scratch_size::value": 1,
 }
 
@@ -88,3 +90,15 @@ def test_probes_are_plain_cpp():
     implementation = find_implementation(Config())
     assert not parse(implementation, source).errors
     assert parse(implementation, source.replace(".count()", ".any()")).errors
+
+
+def test_the_documented_findings_reproduce():
+    page = (REPOSITORY / "docs/findings.md").read_text().partition("\n## Behaviour")[0]
+    snippets = re.findall(r"```c\+\+\n(.*?)```", page, re.S)
+    assert snippets
+    implementation = find_implementation(Config())
+    start = "using namespace sycl; namespace syclex = ext::oneapi::experimental; void f() { "
+    for snippet in snippets:
+        marked = {n for n, line in enumerate(snippet.split("\n"), 1) if line.endswith("// fails")}
+        errors = parse(implementation, f"{start}{snippet}}}").errors
+        assert {error.line_in() for error in errors} == marked, snippet

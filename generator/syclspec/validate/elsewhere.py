@@ -16,6 +16,7 @@ from syclspec.validate.header_index import HeaderIndex, Mention
 from syclspec.validate.trials import Place, State, Trial
 
 MAX_HEADERS = 8  # tried for one extension
+_PRIVATE = re.compile(r"\b(?:detail|impl|internal)/|\.(?:inc|def|inl|ipp)>?$")
 
 
 class Headers:
@@ -50,18 +51,27 @@ class Headers:
             and place[0] not in self._included
         ):
             votes[place[0]] += 1
+        public: Counter[str] = Counter()
+        for file, count in votes.items():
+            public.update(dict.fromkeys(self._entrances(file), count))
+        return sorted(public, key=lambda file: (-public[file], file))[:MAX_HEADERS]
+
+    def _entrances(self, file: str, depth: int = 0) -> list[str]:
+        """The headers that a user would include to get this one."""
         # A header generated from a spec cannot disagree with it; one that includes it may.
-        for file in [each for each in votes if self.index.is_generated(each)]:
-            count = votes.pop(file)
-            votes.update(dict.fromkeys(self.index.includers(file), count))
-        # A header that users include is seldom in a folder or has a name like these.
-        private = re.compile(r"/(?:detail|impl|internal)/|\.(?:inc|def|inl|ipp)$")
-        ranked = sorted(votes, key=lambda file: (bool(private.search(file)), -votes[file], file))
-        return ranked[:MAX_HEADERS]
+        is_generated = self.index.is_generated(file)
+        if not is_generated and not _PRIVATE.search(self.spelt(file)):
+            return [file]
+        includers = [each for each in self.index.includers(file) if each not in self._included]
+        found = [e for each in includers[:4] if depth < 3 for e in self._entrances(each, depth + 1)]
+        return found or ([] if is_generated or depth else [file])
 
     def declares(self, file: str, trial: Trial) -> bool:
         name, scope = _sought(trial)
-        return any(each.file == file and _is_in(each, scope) for each in self.index.mentions(name))
+        return any(
+            _is_in(each, scope) and file in self._entrances(each.file)
+            for each in self.index.mentions(name, skip=self._included)
+        )
 
     def uncompiled(self, trial: Trial) -> Mention | None:
         """A declaration of the name in a branch that host code in C++17 does not see."""
@@ -99,7 +109,9 @@ class Headers:
         """The implementation's name, if the spec declares another but has this one in its text."""
         name, scope = _sought(trial)
         for close in get_close_matches(name, words - {name}, 3, 0.93):
-            if any(_is_in(each, scope) for each in self.index.mentions(close)):
+            if any(
+                _is_in(each, scope, or_base=not each.scope) for each in self.index.mentions(close)
+            ):
                 return close
         return None
 

@@ -17,6 +17,7 @@ _WORST_TO_BEST = (
     *(State.ABSENT, State.UNSUITED, State.BLOCKED),
     *(State.REFUSED, State.FLAWED, State.HELD),
 )
+_REFUSED = _WORST_TO_BEST.index(State.REFUSED)
 
 
 class Evidence:
@@ -123,7 +124,8 @@ class Evidence:
             if not self.macro.is_defined and (macros := self._macros_after(bench))[name].is_defined:
                 self._macros = macros
                 gained.append(name)
-            if gained:
+            # A function of the same name that refuses the call may be quite another one.
+            if any(key == name or _progress(self.trials[key]) != _REFUSED for key in gained):
                 self.bench = bench
                 self.own_headers.append(header)
                 for key in gained:

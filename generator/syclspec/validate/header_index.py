@@ -186,6 +186,8 @@ class _Scanner:
                 if first not in "=:" and head[-1:] not in (["="], ["::"]):
                     self._note(token)
                 head.append(token)
+            elif depth == 1 and first.isalpha() and None not in self._blocks and _is_macro(head):
+                self._note(token)  # a macro may declare its argument
             if first in "\n/#":
                 self._line += token.count("\n")
         return self._found
@@ -217,6 +219,10 @@ class _Scanner:
                 self._blocks = list(last.blocks)  # both branches may open the same block
         elif word == "define" and (name := re.match(r"\w+", rest)):
             self._note(name[0])
+
+
+def _is_macro(head: list[str]) -> bool:
+    return len(head) > 1 and head[-2].isupper()
 
 
 def _limits(condition: str) -> tuple[str, str]:

@@ -53,7 +53,7 @@ class Reading:
                     return self._trial(State.FLAWED, "output", found.complaint, is_usable=True)
                 if found.complaint or (check.name == "call" and not self._is_acceptable_friend()):
                     state = State.FLAWED if is_usable else State.REFUSED
-                    places = self._places(check.name)
+                    places = self._places("call")
                     return Trial(probe, state, "overload", found.complaint, places=places)
                 is_usable = True
                 if check.name == "call" and (complaint := self._misdeclared()):
@@ -116,7 +116,7 @@ class Reading:
         noted = [(n.file, n.line) for n in (error, *error.notes) if n.file.startswith("/")]
         noted = [each for each in noted if not each[0].startswith("/syclspec/")]
         own = self._places("call")
-        is_about_call = declaration.kind in FUNCTIONS and check.name in {"call", "body"}
+        is_about_call = declaration.kind in FUNCTIONS and check.name == "call"
         places = (tuple(noted) if is_about_call else ()) or own or tuple(noted)
         return Trial(probe, state, check.name, complaint, error, places=places)
 

@@ -13,7 +13,7 @@ from syclspec.validate.trials import State, Trial, Trials
 
 _WRONG_SHAPE = re.compile(
     r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most"
-    r"|'this' argument|object argument|without an object|(?:ly|been) deleted"
+    r"|'this' argument|object argument|without an object"
     r"|(?:private|protected) member|calling a (?:private|protected)"
     r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly"
     r"|does not name a template|non-template|must be (?:a type|an expression)|^expected"
@@ -194,6 +194,8 @@ def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
     names = {binding.name for binding in doubtful}
     types = [parameter.type for parameter in declaration.parameters]
     if error is None:  # another overload was reached, which a better sample might pass over
+        return not any(strip_qualifiers(type_) in names for type_ in types)
+    if "deleted" in error.message:  # which a spec's Constraints may be written as
         return not any(strip_qualifiers(type_) in names for type_ in types)
     if declaration.kind not in FUNCTIONS:
         return bool(_WRONG_SHAPE.search(error.message))

@@ -41,10 +41,10 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
         variable = "[[clang::require_constant_initialization]] static Owner object{};"
         code = f"[[maybe_unused]] inline void initialise() {{ {variable} }}"
         yield Check(Role.DETAIL, "constexpr", code, "is not constexpr")
+    yield from _result(setting)
     if depth is Depth.DEFINITION and setting.sample.bindings:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
         yield Check(Role.DETAIL, "body", code, "does not compile when it is instantiated")
-    yield from _result(setting)
 
 
 def _made(type_: str) -> str:
