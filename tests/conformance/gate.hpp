@@ -22,7 +22,7 @@ class Gate {
 public:
   // `copier` takes (flag, from, to), and copies its int once the flag is not 0. The gate opens by
   // itself after `patience`, so a call that wrongly blocks the host is no deadlock.
-  Gate(sycl::queue home, sycl::kernel copier, std::chrono::milliseconds patience = 20s)
+  Gate(sycl::queue home, sycl::kernel copier, std::chrono::milliseconds patience = 2s)
       : home(home), copier(copier), flag(ints(1)), one(ints(1, 1)) {
     keeper = std::thread([this, patience] {
       asked.get_future().wait_for(patience);
@@ -46,19 +46,20 @@ public:
     return first;
   }
 
-  // A command that copies `count` ints once the gate is open.
-  sycl::event hold(sycl::queue &q, Hold how, const int *from, int *to, size_t count) {
+  // A command that copies an int once the gate is open. The kernel has one work-item: with every
+  // core of a CPU device spinning, the driver can block the host too.
+  sycl::event hold(sycl::queue &q, Hold how, const int *from, int *to) {
     return q.submit([&](sycl::handler &handler) {
-      if (how == Hold::kernel) return launch(handler, flag, from, to, count);
+      if (how == Hold::kernel) return launch(handler, flag, from, to, 1);
       handler.host_task([=, opened = opened] {
         opened.wait();
-        std::copy_n(from, count, to);
+        *to = *from;
       });
     });
   }
 
   // A command that sets `*done` to 1 once the gate is open.
-  sycl::event hold(sycl::queue &q, Hold how, int *done) { return hold(q, how, one, done, 1); }
+  sycl::event hold(sycl::queue &q, Hold how, int *done) { return hold(q, how, one, done); }
 
   // A kernel that does not wait for the gate.
   void copy_by_kernel(sycl::handler &handler, const int *from, int *to, size_t count) {

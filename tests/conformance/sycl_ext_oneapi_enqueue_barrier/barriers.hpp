@@ -64,7 +64,7 @@ inline std::vector<int> follow(Gate &gate, sycl::queue &q, const int *cells, siz
 
 struct Scenario {
   Scenario(sycl::queue &home, sycl::kernel copier, bool in_order, Source source,
-           std::chrono::milliseconds patience = 20s)
+           std::chrono::milliseconds patience = 2s)
       : gate(home, copier, patience), queue(gate.queue(in_order)),
         producers(source == Source::same_queue ? queue
                                                : gate.queue(source == Source::in_order_queue)) {}

@@ -221,7 +221,7 @@ def test_host_is_not_blocked(device, form, indirect, hold):
 traced = suite.host(
     "sycl::kernel copier, Form form, size_t count",
     """
-    Scenario s{q, copier, false, Source::out_of_order_queue};
+    Scenario s{q, copier, false, Source::out_of_order_queue, 30s};
     int *cells = s.gate.ints(count + 1);
     sycl::event held = s.gate.hold(s.producers, Hold::kernel, cells + count);
     std::vector<sycl::event> events;

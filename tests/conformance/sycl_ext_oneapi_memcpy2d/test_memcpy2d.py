@@ -200,21 +200,21 @@ copier = suite.kernel(
 after_a_held_kernel = suite.host(
     "sycl::kernel copier, Operation operation, Route route, size_t place",
     """
-    // The kernel puts 7 in the source cell and 0 in the destination cell. So the destination ends
-    // as 7 only if the call comes after the kernel.
+    // The kernel puts 7 in byte 0, the source, and 0 in byte 1, the destination. So the destination
+    // ends as 7 only if the call comes after the kernel.
     Gate gate{q, copier};
     bool takes_events = route == Route::queue_event || route == Route::queue_events;
     sycl::queue mine = gate.queue(!takes_events), other = takes_events ? gate.queue(false) : mine;
-    int *cells = gate.ints(2), *initial = gate.ints(2), pattern = 7;
-    initial[0] = pattern;
+    int *cell = gate.ints(1), pattern = 7;
+    Byte *bytes = reinterpret_cast<Byte *>(cell);
     Call call{operation, route, 0, std::vector<sycl::event>(3)};
-    call.dependencies[place] = gate.hold(other, Hold::kernel, initial, cells, 2);
-    sycl::event done = call(mine, cells, &pattern, cells + 1, {0, 1, 0, 1, 1, 1});
+    call.dependencies[place] = gate.hold(other, Hold::kernel, gate.ints(1, pattern), cell);
+    sycl::event done = call(mine, bytes, &pattern, bytes + 1, {0, 1, 0, 1, 1, 1});
     gate.linger();
     bool early = is_complete(done) && gate.is_shut();
     gate.open();
     done.wait();
-    return std::pair{early, int{*reinterpret_cast<Byte *>(cells + 1)}};
+    return std::pair{early, int{bytes[1]}};
     """,
 )
 

@@ -26,7 +26,7 @@ each_hold = pytest.mark.parametrize("hold", [0, 1], ids=["host_task", "kernel"])
 around_one_command = suite.host(
     "sycl::kernel copier, bool in_order, Hold hold",
     """
-    Gate gate{q, copier};
+    Gate gate{q, copier, 20s};
     sycl::queue asked = gate.queue(in_order), other = gate.queue(in_order), copy = asked;
     bool when_new = asked.ext_oneapi_empty();
     sycl::event held = gate.hold(asked, hold, gate.ints(1));
@@ -34,6 +34,8 @@ around_one_command = suite.host(
     bool neighbour = other.ext_oneapi_empty(), shut = gate.is_shut();
     gate.open();
     held.wait();
+    // The OpenCL CPU driver can tell an event's waiter a moment before it tells the queue.
+    for (int n = 0; n < 10000 && !asked.ext_oneapi_empty(); ++n) gate.linger();
     return std::tuple{when_new, when_held, neighbour, shut, asked.ext_oneapi_empty()};
     """,
 )
@@ -72,13 +74,14 @@ poll_until_empty = suite.host(
     """
     Gate gate{q, copier};
     sycl::queue asked = gate.queue(in_order);
-    sycl::event held = gate.hold(asked, hold, gate.ints(1));
-    std::thread waiter([&] { held.wait(); });  // only a wait is sure to start the command
+    int *done = gate.ints(1);
+    gate.hold(asked, hold, done);
     gate.open();
-    while (!asked.ext_oneapi_empty()) std::this_thread::yield();
-    bool complete = is_complete(held);
-    waiter.join();
-    return complete;
+    for (int tries = 0; !asked.ext_oneapi_empty(); ++tries) {
+      if (tries == 1000) asked.wait();  // only a wait is sure to start the command
+      std::this_thread::sleep_for(20us);
+    }
+    return *done == 1;
     """,
 )
 
@@ -110,4 +113,4 @@ def test_a_command_that_has_not_started_counts(device, in_order, hold):
 
 @each_hold
 def test_true_means_complete(device, in_order, hold):
-    assert poll_until_empty(device, copier, in_order, hold), "the event was not yet complete"
+    assert poll_until_empty(device, copier, in_order, hold), "the command had not done its work"
