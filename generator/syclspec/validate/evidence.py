@@ -28,6 +28,7 @@ class Evidence:
         self.trials: Trials = {}
         self.remarks: dict[str, str] = {}  # by a declaration's id or the macro's name
         self.broken: dict[str, str] = {}  # by header: why it does not compile
+        self.failures = 0
         self.own_headers: list[str] = []  # those that had to be found and included
         self._macros = macros
 

@@ -10,6 +10,7 @@ from syclspec.validate.evidence import Evidence
 from syclspec.validate.trials import State, Trial
 from syclspec.validate.verdicts import Judge, Verdict
 
+MAX_SUGGESTIONS = 100  # for one extension; each compares a missing name with all others
 _SPECS_FAULT = "The fault is the spec's:"
 _OFTEN_OMITTED = frozenset(Qualifier) - {Qualifier.CONST}
 
@@ -37,6 +38,9 @@ def reconsider(evidence: Evidence, verdict: Verdict) -> tuple[Verdict, Excerpt |
         return verdict, None
     if verdict.outcome is Outcome.FAIL and (excuse := _excuse(evidence, trial)):
         verdict = Verdict(excuse[0], f"{verdict.message} {excuse[1]}", trial)
+    evidence.failures += 1
+    if trial.state is State.ABSENT and evidence.failures > MAX_SUGGESTIONS:
+        return verdict, None
     return verdict, headers.nearest(trial, evidence.bench.prose.declared_names)
 
 

@@ -58,6 +58,7 @@ class Mention:
 class HeaderIndex:
     def __init__(self, implementation: Implementation) -> None:
         self._implementation = implementation
+        self._lines: dict[str, list[str]] = {}
         self._scanned: dict[str, dict[str, list[Mention]]] = {}
 
     @cached_property
@@ -86,13 +87,13 @@ class HeaderIndex:
         self, name: str, near: str = "", skip: frozenset[str] = frozenset()
     ) -> list[Mention]:
         """In the files that also have the word `near`, other than those to `skip`."""
-        word = re.compile(rf"{re.escape(name)}\b")
         found: list[Mention] = []
         for file, text in self._texts.items():
-            if file not in skip and word.search(text) and (near in text or near in file):
-                if file not in self._scanned:
-                    self._scanned[file] = _Scanner(file).scan(text)
-                found += self._scanned[file].get(name, ())
+            if file in skip or not (near in text or near in file):
+                continue
+            if file not in self._scanned and name in text:
+                self._scanned[file] = _Scanner(file).scan(text)
+            found += self._scanned.get(file, {}).get(name, ())
         return found
 
     def names_in(self, scope: tuple[str, ...], like: str) -> Iterator[tuple[str, Mention]]:
@@ -126,7 +127,9 @@ class HeaderIndex:
 
     def excerpt(self, file: str, line: int) -> Excerpt:
         """The declaration whose name is on this line, without its body."""
-        lines = (self._texts.get(file) or _read(Path(file))).split("\n")
+        if file not in self._lines:
+            self._lines[file] = (self._texts.get(file) or _read(Path(file))).split("\n")
+        lines = self._lines[file]
         first = last = min(line, len(lines)) - 1
         if not lines[first].lstrip().startswith("#"):
             while first > max(line - 5, 0) and not _ENDS.search(lines[first - 1]):

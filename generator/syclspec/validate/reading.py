@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from syclspec.cpp import FUNCTIONS
@@ -15,6 +16,7 @@ from syclspec.validate.cursors import Callee, tidy
 from syclspec.validate.overloads import match, wrong_default
 from syclspec.validate.trials import Place, State, Trial
 
+MAX_NEIGHBOURS = 500
 _NOT_FOUND = re.compile(
     r"(?:no (?:member|type|template|macro) named|use of undeclared identifier|unknown type name)"
     r" '([^']+)'"
@@ -144,7 +146,10 @@ class Reading:
         places: tuple[Place, ...] = ()
         if "Owner" in self.cursors:
             owner = cursors.aliased(self.cursors["Owner"]).get_declaration()
-            named = ((each.spelling, cursors.place(each)) for each in cursors.members(owner))
+            named = (
+                (each.spelling, cursors.place(each))
+                for each in islice(cursors.members(owner), MAX_NEIGHBOURS)
+            )
             neighbours = tuple((name, place) for name, place in named if name and place)
             places = tuple(filter(None, [cursors.place(owner)]))
         return Trial(self.probe, State.ABSENT, "lookup", "", error, missing, places, neighbours)
