@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 
 class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
@@ -18,6 +19,13 @@ class Erratum(_Section, frozen=True, kw_only=True):
     replace: str | None = None  # C++ as the spec has it; white space does not count
     declaration: str | None = None  # the C++ to read instead
     reason: str = ""
+
+    def __post_init__(self) -> None:
+        given = [
+            part is not None for part in (self.name, self.scope, self.replace, self.declaration)
+        ]
+        if given[0] != given[1] or given[2] != given[3] or not any(given):
+            raise ValueError("Give `name` with `scope`, or `replace` with `declaration`")
 
 
 class LintConfig(_Section, frozen=True, kw_only=True):
@@ -44,3 +52,14 @@ class Config(_Section, frozen=True, kw_only=True):
     device: str | None = None  # a dpctl filter string
     tests: tuple[Path, ...] = ()  # folders of conformance suites
     baseline: Path | None = None
+
+    def __post_init__(self) -> None:
+        """Programs may give paths as strings, and lists for tuples."""
+        for name in ("file", "root", "templates", "sycl_root", "baseline"):
+            if (path := getattr(self, name)) is not None:
+                force_setattr(self, name, Path(path))
+        for name in ("paths", "include_dirs", "tests", "includes", "defines"):
+            given = getattr(self, name)
+            items = [given] if isinstance(given, str | Path) else given
+            kind = str if name in ("includes", "defines") else Path
+            force_setattr(self, name, tuple(map(kind, items)))

@@ -47,6 +47,12 @@ def test_paths_are_relative_to_the_nearest_file(tmp_path, monkeypatch):
     assert syclspec.load_config().paths == (tmp_path / "specs",)
 
 
+def test_a_program_may_give_paths_as_strings():
+    config = syclspec.Config(paths="specs", sycl_root="impl", defines=["A=1"])
+    assert (config.paths, config.sycl_root) == ((Path("specs"),), Path("impl"))
+    assert config.defines == ("A=1",)
+
+
 def test_no_file_means_the_defaults():
     assert syclspec.load_config() == syclspec.Config()
 
@@ -62,6 +68,7 @@ def test_no_file_means_the_defaults():
         ('"impl"', "“impl”", 2, "straight quotes"),
         ("scope =", "scop =", 10, "Did you mean `scope`"),
         ('extension = "sycl_ext_acme_lanes"', "", 7, "missing required field `extension`"),
+        ('name = "f"', "", 7, "Give `name` with `scope`"),
         ("paths", "file", 1, "no setting `file`"),
     ],
 )

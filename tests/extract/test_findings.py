@@ -85,8 +85,3 @@ def test_another_extensions_erratum_is_not_applied(read):
     erratum = Erratum(extension="sycl_ext_acme_base", name="f", scope="sycl::queue")
     extension = read(acme("void f();"), erratum)
     assert (extension.declarations[0].scope, extension.findings) == ("sycl::ext::acme", ())
-
-
-def test_half_an_erratum_is_called_so(read):
-    (finding,) = read(acme("void f();"), Erratum(extension=NAME, scope="sycl::queue")).findings
-    assert "needs `name` and `scope`" in finding.message

@@ -192,11 +192,6 @@ class _Interface:
         for erratum in self.errata.stale():
             subject = " ".join((erratum.name or erratum.replace or "").split())
             message = f"The erratum for `{subject}` no longer corrects anything in this spec."
-            if not (
-                (erratum.name and erratum.scope)
-                or (erratum.replace and erratum.declaration is not None)
-            ):
-                message = "An erratum needs `name` and `scope`, or `replace` and `declaration`."
             self.findings.add(
                 "erratum-stale",
                 Line("", self.extension.file, 1),
