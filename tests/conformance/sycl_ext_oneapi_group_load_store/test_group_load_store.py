@@ -63,37 +63,38 @@ class Case(NamedTuple):
     count: int
     type: str
     properties: str = ""
+    iterator: str = "p"
     held_as: str = ""  # the work-item's own type, if it differs from the memory's
     group: str = "item.get_sub_group()"
-    iterator: str = "p"
     dimensions: int = 1
     each_size: bool = False
 
 
+# DPC++ reaches a CPU's block instructions only through a pointer that is known to be global.
+GLOBAL, GLOBAL_POINTER = "global(p)", "global(p).get_decorated()"
+WORK_GROUP, BLOCKED = "item.get_group()", "data_placement_blocked"
 CASES = {
     "scalar": Case("scalar", 1, "int32_t"),
-    "scalar_fast": Case("scalar", 1, "uint32_t", FAST, each_size=True),
-    "scalar_fast_converting": Case("scalar", 1, "int16_t", FAST, held_as="float"),
-    "scalar_work_group": Case("scalar", 1, "uint64_t", group="item.get_group()"),
-    "scalar_aligned": Case("scalar", 1, "uint8_t", f"{FAST}, alignment<16>"),
+    "scalar_fast": Case("scalar", 1, "float", FAST, GLOBAL, each_size=True),
+    "scalar_fast_generic": Case("scalar", 1, "uint32_t", FAST),
+    "scalar_fast_converting": Case("scalar", 1, "int16_t", FAST, GLOBAL, held_as="float"),
+    "scalar_aligned": Case("scalar", 1, "uint32_t", f"{FAST}, alignment<16>", GLOBAL_POINTER),
+    "scalar_work_group": Case("scalar", 1, "uint64_t", group=WORK_GROUP),
     "vec": Case("vec", 4, "int32_t"),
     "vec_of_3_striped": Case("vec", 3, "float", STRIPED, held_as="int32_t"),
-    "vec_fast_striped": Case("vec", 4, "int32_t", f"{FAST}, {STRIPED}", each_size=True),
-    "vec_fast_multi_ptr": Case(
-        "vec", 8, "int8_t", "full_group, data_placement_blocked", iterator="global(p)"
-    ),
-    "vec_work_group": Case("vec", 2, "int16_t", f"{FAST}, {STRIPED}", group="item.get_group()"),
+    "vec_striped": Case("vec", 2, "int32_t", f"contiguous_memory, {STRIPED}", GLOBAL),
+    "vec_fast_striped": Case("vec", 4, "int32_t", f"{FAST}, {STRIPED}", GLOBAL, each_size=True),
+    "vec_fast_blocked": Case("vec", 8, "int8_t", f"full_group, {BLOCKED}", GLOBAL),
+    "vec_work_group": Case("vec", 2, "int16_t", f"{FAST}, {STRIPED}", group=WORK_GROUP),
     "span": Case("span", 5, "uint16_t", "data_placement<data_placement_enum::blocked>"),
     "span_striped": Case("span", 2, "int64_t", "data_placement<data_placement_enum::striped>"),
-    "span_fast_aligned": Case("span", 2, "uint16_t", f"{FAST}, {STRIPED}, alignment<16>"),
-    "span_fast_converting": Case("span", 8, "int32_t", f"{FAST}, {STRIPED}", held_as="float"),
-    "span_too_wide_for_a_block": Case("span", 4, "float", FAST),
-    "span_reversed": Case("span", 2, "int32_t", "full_group", iterator="std::reverse_iterator(p)"),
-    "span_work_group_2d": Case(
-        "span", 3, "int8_t", STRIPED, group="item.get_group()", dimensions=2
-    ),
+    "span_aligned": Case("span", 4, "uint16_t", f"{FAST}, alignment<16>", GLOBAL_POINTER),
+    "span_fast_converting": Case("span", 8, "int32_t", f"{FAST}, {STRIPED}", GLOBAL, "float"),
+    "span_too_wide_for_a_block": Case("span", 4, "float", FAST, GLOBAL),
+    "span_reversed": Case("span", 2, "int32_t", "full_group", "std::reverse_iterator(p)"),
+    "span_work_group_2d": Case("span", 3, "int8_t", STRIPED, group=WORK_GROUP, dimensions=2),
 }
-# A block instruction would move these as integers of another type than the memory's.
+# Through a plain pointer, where a block would be made of another type than the memory's.
 RETYPED = {
     "scalar": Case("scalar", 1, "float", FAST),
     "vec": Case("vec", 2, "int32_t", FAST),
@@ -104,7 +105,7 @@ OVERLOADS = {
     "store": {"scalar": "(_, InputT&, _, _)", "vec": "(_, vec, _, _)", "span": "(_, span, _, _)"},
 }
 PROPERTIES = (
-    *("data_placement_blocked", STRIPED, "data_placement", "data_placement_enum"),
+    *(BLOCKED, STRIPED, "data_placement", "data_placement_enum"),
     *("full_group", "contiguous_memory", "alignment"),
 )
 
@@ -272,12 +273,12 @@ def test_block_instruction_needs_full_group(device, instruction, promised, not_p
 
 def summing(load):
     return suite.kernel(
-        "int* sums, const int* memory, int rounds",
+        "int* sums, int* memory, int rounds",
         f"""
         auto g = item.get_sub_group();
         sycl::vec<int, 4> held, sum(0);
         for (int round = 0; round < rounds; ++round) {{
-          const int* p = memory + (start(item, g) + round * 64) * 4;
+          int* p = memory + (start(item, g) + round * 64) * 4;
           {load};
           sum += held;
         }}
@@ -287,7 +288,8 @@ def summing(load):
 
 
 LOADS = {
-    "block": f"group_load(g, p, held, properties{{full_group, {ALIGNED}, {STRIPED}}})",
+    "block": f"group_load(g, {GLOBAL_POINTER}, held, "
+    f"properties{{full_group, {ALIGNED}, {STRIPED}}})",
     "element": "for (int k = 0; k < 4; ++k) "
     "held[k] = p[k * g.get_local_linear_range() + g.get_local_linear_id()]",
 }
