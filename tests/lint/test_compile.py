@@ -123,6 +123,8 @@ template <typename T> struct maybe {
   const T& get() const; // otherwise
 };
 void take(std::span<int> values);
+genfloat mix(genfloat a, geninteger b = 0);
+geninteger mix(geninteger a, genfloat b);
 /* unspecified */ anything(/* unspecified */ value, int n = /* implementation-defined */);
 }
 namespace sycl::ext::acme::info::device {

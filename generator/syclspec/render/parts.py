@@ -50,6 +50,8 @@ class Addition:
     def template_parameters(self) -> tuple[TemplateParameter, ...]:
         shown = max((node.declaration.scope_template_parameters for node in self.nodes), key=len)
         usual = CORE_TEMPLATE_PARAMETERS.get(self.scope.removeprefix("sycl::"))
+        if not all(each.name for each in shown):  # `template </* ... */>`
+            shown = ()
         if not usual:
             return shown
         members = [each for node in self.nodes for each in node.walk()]
@@ -57,9 +59,9 @@ class Addition:
         taken |= {each.name for each in shown}
         # Earlier revisions of SYCL wrote `dataT` and `dimensions`.
         used = {name for each in members for text in texts(each) for name in identifiers(text)}
-        spelt = {name.lower(): name for name in sorted(used - taken)}
+        spelt = {name.lower().rstrip("s"): name for name in sorted(used - taken)}
         pairs = [each.split() for each in usual.split(", ")][len(shown) :]
-        rest = [(type_, spelt.get(name.lower(), name)) for type_, name in pairs]
+        rest = [(type_, spelt.get(name.lower().rstrip("s"), name)) for type_, name in pairs]
         added = (
             TemplateParameter(type=type_, name=name + "_" * (name in taken)) for type_, name in rest
         )

@@ -19,6 +19,10 @@ _OF_MEMBERS = {Qualifier(word) for word in ("const", "volatile", "&", "&&", "vir
 _EXPOSITION = re.compile(r"__(?!restrict|attribute|builtin|int128|fp16|bf16|float128)[a-z]\w*")
 _ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
 _FIRST_PLACEHOLDER = 100  # above the core enumerators, and small enough for a `char`
+# SYCL's names for families of types, such as `genfloat`.
+_GENERIC = re.compile(
+    r"[imsuv]?gen(type|float|geo|half|u?int|u?char|u?short|u?long|bool|complex)\w*"
+)
 _UNSAFE = ("#", "\\", "_Pragma")
 
 
@@ -50,6 +54,7 @@ class Repairer:
         added = (each for each in declarations if each.extends_core and each.kind in _ENUMERATORS)
         self._added_enumerators = {each.name: n for n, each in enumerate(added, _FIRST_PLACEHOLDER)}
         self._used_enumerators: set[str] = set()
+        self._families: dict[str, int] = {}
         self._stateless = {each.id for each in declarations if not each.bases}
         self._stateless -= {each.parent for each in declarations if each.kind is Kind.FIELD}
         # Each open alias is a type of its own, so that functions can be overloaded on them.
@@ -175,7 +180,15 @@ class Repairer:
             is_argument = tokens[start - 1 : start] in (["<"], [","])
             if (outermost and is_type) or (is_argument and _TYPE_LIKE.fullmatch(tokens[end - 1])):
                 tokens.insert(start, "typename")
+        for index, path in paths(tokens):
+            if _GENERIC.fullmatch(path[0]) and self._is_undeclared(path, declaration):
+                number = self._families.setdefault(path[0], -1 - len(self._families))
+                tokens[index] = f"{PLACEHOLDER}<{number}> /* {path[0]} */"
         return spell(f"{PLACEHOLDER}<>" if token == UNSPECIFIED else token for token in tokens)
+
+    def _is_undeclared(self, path: list[str], user: Declaration) -> bool:
+        is_parameter = path[0] in self._names.template_parameters(user)
+        return len(path) == 1 and not is_parameter and not self._names.find_own(path, user.scope)
 
     def _replace_added_enumerators(self, tokens: list[str]) -> None:
         """The core enum has them only once the implementation includes their fragment."""
@@ -199,6 +212,8 @@ class Repairer:
                 end = index + 2 * len(path) - 1
                 if tokens[end : end + 1] == ["<"]:
                     end = match_brackets(tokens).get(end, end - 1) + 1
+                while tokens[end : end + 1] == ["::"]:
+                    end += 2
                 tokens[start:end] = [UNSPECIFIED]
         return tokens
 

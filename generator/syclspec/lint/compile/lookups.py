@@ -113,8 +113,10 @@ def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict
     if own := context.own.get(name):
         if any(f"{user.qualified_name}::".startswith(f"{each.scope}::") for each in own):
             return None  # its own declaration failed, and that is reported
+        # A member of a core class is often shown with its extension's namespace left out.
+        severity = Severity.WARNING if user.extends_core else Severity.ERROR
         return Verdict(
-            Severity.ERROR, f"`{name}` is not in scope here.", f"Write `{own[0].qualified_name}`."
+            severity, f"`{name}` is not in scope here.", f"Write `{own[0].qualified_name}`."
         )
     if provider := _provider(name, None, context):
         message = f"`{name}` is declared by {provider}, which is not listed as a dependency."
@@ -122,7 +124,8 @@ def judge_in_synopsis(name: str, user: Declaration, context: Context) -> Verdict
     if (full := context.parts.names.qualify(name, user)) != name:
         return Verdict(Severity.WARNING, f"`{name}` is not in scope here.", f"Write `{full}`.")
     parameters = sorted(context.parts.names.template_parameters(user))
-    if hint := resembling(name, (*parameters, *context.own, *sorted(core_members("sycl")))):
+    types = () if name[0].isupper() else sorted(core_members("sycl"))
+    if hint := resembling(name, (*parameters, *context.own, *types)):
         return Verdict(Severity.ERROR, message, f"Write `{hint}`, or declare `{name}`.")
     if name in (user.specialization or ()):
         remedy = "If it stands for several types, say which, or give an erratum."

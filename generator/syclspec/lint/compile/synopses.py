@@ -103,7 +103,8 @@ def _lookup_verdict(missing: Missing, user: Declaration, context: Context) -> Ve
     if missing.scope:
         return judge_qualified(missing, context)
     is_plain = user.scope.removeprefix("sycl::") in PLAIN_CORE_CLASSES
-    if user.extends_core and not is_plain and not user.scope_template_parameters:
+    is_shown = any(each.name for each in user.scope_template_parameters)
+    if user.extends_core and not is_plain and not is_shown:
         return None  # it may be a parameter or a member of the class, which the spec does not show
     return judge_in_synopsis(missing.name, user, context)
 
