@@ -127,6 +127,7 @@ class _Stage:
             and declaration.parameters
             and Qualifier.FRIEND not in declaration.qualifiers
             and not is_operator(declaration.name)
+            and self._bench.may_be_friend(declaration.name)
             and not any(trial.is_usable or trial.state is State.HELD for trial in trials)
         ):
             for trial in trials[:MAX_BODIES]:

@@ -1,7 +1,7 @@
 """Compiling one extension's probes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -32,6 +32,7 @@ class Bench:
     implementation: Implementation
     prober: Prober
     prose: Prose
+    may_be_friend: Callable[[str], bool]  # whether it is worth looking for a hidden friend
     headers: tuple[str, ...] = ()  # absolute paths
     device_branch: str = ""  # C++ that only device compilation would see
 

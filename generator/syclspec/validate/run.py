@@ -62,8 +62,11 @@ def validate(
     )
 
     def check(extension: Extension) -> tuple[CheckedExtension, list[Result]]:
+        # The index does not read a header that was named from outside the include path.
+        is_named = extension.name in references or bool(implementation.includes)
+        may_be_friend = bool if is_named else headers.index.may_be_friend
         prober = Prober(extension, extensions, config.samples)
-        bench = Bench(implementation, prober, Prose(prober), implementation.includes)
+        bench = Bench(implementation, prober, Prose(prober), may_be_friend, implementation.includes)
         evidence = Evidence(bench, headers, macros)
         evidence.gather(references.get(extension.name))
         checked = CheckedExtension(

@@ -86,9 +86,11 @@ class Prober:
     def samples(self, declaration: Declaration, outer: Sequence[Sample] = ()) -> list[Sample]:
         """The likely template arguments, best first; `outer` are some that suit its class."""
         outer = outer or self._outer_samples(declaration)
-        # A class's members are checked with each of its samples; for a function, a few are enough.
-        most = 2 if declaration.kind in FUNCTIONS else MAX_SAMPLES
-        own = list(likely_samples(self._candidates(declaration, wide=False), most))
+        candidates = self._candidates(declaration, wide=False)
+        # A class's members are checked with each of its samples; for a function, few are enough.
+        is_guess = any(len(each) > 1 and not each[0].typical for each in candidates)
+        most = 1 + is_guess if declaration.kind in FUNCTIONS else MAX_SAMPLES
+        own = list(likely_samples(candidates, most))
         combined = [
             *(outer[0].bindings + bindings for bindings in own),
             *(each.bindings + own[0] for each in outer[1:]),
