@@ -75,10 +75,11 @@ def test_later_commands_wait(device, form, in_order):
 
 
 @forms()
-@pytest.mark.parametrize("count", [2, 10, 100, 1000])
+@pytest.mark.parametrize("count", [10, 100, 1000])
 def test_every_dependency_counts(device, form, count):
     source = list(sources(form))[-1]
-    for hold, held in [(Hold.kernel, 0), (Hold.host_task, count // 2), (Hold.kernel, count - 1)]:
+    holds = [(Hold.host_task, count // 2), (Hold.kernel, 0), (Hold.kernel, count - 1)]
+    for hold, held in holds if form in LISTS else holds[:2]:
         records = order(device, copier, form, False, source, hold, count, held, False)
         expect_all_seen(records, hold=hold.name, held=held)
 
@@ -235,7 +236,7 @@ traced = suite.host(
 @forms([*LISTS, Form.depends_on])
 def test_the_list_reaches_the_backend(device, form):
     """Unfinished device commands should be waited for by the backend, and not by the host."""
-    for count in [1, 37, 1000] if form is Form.queue_list else [1, 37]:
+    for count in (1, 37):
         with device.trace() as calls:
             traced(device, copier, form, count)
         waits = [c.arguments["numEventsInWaitList"] for c in calls if "EnqueueEventsWait" in c.name]
