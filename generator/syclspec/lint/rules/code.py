@@ -104,7 +104,9 @@ def example_compile(unit: Unit) -> Iterator[Finding]:
     """An example does not compile against the spec's own declarations. This needs `--compile`.
 
     A fragment that leaves out its context is not a fault. Where the fault may lie outside the spec,
-    the finding is a warning.
+    the finding is a warning. So it is for an example of more than 10,000 tokens, or an expression
+    of more than 500, which is not compiled. Only standard and `<sycl/...>` headers are included.
+    A line whose comment calls it an error, illegal or incorrect is not reported.
     """
     return _with_rule(unit.compiled, "example-compile")
 
