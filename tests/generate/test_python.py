@@ -46,6 +46,9 @@ template <typename T> T generic(T value);
 void out(int& result);
 void touch(handler& cgh);
 }
+namespace sycl {
+template <int Dimensions> class group { public: static constexpr int ext_acme_rank = Dimensions; };
+}
 """
 PROSE = '_Returns:_ Quotes """ and C:\\new and \\N{x} and a last "\n'
 USER = """
@@ -111,6 +114,7 @@ def test_what_is_left_out_is_listed_with_its_reason(stub):
         "`sycl::ext::acme::generic(T)`: it is a template over C++ types.",
         "`sycl::ext::acme::out(int&)`: it writes through `int&`.",
         "`sycl::ext::acme::touch(handler&)`: `handler&` has no Python type.",
+        "`sycl::group::ext_acme_rank`: dpctl has no `sycl::group`.",
     ]
 
 

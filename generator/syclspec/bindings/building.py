@@ -13,6 +13,7 @@ from syclspec.errors import SyclspecError
 from syclspec.toolchain.host import build_library
 from syclspec.toolchain.implementation import Implementation, find_implementation
 
+_MAX_HEADERS_FOR_A_NAME = 8
 _EXTENSION_NAME = re.compile(r"\bsycl(?:::\w+){2,}")
 
 
@@ -69,7 +70,9 @@ class Builder:
             *scope, name = qualified.split("::")
             mentions = index.mentions(name, scope[-1])
             found = (m.file for m in mentions if m.scope == tuple(scope) and not m.only)
-            files.update([file for file in found if file.endswith(".hpp")][:1])
+            # More than one, since the first may only declare a class that another defines.
+            public = (file for file in found if file.endswith(".hpp") and "/detail/" not in file)
+            files.update(sorted(set(public))[:_MAX_HEADERS_FOR_A_NAME])
         return "".join(f'#include "{file}"\n' for file in sorted(files))
 
     def load(self, source: str) -> ctypes.CDLL:

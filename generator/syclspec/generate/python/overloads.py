@@ -83,6 +83,9 @@ def _receiver(declaration: Declaration, types: TypeMap, names: Names) -> list[Ar
             raise UnmappedError("the spec does not say which class is queried")
         owner = declaration.queried_class
     elif declaration.kind not in (Kind.METHOD, Kind.FIELD):
+        is_static_data = declaration.kind is Kind.VARIABLE and declaration.extends_core
+        if is_static_data and owner not in DPCTL_CLASSES:
+            raise UnmappedError(f"dpctl has no `{owner}`")
         return []
     if owner not in types.classes and owner not in DPCTL_CLASSES:
         raise UnmappedError(f"dpctl has no `{owner}`")
