@@ -20,7 +20,8 @@ def reconsider(evidence: Evidence, verdict: Verdict) -> tuple[Verdict, Excerpt |
     trial, headers = verdict.trial, evidence.headers
     if verdict.outcome is Outcome.PASS and not trial.takes_anything:
         return verdict, None
-    may_be_unseen = _is_lacking(trial) or trial.takes_anything or trial.missing
+    is_absent_here = _is_lacking(trial) or trial.check == "deleted"
+    may_be_unseen = is_absent_here or trial.takes_anything or trial.missing
     if may_be_unseen and (unseen := headers.uncompiled(trial)):
         name = trial.missing or trial.probe.declaration.name
         stand_in = "; the host has a stand-in that accepts any call" * trial.takes_anything

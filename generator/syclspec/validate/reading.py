@@ -49,6 +49,8 @@ class Reading:
             elif check.name in {"call", "call_named"} or re.fullmatch(r"call_\d+", check.name):
                 if check.name not in self.cursors:
                     return Trial(probe, State.BLOCKED, "probe", "libclang did not read the probe")
+                if self._reaches_special_member():
+                    return Trial(probe, State.UNSUITED, "sample", "it reaches another constructor")
                 found = match(probe.declaration, self.cursors, check.name, self.spec_words)
                 is_loose |= found.is_loose
                 if found.loses_output:
@@ -78,6 +80,16 @@ class Reading:
     def _callee(self) -> Callee | None:
         is_function = self.probe.declaration.kind in FUNCTIONS
         return Callee.of(self.cursors["call"]) if is_function and "call" in self.cursors else None
+
+    def _reaches_special_member(self) -> bool:
+        """Whether the sample has turned a constructor template's call into a default or a copy."""
+        if not self._callee or not self.probe.declaration.template_parameters:
+            return False
+        function = self._callee.function
+        if cursors.kind(cursors.pattern(function)) == "FUNCTION_TEMPLATE":
+            return False
+        is_copy = function.is_copy_constructor() or function.is_move_constructor()
+        return bool(is_copy or (function.is_default_constructor() and not self._callee.parameters))
 
     def _is_acceptable_friend(self) -> bool:
         return not self.friends_only or bool(self._callee and self._callee.is_hidden_friend)

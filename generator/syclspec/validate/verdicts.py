@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, split_template, strip_qualifiers
 from syclspec.model import Declaration, Outcome
 from syclspec.render.probes import Binding, Prober
+from syclspec.render.probes.samples import is_type
 from syclspec.validate.cursors import tidy
 from syclspec.validate.prose import Prose
 from syclspec.validate.trials import State, Trial, Trials
@@ -44,6 +45,7 @@ class Judge:
         }
         # The arguments that are accepted somewhere, with the clauses that limit them there.
         self._accepted: dict[tuple[str, str], set[str]] = {}
+        self._accepted_by_overload: set[tuple[str, tuple[str, str]]] = set()
         self._exact: dict[tuple[str, object], Declaration] = {}
         for trial in (
             each for group in trials.values() for each in group if each.state is State.HELD
@@ -54,6 +56,7 @@ class Judge:
             for binding in trial.probe.sample.bindings:
                 clause = self._prose.clause(declaration, binding.name)
                 self._accepted.setdefault(_key(binding), set()).add(clause)
+                self._accepted_by_overload.add((declaration.qualified_name, _key(binding)))
 
     def verdict(self, declaration: Declaration) -> Verdict:
         trials = self._trials[declaration.id]
@@ -128,7 +131,7 @@ class Judge:
             is_general = trial.check not in {"body", "call", "overload"} or (
                 trial.check == "call" and _is_structural(trial, trial.probe.sample.bindings)
             )
-            if not is_special and is_general:
+            if not is_special and is_general and not _is_guessed_value(binding):
                 return True
         if trial.state is State.FLAWED and trial.check not in {"body", "type", "value", "base"}:
             return binding.typical
@@ -160,7 +163,7 @@ class Judge:
             clause = self._prose.clause(declaration, binding.name)
             elsewhere = self._accepted.get(_key(binding), set())
             if binding in outer:
-                is_sure = not is_conditional
+                is_sure = not is_conditional and not _is_guessed_value(binding)
             elif binding.stated or declaration.specialization is not None:
                 is_sure = binding.stated
             elif binding.argument == binding.parameter.default and not clause:
@@ -168,10 +171,20 @@ class Judge:
             elif binding.typical and not self._prose.limits(declaration, binding.parameter):
                 is_sure = True
             else:
-                is_sure = clause in elsewhere or (bool(elsewhere) and not is_conditional)
+                is_shared = (
+                    declaration.qualified_name,
+                    _key(binding),
+                ) in self._accepted_by_overload
+                is_sure = clause in elsewhere if clause else is_shared and not is_conditional
                 is_sure &= binding.typical or trial.check != "body"
             if not is_sure:
                 yield binding
+
+
+def _is_guessed_value(binding: Binding) -> bool:
+    """Members often exist for only some sizes or modes, and a spec may say so far from each."""
+    is_given = binding.every or binding.argument == binding.parameter.default
+    return not is_type(binding.parameter) and not is_given
 
 
 def _key(binding: Binding) -> tuple[str, str]:
@@ -193,6 +206,8 @@ def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
     declaration, error = trial.probe.declaration, trial.error
     names = {binding.name for binding in doubtful}
     types = [parameter.type for parameter in declaration.parameters]
+    if any(each in _outer_bindings(trial) and _is_guessed_value(each) for each in doubtful):
+        return False
     if error is None:  # another overload was reached, which a better sample might pass over
         return not any(strip_qualifiers(type_) in names for type_ in types)
     if "deleted" in error.message:  # which a spec's Constraints may be written as

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion
+from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion, strip_qualifiers
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render.names import Names
 from syclspec.render.probes.calls import Call, is_operator, write_call
@@ -17,6 +17,7 @@ from syclspec.render.probes.samples import (
     Binding,
     Sample,
     Sampler,
+    is_type,
     likely_samples,
     wider_samples,
 )
@@ -156,7 +157,16 @@ class Prober:
     def _candidates(self, declaration: Declaration, *, wide: bool) -> list[list[Binding]]:
         choose = self._sampler.wider if wide else self._sampler.candidates
         parameters = _named(declaration.template_parameters or (), len(self.enclosing(declaration)))
-        return [choose(each, self.constraints(declaration)) or _none(each) for each in parameters]
+        found = []
+        for parameter in parameters:
+            bindings = choose(_as_used(parameter, declaration), self.constraints(declaration))
+            bindings = [replace(each, parameter=parameter) for each in bindings]
+            # With no arguments, a call tends to reach some other overload.
+            is_guide = declaration.kind is Kind.DEDUCTION_GUIDE
+            if parameter.pack and (is_guide or not is_type(parameter)):
+                bindings = [each for each in bindings if each.argument]
+            found.append(bindings or _none(parameter))
+        return found
 
     def _checks(self, setting: Setting, unqualified: bool, depth: Depth) -> Iterator[Check]:
         declaration = setting.declaration
@@ -198,6 +208,7 @@ class Prober:
         return setting.context(setting.has_unknown_names(written))
 
 
+_CALLABLE = re.compile(r"cgf|fn|func\w*|kernel\w*|callable|callback|lambda", re.IGNORECASE)
 _ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
 
 
@@ -225,6 +236,15 @@ def _named(parameters: Sequence[TemplateParameter], level: object) -> list[Templ
         each if each.name else replace(each, name=f"Unnamed{level}_{position}")
         for position, each in enumerate(parameters, 1)
     ]
+
+
+def _as_used(parameter: TemplateParameter, declaration: Declaration) -> TemplateParameter:
+    """In `add(T cgf)`, the function's parameter tells more about `T` than its own name does."""
+    for each in declaration.parameters:
+        is_callable = _CALLABLE.fullmatch(each.name or "") and len(parameter.name or "") <= 2
+        if is_callable and strip_qualifiers(each.type) == parameter.name:
+            return replace(parameter, name="Function")
+    return parameter
 
 
 def _none(parameter: TemplateParameter) -> list[Binding]:
