@@ -183,6 +183,7 @@ NOT_API = {
     "function with a body": code("int twice(int n) { return 2 * n; }"),
     "made-up names": acme("struct foo {};\nusing foo_key = foo;"),
     "user's specialisation": "An example:\n" + acme("template <> struct is_wide<pixel> {};"),
+    "user's namespace": code("namespace example_board {\nstruct port {};\n}"),
     "examples section": "== Usage examples\n" + acme("void f();"),
     "issues": "== Issues\n" + acme("void f();"),
     "future directions": "== Future directions\n\n=== More\n"

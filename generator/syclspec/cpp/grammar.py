@@ -58,8 +58,9 @@ def _template_parameter(tokens: list[str]) -> TemplateParameter:
     default = None
     if "=" in rest:
         rest, default = rest[: rest.index("=")], spell(rest[rest.index("=") + 1 :])
-    pack = "..." in rest[-2:]
-    rest = [token for index, token in enumerate(rest) if token != "..." or index < len(rest) - 2]
+    pack = "..." in rest[-2:] and rest[-1] != ")"  # in `R (&f)(A...)` they are the function's
+    if pack:
+        rest = [*rest[:-2], *(token for token in rest[-2:] if token != "...")]
     if not rest or default == "":
         raise UnreadableError("a template parameter is incomplete")
     if rest[0] in {"typename", "class"} and len(rest) <= 2:

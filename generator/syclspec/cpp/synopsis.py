@@ -178,6 +178,8 @@ class _Reader:
     def _function_or_data(self, texts: list[str], statement: Statement) -> list[Entity]:
         if texts[:1] == ["concept"]:
             texts = ["constexpr", "bool", *texts[1:]]
+        elif texts[:1] == ["using"] and len(texts) == 2:
+            texts = [*texts, "=", UNSPECIFIED]  # an alias template that is only named
         texts, trailer = heads.split_trailer(texts)
         body = self.texts[slice(*statement.body)] if statement.body else []
         if statement.body and "(" not in texts:

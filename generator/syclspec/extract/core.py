@@ -74,7 +74,7 @@ CORE_MEMBERS = {
 REFERENCE_CLASSES = ("context", "device", "event", "kernel", "platform", "queue")
 
 _VENDOR_PREFIX = re.compile(r"(sycl_)?(ext_[a-z0-9]+|khr)_")
-_INFO_SCOPE = re.compile(r"::info::(\w+)\Z")
+_INFO_SCOPE = re.compile(r"::info::(?:(device|platform|context|queue|kernel|event)::\w+|(\w+))\Z")
 _QUERIED = {"event_profiling": "event"}
 
 
@@ -92,11 +92,11 @@ def is_core_type(qualified_name: str) -> bool:
 
 
 def queried_class(scope: str) -> str | None:
-    """`sycl::device` for the descriptors in any `info::device`."""
+    """`sycl::device` for the descriptors in any `info::device`, or in a namespace within it."""
     match = _INFO_SCOPE.search(scope)
     if not match:
         return None
-    name = _QUERIED.get(match[1], match[1])
+    name = match[1] or _QUERIED.get(match[2], match[2])
     if name not in CORE_CLASSES and name.endswith("_specific"):
         name = name.partition("_")[0]
     return f"sycl::{name}" if name in CORE_CLASSES else name

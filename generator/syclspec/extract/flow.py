@@ -23,7 +23,7 @@ from syclspec.extract import rows
 from syclspec.extract.clauses import read_label
 from syclspec.extract.grids import Entry, Grid, grid_of, unescaped
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
-from syclspec.extract.zones import Place, Zone, place_of
+from syclspec.extract.zones import Place, Zone, place_of, place_of_table
 
 _Form = Literal["paragraph", "item", "title", "note", "data"]
 _NOTE = re.compile(r"\[_?Note\b|\{note\}|\*{0,2}NOTE\*{0,2}:|Note:")
@@ -206,6 +206,7 @@ class _Flow:
                 self.blocks(row[0].blocks, inner)
             return
         context = context._replace(
+            place=place_of_table(grid.headings.get(0, ""), context.place),
             table=len(self.items),
             lead=tuple(self.lead),
             column_heading=grid.headings.get(0, ""),

@@ -15,6 +15,7 @@ from syclspec.extract.registry import Mention, Record, Registry, shape
 from syclspec.extract.roles import is_made_up
 from syclspec.extract.scopes import Scopes, absolute, is_member_operator
 from syclspec.model.declarations import (
+    UNSPECIFIED,
     Declaration,
     Kind,
     Qualifier,
@@ -74,11 +75,8 @@ class Placer:
         alike = self.registry.alike(declaration, snippet.position)
         if not alike and scope is None and declaration.name in self.hidden:
             return True
-        if scope is None and (hint := self.scopes.class_hint(snippet)):
-            has_it = self.registry.find(f"{hint.scope}::{declaration.name}")
-            taken = all(record.described for record in alike) and not _is_constructor(entity, alike)
-            if has_it or (hint.certain and alike and taken):
-                scope = hint.scope
+        if scope is None and alike:
+            scope = self._hinted_scope(snippet, entity, alike)
         if scope is not None:
             found = self.registry.find(f"{scope}::{declaration.name}")
             alike = [record for record in alike if record.declaration.scope == scope] or found[:1]
@@ -101,6 +99,25 @@ class Placer:
         else:
             self._place_new(snippet, entity)
         return True
+
+    def _hinted_scope(self, snippet: Snippet, entity: Entity, alike: list[Record]) -> str | None:
+        """The class that the text is about, unless the code is plainly another's member."""
+        hint = self.scopes.class_hint(snippet)
+        if hint is None:
+            return None
+        declaration = entity.declaration
+        wanted = shape(declaration)
+        same = self.registry.same(declaration, snippet.position, None)
+        exact = {r.declaration.scope for r in same if r.shape == wanted and not r.described}
+        if self.registry.find(f"{hint.scope}::{declaration.name}"):
+            return hint.scope if hint.certain or hint.scope in exact or not exact else None
+        taken = all(record.described for record in alike)
+        # `queue` and `handler` have members of one name that differ in their results.
+        of_another = not exact and all(
+            is_core_type(scope) for scope in (hint.scope, *(r.declaration.scope for r in alike))
+        )
+        is_new = (taken or of_another) and declaration.kind not in _NO_RESULT
+        return hint.scope if hint.certain and is_new else None
 
     def _given_scope(self, snippet: Snippet, entity: Entity) -> tuple[str | None, ScopeSource]:
         position = snippet.position
@@ -178,6 +195,7 @@ class Placer:
         """Add a declaration and its members, or note that they are stated again."""
         if self._is_left_out(snippet, entity):
             return False
+        self._supply_result(snippet, entity, scope)
         depth = parent is not None
         parent = parent or self.registry.find_type(scope)
         owner = self._owner(scope, parent, entity.declaration)
@@ -207,6 +225,14 @@ class Placer:
             return "this spec"
         is_class = scope in self.scopes.foreign_classes or _is_class_name(scope, member)
         return "another" if is_class else None
+
+    def _supply_result(self, snippet: Snippet, entity: Entity, scope: str) -> None:
+        """A core class's member with the vendor's prefix is no constructor, even with no type."""
+        declaration = entity.declaration
+        lacks_it = declaration.kind is Kind.CONSTRUCTOR and has_vendor_prefix(declaration.name)
+        if lacks_it and is_core_type(scope):
+            self._has_result(snippet, entity, scope)
+            entity.declaration = replace(declaration, kind=Kind.FUNCTION, type=UNSPECIFIED)
 
     def _has_result(self, snippet: Snippet, entity: Entity, scope: str) -> bool:
         declaration = entity.declaration
@@ -307,6 +333,10 @@ def _is_core_excerpt(declaration: Declaration, entity: Entity) -> bool:
     if is_descriptor_enum and core_type(declaration.name.partition("_")[0]):
         return True
     names = [member.declaration.name for member in entity.members]
+    vendors = {name.split("_")[1] if has_vendor_prefix(name) else None for name in names}
+    home = declaration.scope.split("::")
+    if home[:2] == ["sycl", "ext"] and home[2:] and names and not vendors & {None, home[2]}:
+        return True  # of another vendor's extension
     in_core = declaration.scope == "sycl" and not has_vendor_prefix(declaration.name)
     return in_core and bool(names) and all(map(has_vendor_prefix, names))
 
@@ -326,10 +356,6 @@ def _template_names(declaration: Declaration) -> list[str | None]:
     return [parameter.name for parameter in declaration.template_parameters or ()]
 
 
-def _is_constructor(entity: Entity, alike: list[Record]) -> bool:
-    return entity.declaration.kind in _NO_RESULT and bool(alike)
-
-
 def _awaits_description(record: Record, snippet: Snippet) -> bool:
     """Whether this is from a list of declarations that the snippet may be taking one by one."""
     return not record.described and record.item is not snippet and snippet.is_described
@@ -338,13 +364,15 @@ def _awaits_description(record: Record, snippet: Snippet) -> bool:
 def _nearest(declaration: Declaration, records: list[Record]) -> Record | None:
     """The overload that a slightly different spelling is most like."""
 
-    def likeness(record: Record) -> tuple[bool, int]:
+    def likeness(record: Record) -> tuple[bool, int, bool]:
         pairs = list(zip(declaration.parameters, record.declaration.parameters, strict=False))
         score = sum(
             (a.name == b.name) + (normalize_parameter(a.type) == normalize_parameter(b.type))
             for a, b in pairs
         )
-        return len(declaration.parameters) == len(record.declaration.parameters), score
+        deleted = {Qualifier.DELETED in d.qualifiers for d in (declaration, record.declaration)}
+        as_many = len(declaration.parameters) == len(record.declaration.parameters)
+        return as_many, score, len(deleted) == 1
 
     return max(records, key=likeness, default=None)
 

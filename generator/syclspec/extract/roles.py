@@ -12,7 +12,8 @@ from syclspec.extract.spec import Role
 from syclspec.extract.zones import Zone
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
-_CPP = frozenset({"c++", "cpp", "cxx", "cc", "c", "h", "hpp", "sycl", "linenums", ""})
+_CPP = re.compile(r"(dp)?c(\+\+|pp|xx)\d*|cc?|h|hpp|sycl|linenums|")
+_OPENS_SYCL = re.compile(r"^[ \t]*namespace (cl::)?sycl[\w: ]*\{", re.MULTILINE)
 _LOOKS_LIKE_CODE = re.compile(
     r"[;{]|\)[ \t]*(const|noexcept|\(\d+\))?$|^[ \t]*#\s*[a-z]", re.MULTILINE
 )
@@ -41,10 +42,13 @@ _LOOKS_AHEAD = re.compile(r"\b(following|below)\b")
 _LOOKS_BACK = re.compile(r"\b(above|for example)\b", re.IGNORECASE)
 _ADDS_TO = re.compile(r"\b(adds|added)\b[^.]{0,100} to the\b")
 _MADE_UP = re.compile(r"(foo|bar|baz|boo|qux)\d*(_|$)|my_|My[A-Z]|main$")
+_MADE_UP_NAMESPACE = re.compile(r"(example|sample|some|user|app|foo|bar)s?(_|$)|my|ns\d*$")
 
 
 def is_cpp(snippet: Snippet) -> bool:
-    if (snippet.language or "").lower() not in _CPP or _SHELL.match(snippet.code):
+    if not _CPP.fullmatch((snippet.language or "").lower()):
+        return _OPENS_SYCL.search(snippet.code) is not None  # whatever it is highlighted as
+    if _SHELL.match(snippet.code):
         return False
     return snippet.marked or _LOOKS_LIKE_CODE.search(snippet.code) is not None
 
@@ -103,7 +107,8 @@ def role_from_code(snippet: Snippet, synopsis: Synopsis, declared: Container[str
         return not_api
     if snippet.is_described and not _in_clause(snippet) and any(map(_could_be_api, entities)):
         return "synopsis"
-    if is_example:
+    only_calls = all(entity.declaration.kind is Kind.CONSTRUCTOR for entity in entities)
+    if is_example or (only_calls and _in_clause(snippet)):
         return not_api
     api = sum(_could_be_api(entity) or entity.declaration.name in declared for entity in entities)
     if api and 2 * api >= len(entities):
@@ -126,6 +131,8 @@ def _uses_namespaces_only(snippet: Snippet, synopsis: Synopsis, introduction: st
     )
     if snippet.marked or (snippet.is_described and not uses_it):
         return False
+    if all(map(_MADE_UP_NAMESPACE.match, synopsis.namespaces)):
+        return True
     inside = [entity.declaration for entity in entities if entity.namespace]
     only_specializes = bool(inside) and all(each.specialization is not None for each in inside)
     is_foreign = only_specializes or not synopsis.namespaces & {"sycl", "cl", "ext", "khr"}

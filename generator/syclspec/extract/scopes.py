@@ -28,6 +28,7 @@ _ALL_MEMBERS = re.compile(
 )
 _QUOTED_CLASS = re.compile(r"`((?:\w+::)*[a-z]\w*)` (?:class|struct)\b[^.`]*[.:]\Z")
 _MEMBER = re.compile(r"(?<!non-)(?<!non )\b(members?|methods?|constructors?)\b", re.IGNORECASE)
+_NESTED = re.compile(r"\b(nested|inner|member (type|class|struct))", re.IGNORECASE)
 _FREE = re.compile(
     r"\b(free|non-?\s?member|global|standalone)[- ](function|operator)", re.IGNORECASE
 )
@@ -150,6 +151,8 @@ class Scopes:
     def from_prose(self, snippet: Snippet, declaration: Declaration) -> str | None:
         hint = self.class_hint(snippet)
         spelt = self.spelt_scopes(declaration.name, snippet.position)
+        if hint and declaration.kind in CLASSES and not any(map(_NESTED.search, _context(snippet))):
+            hint = hint._replace(certain=False)  # the members that the text speaks of are its own
         if hint and (hint.scope in spelt or (hint.certain and not spelt)):
             return hint.scope
         must_be_member = (
@@ -196,6 +199,8 @@ class Scopes:
         )
         if not (is_member or any(each.says_member and not each.says_free for each in passages)):
             return None
+        if _quoted_class(snippet):
+            return None
         index = bisect_right(self._classes, snippet.position, key=lambda record: record.position)
         nearest = self._classes[index - 1] if index else None
         if nearest and nearest.item.place in (snippet.place, snippet.place.parent):
@@ -210,16 +215,15 @@ class Scopes:
 
     def foreign_class(self, snippet: Snippet) -> str | None:
         """Another extension's class, to which the text says that these members are added."""
-        for prose in snippet.lead[:1]:
-            passage = _read_passage(prose.text)
-            if passage.says_member and (match := _QUOTED_CLASS.search(prose.text[-400:])):
-                *qualifier, name = match[1].split("::")
-                spelt = [self.resolve(qualifier, snippet.position)] if qualifier else []
-                spelt += self.spelt_scopes(name, snippet.position)
-                scope = f"{next(filter(None, spelt), self.assumed(snippet.position))}::{name}"
-                self.foreign_classes.add(scope)
-                return scope
-        return None
+        quoted = _quoted_class(snippet)
+        if quoted is None:
+            return None
+        *qualifier, name = quoted.split("::")
+        spelt = [self.resolve(qualifier, snippet.position)] if qualifier else []
+        spelt += self.spelt_scopes(name, snippet.position)
+        scope = f"{next(filter(None, spelt), self.assumed(snippet.position))}::{name}"
+        self.foreign_classes.add(scope)
+        return scope
 
     def spelt_scopes(self, name: str, position: int) -> list[str]:
         """Those with which the text writes this name anywhere, the extension's own first."""
@@ -250,7 +254,8 @@ class Scopes:
         return [
             (item.position, "::".join(absolute((match[1] or match[2]).lstrip(":").split("::"))))
             for item in self._items
-            if isinstance(item, Prose) and item.form != "note" and "namespace" in item.text
+            if isinstance(item, Prose) and "namespace" in item.text
+            if item.form != "note" or re.match(r"(All|These|The following) ", item.text)
             for match in _NAMESPACE.finditer(item.text)
             if not re.search(r"::(info|property|detail)\b", match[0])
         ]
@@ -267,6 +272,13 @@ class Scopes:
             for record in self._registry.records
             if record.parent is None and re.match(r"sycl::(ext::|khr\b)", record.declaration.scope)
         )
+
+
+def _quoted_class(snippet: Snippet) -> str | None:
+    """From a lead such as "The `lane_value` struct has these members:"."""
+    text = snippet.lead[0].text if snippet.lead else ""
+    match = _read_passage(text).says_member and _QUOTED_CLASS.search(text[-400:])
+    return match[1] if match else None
 
 
 def _is_said_to_be_free(snippet: Snippet) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from syclspec.extract.clauses import cited_overloads
-from syclspec.extract.items import Boundary, Item, Prose
+from syclspec.extract.items import Boundary, Item, Prose, Snippet
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.spec import Version
 from syclspec.extract.zones import Place
@@ -18,6 +18,7 @@ _SINCE = re.compile(
     re.IGNORECASE,
 )
 _OF_SOMETHING_ELSE = re.compile(r"\b(SYCL 2020|core SYCL|OpenCL|CUDA|Level Zero|driver|SPIR-V)\b")
+_ABOVE_NAMESPACE = re.compile(r"\s*//([^\n]*)\n\s*namespace ")
 _ADDITION = re.compile(r"\b(adds?|added|introduces?|introduced|new)\b", re.IGNORECASE)
 
 
@@ -42,12 +43,20 @@ def apply_versions(items: list[Item], registry: Registry, versions: tuple[Versio
                 waiting = value
         elif mentions := registry.mentions.get(item):
             above = mentions
+            heading = _stated(_opening_comment(item), values) or 1
             for mention in mentions:
-                _raise([mention.record], max(waiting, _stated(mention.comment, values) or 1))
+                own = _stated(mention.comment, values) or 1
+                _raise([mention.record], max(waiting, heading, own))
             waiting, table = (waiting, item.table) if item.table is not None else (1, None)
     _from_table(registry, versions)
     for record in registry.records:
         _raise([record], max(sections.get(place, 1) for place in record.item.place.outwards()))
+
+
+def _opening_comment(item: Item) -> str:
+    """One above a synopsis's first namespace, which is about all of it."""
+    match = isinstance(item, Snippet) and _ABOVE_NAMESPACE.match(item.code)
+    return match[1] if match else ""
 
 
 def _subjects(prose: Prose, above: list[Mention], registry: Registry) -> list[Record]:

@@ -58,6 +58,14 @@ def place_of(section: Section, parent: Place) -> Place:
     return Place(heading, _zone(section, heading, parent), parent)
 
 
+def place_of_table(first_heading: str, place: Place) -> Place:
+    """A table of functions is API even where it follows an example with no heading between."""
+    parent = place.parent
+    in_specification = parent and parent.parent and parent.zone is Zone.NORMATIVE
+    is_api = place.zone is Zone.EXAMPLES and _API_COLUMN.match(first_heading)
+    return parent if parent and in_specification and is_api else place
+
+
 def _zone(section: Section, heading: str, parent: Place) -> Zone:
     words = _NUMBERING.sub("", heading.lower()).strip(" :.#")
     prose = re.sub(r"`[^`]*`", "", words)
