@@ -1,6 +1,7 @@
 """The pytest plugin through which `syclspec conform` runs a `Plan`, here and on xdist's workers."""
 
 import contextlib
+import gc
 import importlib.util
 import os
 import select
@@ -112,6 +113,7 @@ class PlannedHooks(Hooks):
             found, key=lambda i: (items.is_marked(i, "timed"), is_alone and self._must_wait(i))
         )
         self.config.hook.pytest_collection_finish(session=session)
+        gc.freeze()  # or the collector keeps walking through all that has been loaded
         if is_alone:
             self.lab(self.implementation)
             self._prebuilding = in_background(self._prebuild)

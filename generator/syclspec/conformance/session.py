@@ -21,12 +21,14 @@ _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTE
 _ARGUMENTS = (
     *("-p", "syclspec.pytest_plugin", "-p", "syclspec.conformance.driver"),
     *(f"-pno:{name}" for name in ("cacheprovider", "junitxml", "doctest", "pastebin", "warnings")),
+    *(f"-pno:{name}" for name in ("logging", "unraisableexception", "threadexception")),
     f"--config-file={os.devnull}",
     "--override-ini=enable_assertion_pass_hook=true",
     "--noconftest",
     "--continue-on-collection-errors",
     "--capture=sys",
     "--tb=line",
+    "--no-summary",
     "-qq",
 )
 
