@@ -1,4 +1,4 @@
-"""What long specs do, which have many classes, tables and authors. `A` is the vendor's namespace."""
+"""What long specs do, with their many classes and tables. `A` is the vendor's namespace."""
 
 import pytest
 
@@ -68,6 +68,25 @@ CASES = {
         code("namespace sycl::ext::other { enum class order { ext_acme_zigzag }; }"),
         ["sycl::ext::other::order::ext_acme_zigzag"],
     ),
+    "the section's class, likened to a core one": (
+        SET
+        + "=== Lane Set\n\nIts other members behave like those of the `range` class.\n"
+        + table(MEMBERS, "|`int count() const` |How many."),
+        [*SET_IDS, "A::lane_set::count()const"],
+    ),
+    "a core class that is added to in the section of another": (
+        SET
+        + "=== Lane Set\n\nThis member is added to the `sub_group` class.\n"
+        + table(MEMBERS, "|`lane_set lanes() const` |All of them."),
+        [*SET_IDS, "sycl::sub_group::lanes()const"],
+    ),
+    "specialisation of an exposition-only template": (
+        acme(
+            "// Exposition only\ntemplate <int N> struct traits;\n\n"
+            "template <> struct traits<1> { int n; };\nvoid f();"
+        ),
+        ["A::f()"],
+    ),
     "a call in a clause": (
         acme("int f(int n);")
         + "_Returns:_ What this gives:\n"
@@ -121,9 +140,16 @@ def test_an_alias_template_may_be_repeated_by_name(read):
     assert not extension.findings
 
 
-def test_a_member_with_no_result_is_kept_and_reported(read):
-    extension = read(code("namespace sycl { class queue {\n  ext_acme_f();\n}; }"))
-    assert ids(extension) == ["sycl::queue::ext_acme_f()"]
+def test_a_colon_for_a_semicolon_leaves_the_next_template_whole(read):
+    extension = read(acme("void f(int n):\n\ntemplate <int N>\nstruct s {};"))
+    signatures = [each.signature for each in extension.declarations]
+    assert signatures == ["void f(int n)", "template <int N> struct s"]
+
+
+@pytest.mark.parametrize("name", ["ext_acme_f", "submit"])
+def test_a_member_with_no_result_is_kept_and_reported(read, name):
+    extension = read(code(f"namespace sycl {{ class queue {{\n  {name}();\n}}; }}"))
+    assert ids(extension) == [f"sycl::queue::{name}()"]
     assert [each.rule for each in extension.findings] == ["cpp-unread"]
 
 

@@ -81,6 +81,8 @@ def _starts_another(
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     if text in _OPENERS and previous not in {"::", ":", ",", "inline", "=", "->"}:
         return True
+    if text in _OPENERS and previous == ":" and is_function:
+        return True  # the colon is a mistyped semicolon
     complete = previous[-1].isalnum() or previous[-1] in '_)>]}"' or previous in {"&", "&&"}
     if not complete or previous in {"requires", "typename", "->"} or text in _AFTER_PARAMETERS:
         return False

@@ -6,8 +6,9 @@ from typing import Literal
 
 from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter
 from syclspec.cpp.entities import Entity
-from syclspec.extract.core import CORE_ENUMERATORS, core_type, has_vendor_prefix, is_core_type
+from syclspec.extract.core import CORE_MEMBERS, core_type, has_vendor_prefix, is_core_type
 from syclspec.extract.errata import Errata
+from syclspec.extract.excerpts import is_excerpt, new_members
 from syclspec.extract.families import is_operator_family
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Snippet
@@ -176,6 +177,8 @@ class Placer:
                 "List them in a comment above it, as in `// OP is +, -`.",
             )
             return True
+        if declaration.specialization is not None and declaration.name in self.hidden:
+            return True
         if _EXPOSITION_NAME.match(declaration.name) and entity.members:
             self.stand_ins[declaration.name] = {each.declaration.name for each in entity.members}
         elif not (entity.hidden or "detail" in entity.namespace or declaration.name[:2] == "__"):
@@ -200,9 +203,9 @@ class Placer:
         parent = parent or self.registry.find_type(scope)
         owner = self._owner(scope, parent, entity.declaration)
         declaration = _located(snippet, entity, scope, source, owner, outer)
-        if parent is None and _is_core_excerpt(declaration, entity):
+        if parent is None and is_excerpt(declaration, entity):
             templates = declaration.template_parameters or ()
-            for member in _new_members(entity):
+            for member in new_members(entity):
                 self.enter(snippet, member, declaration.qualified_name, source, None, templates)
             return True
         if not self._has_result(snippet, entity, scope):
@@ -227,10 +230,10 @@ class Placer:
         return "another" if is_class else None
 
     def _supply_result(self, snippet: Snippet, entity: Entity, scope: str) -> None:
-        """A core class's member with the vendor's prefix is no constructor, even with no type."""
-        declaration = entity.declaration
-        lacks_it = declaration.kind is Kind.CONSTRUCTOR and has_vendor_prefix(declaration.name)
-        if lacks_it and is_core_type(scope):
+        """What has a method's name is no misspelt constructor of a core class."""
+        declaration, name = entity.declaration, entity.declaration.name
+        is_method = has_vendor_prefix(name) or name in CORE_MEMBERS.get(scope, ())
+        if declaration.kind is Kind.CONSTRUCTOR and is_method and is_core_type(scope):
             self._has_result(snippet, entity, scope)
             entity.declaration = replace(declaration, kind=Kind.FUNCTION, type=UNSPECIFIED)
 
@@ -322,34 +325,6 @@ def _is_class_name(scope: str, member: Declaration) -> bool:
         Qualifier.CONST in member.qualifiers
         or (has_vendor_prefix(member.name) and scope.count("::") == 1)
     )
-
-
-def _is_core_excerpt(declaration: Declaration, entity: Entity) -> bool:
-    if declaration.kind not in _TYPES or declaration.specialization is not None:
-        return False
-    if is_core_type(declaration.qualified_name):
-        return True
-    is_descriptor_enum = declaration.scope == "sycl::info" and declaration.kind is Kind.ENUM
-    if is_descriptor_enum and core_type(declaration.name.partition("_")[0]):
-        return True
-    names = [member.declaration.name for member in entity.members]
-    vendors = {name.split("_")[1] if has_vendor_prefix(name) else None for name in names}
-    home = declaration.scope.split("::")
-    if home[:2] == ["sycl", "ext"] and home[2:] and names and not vendors & {None, home[2]}:
-        return True  # of another vendor's extension
-    in_core = declaration.scope == "sycl" and not has_vendor_prefix(declaration.name)
-    return in_core and bool(names) and all(map(has_vendor_prefix, names))
-
-
-def _new_members(core_type: Entity) -> list[Entity]:
-    """Without the enumerators of core SYCL that an excerpt shows before the new ones."""
-    members = core_type.members
-    if core_type.declaration.kind is not Kind.ENUM:
-        return members
-    names = [member.declaration.name for member in members]
-    first_new = next((index for index, name in enumerate(names) if has_vendor_prefix(name)), 0)
-    start = first_new if CORE_ENUMERATORS.intersection(names[:first_new]) else 0
-    return [each for each in members[start:] if each.declaration.name not in CORE_ENUMERATORS]
 
 
 def _template_names(declaration: Declaration) -> list[str | None]:

@@ -8,7 +8,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from syclspec.cpp import CLASSES, is_conversion
-from syclspec.extract.core import CORE_CLASSES, CORE_MEMBERS, core_type, has_vendor_prefix
+from syclspec.extract.core import (
+    CORE_CLASSES,
+    CORE_MEMBERS,
+    core_type,
+    has_vendor_prefix,
+    is_core_type,
+)
 from syclspec.extract.items import Item, Names, Prose, Snippet
 from syclspec.extract.registry import Record, Registry
 from syclspec.extract.zones import Zone
@@ -28,6 +34,7 @@ _ALL_MEMBERS = re.compile(
 )
 _QUOTED_CLASS = re.compile(r"`((?:\w+::)*[a-z]\w*)` (?:class|struct)\b[^.`]*[.:]\Z")
 _MEMBER = re.compile(r"(?<!non-)(?<!non )\b(members?|methods?|constructors?)\b", re.IGNORECASE)
+_ADDS = re.compile(r"\b(adds?|added|new|gains?|extend\w*)\b", re.IGNORECASE)
 _NESTED = re.compile(r"\b(nested|inner|member (type|class|struct))", re.IGNORECASE)
 _FREE = re.compile(
     r"\b(free|non-?\s?member|global|standalone)[- ](function|operator)", re.IGNORECASE
@@ -137,8 +144,19 @@ class Scopes:
             says_member |= passage.says_member
             for name in passage.classes:
                 if scope := self._class(name, item.position):
-                    return ClassHint(scope, says_member)
+                    only_compared = is_core_type(scope) and not _ADDS.search(text)
+                    own = self._class_of_section(item) if only_compared else None
+                    return ClassHint(own or scope, says_member)
         return None
+
+    def _class_of_section(self, item: Snippet | Names) -> str | None:
+        """The spec's own class that a heading such as "The Lane Set class" names."""
+        if isinstance(item, Snippet) and re.search(r"\b(ext|khr)_", item.code):
+            return None  # a prefix is for what is added to another's class
+        words = re.findall(r"\w+", item.place.heading.lower())
+        name = "_".join(word for word in words if word not in {"the", "new", "class"})
+        scope = self._class(name, item.position) if name else None
+        return scope if scope and not is_core_type(scope) else None
 
     def _class(self, name: str, position: int) -> str | None:
         own = self._own_type(name, position) or self._own_type(name.lower(), position)
