@@ -239,3 +239,10 @@ def test_a_declaration_that_a_macro_writes_in_a_private_header_is_found(tmp_path
     (root / "include/sycl/ext/acme/lanes.hpp").write_text(public)
     result = run([write_spec(tmp_path, source_block(SPEC))], root).results[1]
     assert (result.outcome, result.message) == ("pass", "It needs <sycl/ext/acme/lanes.hpp>.")
+
+
+def test_without_a_stated_scope_a_private_one_is_no_failure(tmp_path):
+    found = check(
+        tmp_path, "void otherwise();", "namespace detail { struct h { void otherwise(); }; }"
+    )
+    assert found.results[1].outcome == "inconclusive"

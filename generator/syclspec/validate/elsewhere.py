@@ -116,10 +116,10 @@ class Headers:
         return None
 
     def homes(self, declaration: Declaration) -> list[str]:
-        """The public scopes that have a declaration's name."""
+        """The scopes that have a declaration's name."""
         mentions = self.index.mentions(declaration.name)
         scopes = (each.scope for each in mentions if each.scope[:1] == ("sycl",))
-        return list(dict.fromkeys("::".join(each) for each in scopes if "detail" not in each))
+        return list(dict.fromkeys("::".join(each) for each in scopes))
 
     def nearest(self, trial: Trial, specified: Container[str]) -> Excerpt | None:
         """What the implementation has in a declaration's place, given the spec's names."""

@@ -88,7 +88,7 @@ class Evidence:
         for each in self._unsettled():
             is_missing = self.trials[each.id][0].state is State.ABSENT
             if is_missing and each.scope_source == "assumed" and each.parent is None:
-                found = self.headers.homes(each)
+                found = [home for home in self.headers.homes(each) if "::detail" not in home]
                 vendors = [home for home in found if home.startswith(self.extension.namespace)]
                 if len(vendors) == 1 and not each.extends_core:
                     homes[each.id] = each.scope, vendors[0]

@@ -268,6 +268,7 @@ def _opened(head: list[str]) -> tuple[str, ...] | None:
     if "namespace" in head:
         start = head.index("namespace")
         names = [word for word in head[start + 1 :] if word not in {"::", "(", ")"}]
+        names = [word for word in names if not word.isupper()] or names  # an attribute's macro
         return () if "inline" in head[:start] else tuple(names)
     if head == ["extern"] or (head and head[0].isupper() and "NAMESPACE" in head[0]):
         return ()

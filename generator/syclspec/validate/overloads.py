@@ -12,7 +12,9 @@ from syclspec.validate.cursors import Callee, Type, aliased, integer
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")
 # Copies of these refer to one object, so that taking one by value loses nothing.
-_HANDLE = re.compile(r"sycl::(?:\w+::)?(?:queue|context|device|platform|event|kernel|buffer)\b")
+_HANDLE = re.compile(
+    r"sycl::(?:\w+::)*(?:queue|context|device|platform|event|kernel|buffer|\w+_(?:graph|bundle))\b"
+)
 
 
 @dataclass(frozen=True, slots=True)

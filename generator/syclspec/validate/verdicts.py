@@ -158,11 +158,14 @@ class Judge:
         """The arguments that the spec may not allow."""
         declaration = trial.probe.declaration
         outer = _outer_bindings(trial)
+        is_asserted = bool(trial.error and trial.error.message.startswith("static assertion"))
         is_conditional = self._prose.is_conditional(declaration)
         for binding in trial.probe.sample.bindings:
             clause = self._prose.clause(declaration, binding.name)
             elsewhere = self._accepted.get(_key(binding), set())
-            if binding in outer:
+            if is_asserted and _is_guessed_value(binding):
+                is_sure = False
+            elif binding in outer:
                 is_sure = not is_conditional and not _is_guessed_value(binding)
             elif binding.stated or declaration.specialization is not None:
                 is_sure = binding.stated

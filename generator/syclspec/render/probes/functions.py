@@ -63,7 +63,7 @@ def _visibility(setting: Setting, call: Call) -> Iterator[Check]:
         return
     if is_operator(declaration.name) and setting.owner is None and setting.namespace:
         yield Check(Role.CONTEXT, "context", f"using namespace ::{setting.namespace};")
-    elif not call.callee.startswith("::") and call.callee.endswith(">"):
+    elif call.syntax == "function" and call.callee[0] != ":" and call.callee.endswith(">"):
         # Before C++20, ADL finds a template only if some template of that name is visible.
         code = f"template <typename> void {declaration.name}(struct never_matches*);"
         yield Check(Role.CONTEXT, "context", code)

@@ -241,6 +241,8 @@ def _named(parameters: Sequence[TemplateParameter], level: object) -> list[Templ
 def _as_used(parameter: TemplateParameter, declaration: Declaration) -> TemplateParameter:
     """In `add(T cgf)`, the function's parameter tells more about `T` than its own name does."""
     for each in declaration.parameters:
+        if f"properties<{parameter.name}>" in each.type:
+            return replace(parameter, name="PropertyValues")
         is_callable = _CALLABLE.fullmatch(each.name or "") and len(parameter.name or "") <= 2
         if is_callable and strip_qualifiers(each.type) == parameter.name:
             return replace(parameter, name="Function")

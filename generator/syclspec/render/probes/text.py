@@ -12,6 +12,11 @@ _ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-]*"|'\w'
 _FORBIDDEN = re.compile(r"//|/\*|%:|<%|%>|<:(?!:)|:>|R\"|\basm\b|make_(index|integer)_sequence")
 _RESERVED = re.compile(r"\b(?:__|_[A-Z])\w*")
 _OPEN = re.compile(r"\b(?:__|_[A-Z]|auto\b)")
+# Those that an author may mistake for a free word.
+_KEYWORDS = frozenset(
+    {"register", "delete", "new", "export", "default", "switch", "signed", "union", "inline"}
+    | {"and", "or", "not", "xor", "private", "public", "explicit", "template", "virtual", "asm"}
+)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -20,7 +25,7 @@ class Unwritable(Exception):
 
 
 def is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None
+    return _NAME.fullmatch(text) is not None and text not in _KEYWORDS
 
 
 def is_open(text: str | None) -> bool:
