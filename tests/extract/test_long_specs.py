@@ -131,6 +131,14 @@ def test_a_described_overload_is_not_taken_for_a_deleted_one(read):
     assert restated(extension) == ["A::s::s(const options&)"]
 
 
+def test_a_class_shown_twice_has_one_name_for_each_parameter(read):
+    extension = read(
+        acme("template <int Rows> struct tile { void clear(); };")
+        + acme("template <int Height> struct tile { vec<int, Height> column(); };")
+    )
+    assert extension.declarations[-1].signature == "vec<int, Rows> column()"
+
+
 def test_an_alias_template_may_be_repeated_by_name(read):
     extension = read(
         acme("struct s { template <int N> using wide = vec<int, N>; };")

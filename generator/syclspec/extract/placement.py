@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter
+from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter, with_names_replaced
 from syclspec.cpp.entities import Entity
 from syclspec.extract.core import CORE_MEMBERS, core_type, has_vendor_prefix, is_core_type
 from syclspec.extract.errata import Errata
@@ -216,6 +216,7 @@ class Placer:
         elif Qualifier.INCOMPLETE in record.declaration.qualifiers and entity.members:
             record.declaration = _completed(declaration, record.declaration)
         elif Qualifier.INCOMPLETE not in declaration.qualifiers:
+            _rename_in_members(entity, record.declaration)
             record.restatements.append(declaration)
             record.described |= snippet.is_described
         self._mention(snippet, entity, record, depth)
@@ -329,6 +330,15 @@ def _is_class_name(scope: str, member: Declaration) -> bool:
 
 def _template_names(declaration: Declaration) -> list[str | None]:
     return [parameter.name for parameter in declaration.template_parameters or ()]
+
+
+def _rename_in_members(again: Entity, first: Declaration) -> None:
+    """A class template that is shown twice may name its parameters differently."""
+    theirs, ours = _template_names(again.declaration), _template_names(first)
+    pairs = zip(theirs, ours, strict=True) if len(theirs) == len(ours) else ()
+    renames = {old: new for old, new in pairs if old and new and old != new}
+    for member in again.walk()[1:] if renames else ():
+        member.declaration = with_names_replaced(member.declaration, renames)
 
 
 def _awaits_description(record: Record, snippet: Snippet) -> bool:
