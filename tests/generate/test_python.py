@@ -118,6 +118,14 @@ def test_what_is_left_out_is_listed_with_its_reason(stub):
     ]
 
 
+def test_a_constructor_of_a_core_class_that_dpctl_lacks_is_left_out(tmp_path):
+    code = "namespace sycl { class stream { stream(int n); }; class queue { queue(int n); }; }"
+    path = write_spec(tmp_path, source_block(code))
+    syclspec.generate_files(path, output=tmp_path / "out", targets=["python"])
+    stub = (tmp_path / "out/python/sycl_ext_acme_lanes.pyi").read_text()
+    assert "dpctl has no `sycl::stream`" in " ".join(stub.split())
+
+
 def test_prose_stays_prose(stub):
     functions = (node for node in ast.parse(stub).body if isinstance(node, ast.FunctionDef))
     (quoted,) = (node for node in functions if node.name == "quoted")

@@ -120,6 +120,8 @@ def _constants(declaration: Declaration, types: TypeMap, names: Names) -> dict[s
 def _result(declaration: Declaration, types: TypeMap, stand_ins: dict[str, str]) -> CppType:
     symbol = operator_symbol(declaration)
     if declaration.kind is Kind.CONSTRUCTOR:
+        if declaration.scope not in types.classes and declaration.scope not in DPCTL_CLASSES:
+            raise UnmappedError(f"dpctl has no `{declaration.scope}`")
         return CppType(declaration.scope)
     if symbol in _IN_PLACE:
         return CppType("void")
