@@ -71,6 +71,7 @@ def marked(finding):
         ("template <typename T> Result fill(T* data);", "Result", "template parameter"),
         ("template <int N> struct box { using type = vec<float, M>; };", "M", "`N`"),
         ("template <int N, int Half = Count / 2> struct box {};", "Count", "`N`"),
+        ("template <int N> vec<int, seq::size()> cut(const vec<int, N>& v);", "seq", "Correct"),
         ("void drain(qeue& q);", "qeue", "`queue`"),
         ("void drain(sycl::qeue& q);", "qeue", "`queue`"),
         ("struct lane_set {};\nlane_sets all_lanes();", "lane_sets", "`lane_set`"),
@@ -108,6 +109,24 @@ def test_a_synopsis_may_rely_on_a_using_directive(findings):
         "namespace sycl {\nusing namespace ext::acme;\nclass queue { lane_set ext_acme_all(); };\n}"
     )
     assert findings(SYNOPSIS + source_block(code)) == []
+
+
+def test_a_specialisation_of_a_core_template_may_use_its_own_name_and_members(findings):
+    assert not findings(
+        source_block("""
+namespace sycl::ext::acme {
+struct pixel {};
+template <int Count> struct tiles<pixel, Count>;
+}
+namespace sycl {
+template <std::size_t N> class marray<ext::acme::pixel, N> {
+public:
+  friend marray operator%(const marray& a, const marray& b) = delete;
+  friend marray<bool, N> operator<(const marray& a, const value_type& b) = delete;
+};
+}
+""")
+    )
 
 
 def test_pseudo_code_in_a_synopsis_is_no_fault(findings):

@@ -68,7 +68,15 @@ class Names:
         if "decltype" in tokens:  # elsewhere, as in `range<1> range`, the name is a type's
             local |= {each.name for each in declaration.parameters if each.name}
         scope = declaration.qualified_name if declaration.kind in CLASSES else declaration.scope
+        # Within a specialisation of someone else's template, its bare name is the class itself.
+        specialised = {
+            each.name
+            for each in list(self.enclosing(declaration))[1:]
+            if each.specialization is not None and each.qualified_name not in self.own
+        }
         for index, path in reversed(list(paths(tokens))):
+            if path[0] in specialised and tokens[index + 1 : index + 2] != ["<"]:
+                continue
             if path[0] not in local and path[0] not in {"sycl", "std"}:
                 prefix = self._prefix(path, scope, fully=fully, guess=guess)
                 if (

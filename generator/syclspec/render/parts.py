@@ -177,12 +177,16 @@ class Parts:
         is_known = name in dpcpp.shipped_names() or name.removeprefix("sycl::") in CORE_NAMES
         return declaration.specialization is not None and name not in self.names.own and is_known
 
-    def _parameter_for(self, argument: str) -> TemplateParameter:
+    def _parameter_for(self, argument: str, specialisation: Declaration) -> TemplateParameter:
         *outer, last = argument.split("::")
         is_core_enum = "".join(outer[-1:]) in CORE_NAMES - CORE_CLASSES
         own = (each for each in self.declarations if each.name == last)
         is_value = is_core_enum or any(each.kind is Kind.ENUMERATOR for each in own)
         is_value |= re.fullmatch(r"-?\d\w*|true|false", argument) is not None
+        is_value |= any(
+            each.name == argument and not each.type.startswith(("typename", "template"))
+            for each in specialisation.template_parameters or ()
+        )
         return TemplateParameter(name=None, type="auto" if is_value else "typename")
 
     def _missing_primaries(self, nodes: Sequence[Node]) -> list[Node]:
@@ -192,7 +196,9 @@ class Parts:
                 each,
                 id="",
                 kind=Kind.CLASS,
-                template_parameters=tuple(map(self._parameter_for, each.specialization)),
+                template_parameters=tuple(
+                    self._parameter_for(one, each) for one in each.specialization
+                ),
                 specialization=None,
                 bases=(),
                 qualifiers=(*each.qualifiers, Qualifier.INCOMPLETE),

@@ -18,7 +18,7 @@ from syclspec.lint.compile.lookups import (
 from syclspec.lint.compile.prelude import Prelude, make_prelude
 from syclspec.lint.core_names import core_members
 from syclspec.model import Declaration, Finding, Kind, Qualifier, Severity
-from syclspec.render.core import COMMON_STANDARD_NAMES, PLAIN_CORE_CLASSES
+from syclspec.render.core import COMMON_STANDARD_NAMES, CORE_CLASSES, PLAIN_CORE_CLASSES
 from syclspec.render.repair import PLACEHOLDER, texts
 from syclspec.toolchain.clang import MAIN_FILE, Diagnostic
 
@@ -68,9 +68,10 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
         missing = missing_name(error.message)
         if error.message == "expected class name":  # all that Clang says of an unknown base
             missing = Missing(_word_at(prelude, error))
+        names = (*declaration.parameters, *(declaration.template_parameters or ()))
         if (
             missing
-            and any(each.name == missing.name for each in declaration.parameters)
+            and any(each.name == missing.name for each in names)
             and declaration.id in explained
         ):
             continue
@@ -106,6 +107,10 @@ def _lookup_verdict(missing: Missing, user: Declaration, context: Context) -> Ve
     is_shown = any(each.name for each in user.scope_template_parameters)
     if user.extends_core and not is_plain and not is_shown:
         return None  # it may be a parameter or a member of the class, which the spec does not show
+    for owner in list(context.parts.names.enclosing(user))[1:]:
+        is_core = owner.specialization is not None and owner.name in CORE_CLASSES
+        if is_core and missing.name.islower():
+            return None  # it may be one of the template's members, which the spec does not repeat
     return judge_in_synopsis(missing.name, user, context)
 
 
