@@ -54,6 +54,8 @@ CASES = [
          "struct c { c operator&(const c&) const; };"),
     Case("operator_in_base", "struct c { friend bool operator==(const c&, const c&); };",
          "struct base { friend bool operator==(const base&, const base&); }; struct c : base {};"),
+    member("copied_but_not_moved", *["c(const c&); c(const c&&) = delete; c& operator=(const c&); c& operator=(const c&&) = delete;"] * 2),
+    Case("overloads_by_enable_if", *["enum class m { a, b, c }; template <m M> std::enable_if_t<M == m::a, int> f(); template <m M> std::enable_if_t<M == m::c, long> f();"] * 2),
     Case("class_alias", "class c { public: c(int); c next() const; };",
          f"namespace detail {{ {T} struct d {{ d(T); d next() const; }}; }} using c = detail::d<int>;"),
     Case("inherited", "struct c { using type = int; explicit constexpr c(int); static int f() noexcept; };",

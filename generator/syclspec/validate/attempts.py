@@ -162,4 +162,6 @@ class _Stage:
             return bool(first.places) and not declaration.template_parameters
         if first.error and first.error.message.startswith(("use of undeclared", "unknown type")):
             return first.check == "sample"
+        if first.state is State.BLOCKED and first.error and "enable_if" in first.error.message:
+            return True  # the spec's own signature rules this sample out
         return not any(trial.is_usable and trial.check != "body" for trial in trials)

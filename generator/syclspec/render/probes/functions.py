@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from syclspec.cpp import is_conversion
-from syclspec.model import Kind, Qualifier
+from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render.probes.calls import Call, is_operator, passed_parameters, write_call
 from syclspec.render.probes.checks import Check, Depth, Role, asserted
 from syclspec.render.probes.setting import Setting
@@ -30,7 +30,7 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
         yield _deleted(call, types)
         return
     yield from _defaults(setting)
-    full = _expression(call, types, "temporary")
+    full = _expression(call, types, _form(declaration))
     yield Check(Role.USE, "call", f"using call = decltype({full});", "cannot be called")
     if depth is not Depth.BRIEF:
         yield from _other_calls(setting, call, types, unqualified)
@@ -45,6 +45,14 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
     if depth is Depth.DEFINITION and setting.sample.bindings:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
         yield Check(Role.DETAIL, "body", code, "does not compile when it is instantiated")
+
+
+def _form(function: Declaration) -> str:
+    """A copy is made of a named object, since the class may well refuse to be moved."""
+    copied = f"const {function.scope.rpartition('::')[2]}&"
+    is_special = function.kind is Kind.CONSTRUCTOR or function.name == "operator="
+    types = [each.type for each in function.parameters]
+    return "named" if is_special and types == [copied] else "temporary"
 
 
 def _made(type_: str) -> str:
@@ -134,7 +142,8 @@ def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterato
         target = call.callee.removeprefix("operator ")
         uses = [f"{_HERE}take<{target}>({_made(f'{_HERE}delayed<Z, {call.object_type}>')})"]
     elif declaration.kind is Kind.CONSTRUCTOR:
-        arguments = [_made(f"{_HERE}delayed<Z, {_HERE}temporary<{each}>>") for each in types]
+        form = _form(declaration)
+        arguments = [_made(f"{_HERE}delayed<Z, {_HERE}{form}<{each}>>") for each in types]
         take = f"{_HERE}take<{_HERE}delayed<Z, {setting.owner}>>"
         given = arguments[0] if len(types) == 1 else f"{{{', '.join(arguments)}}}"
         uses = [f"{take}({given})"]
