@@ -9,7 +9,6 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parents[1]
 
 SPECS = ROOT / "specs"
-GENERATED = ROOT / "headers"
 REFERENCE_INCLUDE = ROOT / "headers" / "reference"
 SUITES = ROOT / "tests" / "conformance"
 BASELINE = SUITES / "baseline.json"

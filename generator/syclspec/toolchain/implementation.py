@@ -37,10 +37,6 @@ class Implementation:
         return self.root / "include"
 
     @property
-    def library_dir(self) -> Path:
-        return self.root / "lib"
-
-    @property
     def flags(self) -> tuple[str, ...]:
         """What any compiler needs to see this implementation."""
         flags = [f"-I{folder}" for folder in (*self.include_dirs, self.header_dir)]
