@@ -1,8 +1,9 @@
 """How long `syclspec validate` takes, as a command, in units of g++ parsing <sycl/sycl.hpp>."""
 
+import shutil
 import statistics
 import tempfile
-from functools import partial
+from pathlib import Path
 
 from benchmarks.harness import Figure, corpus_specs, main, seconds, syclspec, unit
 
@@ -12,12 +13,15 @@ def figures():
     first, *others = sorted(folder.rglob("sycl_*.a*doc"), key=lambda p: "queue_empty" not in p.name)
     with tempfile.TemporaryDirectory() as cache:
 
-        def units(path, repeats=1):
-            command = partial(syclspec, "validate", path, "--format", "json", cache=cache)
-            return seconds(command, repeats) / unit()
+        def units(path, repeats=1, seen=False):
+            def run():
+                if not seen:
+                    shutil.rmtree(Path(cache, "verdicts"), ignore_errors=True)
+                syclspec("validate", path, "--format", "json", cache=cache)
+
+            return seconds(run, repeats) / unit()
 
         yield Figure("validate: first run ever, units", units(first), at_most=3)
-        # Only the precompiled header is cached, so each spec is new to the cache.
         each = {path.stem: units(path) for path in others}
         slowest = max(each, key=each.get)
         over = sum(time > 0.25 for time in each.values())
@@ -29,7 +33,9 @@ def figures():
         )
         yield Figure("validate: the slowest single spec, units", each[slowest], detail=slowest)
         count = len(others) + 1
-        yield Figure(f"validate: all {count} specs, units", units(folder, 3), at_most=2)
+        name = f"validate: all {count} specs"
+        yield Figure(f"{name}, not seen before, units", units(folder, 3), at_most=2)
+        yield Figure(f"{name}, unchanged, units", units(folder, 3, seen=True), at_most=2)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.extract import Spec, read_spec
 from syclspec.files import display_path
-from syclspec.model import Extension, Finding, Model, Severity
+from syclspec.model import Extension, Finding, Model
+from syclspec.model.findings import unreadable_file
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -33,7 +34,7 @@ def read_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Itera
         try:
             yield read_spec(file, config)
         except SyclspecError as error:
-            unreadable.append(_unreadable(error, file))
+            unreadable.append(unreadable_file(error, file.as_posix()))
 
 
 def find_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Iterator[Path]:
@@ -44,7 +45,7 @@ def find_specs(paths: Paths, config: Config, unreadable: list[Finding]) -> Itera
         if not files:
             cause = "This folder holds no sycl_*.adoc or sycl_*.asciidoc file."
             error = SyclspecError(cause, "Name a folder of specs, or start one with `new`.")
-            unreadable.append(_unreadable(error, named))
+            unreadable.append(unreadable_file(error, named.as_posix()))
         for file in files:
             if (real := os.path.realpath(file)) not in seen:
                 seen.add(real)
@@ -68,14 +69,3 @@ def spec_files(folder: Path) -> list[Path]:
 
 def is_spec_name(name: str) -> bool:
     return name.lower().startswith("sycl_") and name.lower().endswith((".adoc", ".asciidoc"))
-
-
-def _unreadable(error: SyclspecError, file: Path) -> Finding:
-    return Finding(
-        rule="unreadable",
-        severity=Severity.ERROR,
-        file=error.file or file.as_posix(),
-        line=error.line or 1,
-        message=error.cause,
-        remedy=error.remedy,
-    )

@@ -155,7 +155,8 @@ class _Flow:
             if self._starts_with_signature(prose, run[0], context):
                 continue
             if context.form != "note" and (label := read_label(text)):
-                prose.label, prose.overloads, prose.text, prose.overloads_last = label
+                prose.label, prose.text = label.kind, label.rest
+                prose.overloads, prose.overloads_last = label.overloads, label.lasting
                 self.open_note = []
             self._mark_notes(prose)
             self.add(prose, context)

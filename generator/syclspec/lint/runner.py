@@ -18,7 +18,8 @@ from syclspec.lint.rules.code import COMPILE_RULES
 from syclspec.lint.rules.collisions import name_collision
 from syclspec.lint.suppressions import Suppressions
 from syclspec.lint.unit import Unit
-from syclspec.model import Edit, Extension, Finding, LintReport, Severity
+from syclspec.model import Edit, Extension, Finding, LintReport
+from syclspec.model.findings import unreadable_file
 from syclspec.progress import Progress, silent
 
 _MAX_EXCERPT = 2_000
@@ -70,14 +71,7 @@ def _lint_file(
         suppressions = Suppressions(spec.document, unit.directives)
         findings = _findings(unit, rules, suppressions)
     except SyclspecError as error:
-        return Finding(
-            rule="unreadable",
-            severity=Severity.ERROR,
-            file=error.file or file.as_posix(),
-            line=error.line or 1,
-            message=error.cause,
-            remedy=error.remedy,
-        )
+        return unreadable_file(error, file.as_posix())
     document = replace(spec.document, title=None, blocks=(), comments=(), anchors=())
     return _Linted(replace(spec, document=document, listings=()), suppressions, findings)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from syclspec.errors import SyclspecError
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -36,6 +38,17 @@ class Finding:
     fix: Edit | None = None
     known: bool = False
     known_reason: str = ""
+
+
+def unreadable_file(error: SyclspecError, file: str) -> Finding:
+    return Finding(
+        rule="unreadable",
+        severity=Severity.ERROR,
+        file=error.file or file,
+        line=error.line or 1,
+        message=error.cause,
+        remedy=error.remedy,
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -20,6 +20,7 @@ from syclspec.validate.evidence import Evidence
 from syclspec.validate.macros import conventional_name, read_macros
 from syclspec.validate.prose import Prose
 from syclspec.validate.results import results_of
+from syclspec.validate.reuse import reusing
 
 MAX_THREADS = 8
 
@@ -38,6 +39,19 @@ def validate(
     """
     extensions = tuple(extensions)
     precompile(implementation, progress)
+    judge = partial(_judge, extensions, implementation, config, references, progress)
+    further = [*implementation.includes, *map(str, references.values())]
+    given = extensions, config.samples, dict(references)
+    return reusing(judge, implementation, further, given)
+
+
+def _judge(
+    extensions: tuple[Extension, ...],
+    implementation: Implementation,
+    config: Config,
+    references: Mapping[str, Path],
+    progress: Progress,
+) -> Run:
     headers = Headers(implementation)
     named = {conventional_name(each) for each in extensions}
     named |= {each.feature_macro.name for each in extensions if each.feature_macro}
