@@ -68,12 +68,9 @@ def synopsis_findings(context: Context) -> Iterator[Finding]:
         missing = missing_name(error.message)
         if error.message == "expected class name":  # all that Clang says of an unknown base
             missing = Missing(_word_at(prelude, error))
-        names = (*declaration.parameters, *(declaration.template_parameters or ()))
-        if (
-            missing
-            and any(each.name == missing.name for each in names)
-            and declaration.id in explained
-        ):
+        names = {each.name for each in declaration.parameters}
+        names |= {each.name for each in declaration.template_parameters or ()}
+        if missing and missing.name in names and declaration.id in explained:
             continue
         if missing and error.file == MAIN_FILE:
             word, verdict = missing.name, _lookup_verdict(missing, declaration, context)
