@@ -67,16 +67,23 @@ def parse(
     files: Mapping[str, str] | None = None,
     precompiled: bool = True,
     skip_bodies: bool = False,
+    whole: bool = True,
     standard: str = DEFAULT_STANDARD,
 ) -> Parsed:
     """Compile `source` as if it began with `#include <sycl/sycl.hpp>`. Safe in threads.
 
     `files` maps absolute paths to texts that stand in for, or need not be on, the disk. Without
     `precompiled` nothing is included first, and `files` can replace the implementation's headers.
+
+    Unless `whole`, the templates that `source` uses are instantiated, but the precompiled header's
+    virtual tables and leftovers are not gone over, which is most of the time of a small source.
     """
     arguments = ["-xc++", *_flags(implementation, standard), *flags]
     unsaved = [(MAIN_FILE, source), *(files or {}).items()]
     options = _KEEP_GOING | (_SKIP_BODIES if skip_bodies else 0)
+    if not whole:
+        arguments.append("-fpch-instantiate-templates")
+        options |= _INCOMPLETE
     if not precompiled:
         return _parse(MAIN_FILE, arguments, unsaved, options)
     header = precompile(implementation, standard=standard)

@@ -22,7 +22,7 @@ def parse_after(
     implementation: Implementation, headers: Sequence[str], source: str, **options: Any
 ) -> Parsed:
     flags = ["-w", *(flag for header in headers for flag in ("-include", header))]
-    return parse(implementation, source, flags=flags, **options)
+    return parse(implementation, source, flags=flags, whole=False, **options)
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ def _judge(
 
     done = []
     # libclang works with the GIL released.
-    pool = ThreadPoolExecutor(min(2 * (os.cpu_count() or 1), MAX_THREADS))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
     try:
         # The largest start first, so that no core is left idle at the end.
         order = sorted(range(len(extensions)), key=lambda at: -len(extensions[at].declarations))
