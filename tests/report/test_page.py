@@ -23,6 +23,12 @@ def test_a_rerun_that_disagrees_hides_nothing(tmp_path):
     assert "1 of 8 results changed" in (tmp_path / "page.html").read_text("utf-8")
 
 
+def test_a_test_that_cannot_exist_is_not_counted_against_the_headers(tmp_path):
+    run = sample_run(functions=1)
+    reasoned = replace(run.results[1], id=f"{run.results[0].id}/test_preconditions")
+    assert columns(tmp_path, replace(run, results=(reasoned,))) == ("Acme 2.0, opencl:cpu:0",)
+
+
 def test_only_our_own_page_is_overwritten(tmp_path):
     (tmp_path / "page.html").write_text("<p>Mine</p>")
     with pytest.raises(syclspec.SyclspecError, match="left alone"):

@@ -45,5 +45,5 @@ def finish(
             click.echo(f"error: {refusal}", err=True)
         if html:
             syclspec.write_html([report], html)
-            click.echo(f"Wrote {html}", err=True)
+            click.echo(f"Wrote {html}", err=form != "text")
     sys.exit(syclspec.exit_status(report))

@@ -197,16 +197,10 @@ def test_new_mask(device, sub_group_size, kernel, model):
     ("up_in_place", M + "operator<<=", "a <<= n", lambda a, n: 0),
     ("down_in_place", M + "operator>>=", "a >>= n", lambda a, n: 0),
 )
-class TestLongShift:
-    def test_past_the_size(self, device, sub_group_size, kernel, model):
-        if sub_group_size >= 64:
-            unsupported("At this size the next test has all such shifts.")
-        shifts = np.linspace(sub_group_size, 63, sub_group_size).astype(np.uint64)
-        check(device, kernel, model, sub_group_size, n=shifts)
-
-    def test_past_64(self, device, sub_group_size, kernel, model):
-        shifts = 64 + np.arange(sub_group_size, dtype=np.uint64)
-        check(device, kernel, model, sub_group_size, n=shifts)
+def test_shift_past_the_size(device, sub_group_size, kernel, model):
+    within_a_word = np.linspace(sub_group_size, max(sub_group_size, 63), sub_group_size)
+    for shifts in (within_a_word, 64 + np.arange(sub_group_size)):
+        check(device, kernel, model, sub_group_size, n=shifts.astype(np.uint64))
 
 
 @members(

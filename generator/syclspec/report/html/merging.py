@@ -136,7 +136,7 @@ def _placed(run: Run) -> Iterator[tuple[Place, Result]]:
     for result in run.results:
         if result.device:
             yield devices.get(result.device, DeviceInfo(name="", filter=result.device)), result
-        elif devices and stands_for_requirement(result):
+        elif devices and (result.outcome is Outcome.UNTESTED or stands_for_requirement(result)):
             # A requirement with no test lacks one on every device.
             yield from ((device, result) for device in devices.values())
         else:

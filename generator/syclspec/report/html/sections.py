@@ -32,7 +32,7 @@ _WEIGHT = [
 @dataclass(frozen=True)
 class Segment:
     outcome: Outcome
-    count: int
+    label: str  # "3 fail, 2 known"
     start: float  # per cent of the bar
     width: float
 
@@ -40,7 +40,6 @@ class Segment:
 @dataclass(frozen=True)
 class Cell:
     segments: list[Segment]
-    known: int
     checked: int
     requirements: int
 
@@ -109,7 +108,7 @@ def sections(runs: Sequence[Run], columns: Sequence[Column]) -> list[Section]:
                     _cell(found, wanted if id(column) in behaviour else []) if found else None
                     for column, found in shares
                 ],
-                totals=_segments(result for _, found in present for result in found),
+                totals=_segments([result for _, found in present for result in found]),
                 requirement_columns=[column for column, _ in behaviour.values()],
                 requirements=_requirement_rows(wanted, list(behaviour.values())),
                 check_columns=[column for column, _ in present],
@@ -138,21 +137,22 @@ def _behaviour_shares(present: list[_Share]) -> dict[int, _Share]:
     }
 
 
-def _segments(results: Iterable[Result]) -> list[Segment]:
+def _segments(results: Sequence[Result]) -> list[Segment]:
+    known = Counter(result.outcome for result in results if result.known)
     counts = Counter(result.outcome for result in results)
     # The rarest outcome stays wide enough to see.
     weights = {o: max(counts[o] / counts.total(), 0.04) for o in Outcome if counts[o]}
     segments, start = [], 0.0
     for outcome, weight in weights.items():
         width = 100 * weight / sum(weights.values())
-        segments.append(Segment(outcome, counts[outcome], round(start, 2), round(width, 2)))
+        label = f"{counts[outcome]} {outcome}" + f", {known[outcome]} known" * (outcome in known)
+        segments.append(Segment(outcome, label, round(start, 2), round(width, 2)))
         start += width
     return segments
 
 
 def _cell(results: list[Result], requirements: list[Requirement]) -> Cell:
-    known = sum(result.known for result in results)
-    return Cell(_segments(results), known, *requirement_coverage(requirements, results))
+    return Cell(_segments(results), *requirement_coverage(requirements, results))
 
 
 def _requirement_rows(requirements: list[Requirement], shares: list[_Share]) -> list[Row]:
