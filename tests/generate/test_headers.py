@@ -13,7 +13,7 @@ from syclspec.generate.headers import header_path
 from syclspec.generate.headers.comments import doxygen
 from syclspec.model import Outcome
 from syclspec.toolchain import clang
-from syclspec.toolchain.devices import driver_environment
+from syclspec.toolchain.cpu_driver import driver_environment
 from syclspec.toolchain.host import build_program
 from syclspec.validate import validate
 

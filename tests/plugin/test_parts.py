@@ -19,7 +19,8 @@ from syclspec.conformance.verdicts import DoesNotBuild, Mismatch
 from syclspec.model import DeviceInfo, Timing
 from syclspec.testing import expect
 from syclspec.toolchain.cache import digest
-from syclspec.toolchain.devices import choose_devices, driver_environment
+from syclspec.toolchain.cpu_driver import driver_environment
+from syclspec.toolchain.devices import choose_devices
 
 MEMBERS = {
     "void set()": "_Effects:_ a",

@@ -18,7 +18,7 @@ from syclspec.conformance.worker import Worker, build_runner, integers, text
 from syclspec.model import DeviceInfo
 from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest
-from syclspec.toolchain.devices import driver_environment
+from syclspec.toolchain.cpu_driver import driver_environment
 from syclspec.toolchain.implementation import Implementation, stamp
 
 Built = TypeVar("Built")

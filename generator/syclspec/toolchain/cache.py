@@ -30,12 +30,12 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def cached(kind: str, key: str, build: Callable[[Path], object]) -> Path:
+def cached(kind: str, key: str, build: Callable[[Path], object], root: Path | None = None) -> Path:
     """The folder for `key`, a `digest`, which `build` fills unless an earlier run has done so.
 
     Ask again for each use, which is cheap: that keeps the entry from being evicted.
     """
-    folder = cache_root() / kind / key
+    folder = (root or cache_root()) / kind / key
     if _mark_used(folder):
         return folder
     from filelock import FileLock  # slow to import, and a hit does not need it

@@ -4,13 +4,13 @@ import importlib.util
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 
 from syclspec.errors import SyclspecError
 from syclspec.model import DeviceInfo
+from syclspec.toolchain.cpu_driver import driver_environment
 from syclspec.toolchain.devices_runtime import check_dpctl_runtime
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
 from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA
@@ -22,23 +22,6 @@ _SELECTORS = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_FILTER", "SYCL_DEVICE_ALLOW
 
 class DpctlImportError(SyclspecError):
     """dpctl is missing or does not load."""
-
-
-def driver_environment(environment: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """The variables that add the OpenCL CPU driver installed by pip to the other drivers.
-
-    Its wheel registers it under a placeholder path, so OpenCL does not find it unaided.
-    """
-    driver = Path(sys.prefix, "lib/libintelocl.so")
-    listed = [name for name in environment.get("OCL_ICD_FILENAMES", "").split(os.pathsep) if name]
-    if not driver.is_file() or str(driver) in listed:
-        return {}
-    return {"OCL_ICD_FILENAMES": os.pathsep.join([*listed, str(driver)])}
-
-
-def enable_cpu_driver() -> None:
-    """Let this process see the pip driver. Call it before dpctl first lists devices."""
-    os.environ.update(driver_environment())
 
 
 def find_devices(filter: str | None = None) -> tuple[DeviceInfo, ...]:
