@@ -12,7 +12,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto -m "not external"
 
-## The tests that need Asciidoctor and Chromium on PATH.
+## The tests that need git, Asciidoctor and Chromium on PATH.
 test-external: $(INSTALLED)
 	$(BIN)/pytest -m external
 

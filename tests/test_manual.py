@@ -47,7 +47,9 @@ def run_session(session, folder):
             assert re.search(f"^{pattern}", done.stdout, re.M), f"{command}\n{line}\n{done.stdout}"
 
 
-@pytest.mark.parametrize("guide", ["author", "implementer", "tester"])
+@pytest.mark.parametrize(
+    "guide", [pytest.param("author", marks=pytest.mark.external), "implementer", "tester"]
+)
 def test_a_guide_runs_as_written(guide, tmp_path):
     blocks = list(BLOCK.finditer((REPOSITORY / f"docs/guides/{guide}.md").read_text("utf-8")))
     assert any(block["language"] == "console" for block in blocks)

@@ -6,6 +6,8 @@ import pytest
 import syclspec
 from support import source_block, write_spec
 
+pytestmark = pytest.mark.external
+
 TWO = source_block("namespace sycl::ext::acme {\nvoid f();\nvoid g();\n}")
 ONE = source_block("namespace sycl::ext::acme {\nvoid f();\n}")
 
