@@ -1,16 +1,15 @@
+"""Each benchmark in a process of its own, so that none inherits another's unit or peak memory."""
+
 import importlib
 import pkgutil
+import subprocess
 import sys
 
 import benchmarks
-from benchmarks.harness import show, unit
 
-print(f"One unit, g++ parsing <sycl/sycl.hpp>, is {unit():.2f} s here.")
 held = True
-for found in pkgutil.iter_modules(benchmarks.__path__):
-    if not found.name.startswith("_"):
-        module = importlib.import_module(f"benchmarks.{found.name}")
-        if hasattr(module, "figures"):
-            print(f"\n{found.name}", flush=True)
-            held &= show(module.figures)
+for found in pkgutil.iter_modules(benchmarks.__path__, "benchmarks."):
+    if "__" not in found.name and hasattr(importlib.import_module(found.name), "figures"):
+        print(f"\n{found.name}", flush=True)
+        held &= subprocess.run([sys.executable, "-m", found.name]).returncode == 0
 sys.exit(0 if held else 1)

@@ -77,18 +77,13 @@ def unit():
         return seconds(lambda: subprocess.run(command, check=True, capture_output=True), 3)
 
 
-def show(figures):
-    """Print a benchmark's figures, and say whether all of them ran and hold."""
+def main(figures):
+    """Print a benchmark's figures, and exit with 0 only if all of them ran and hold."""
     held = True
     try:
         for figure in figures():
             print(figure, flush=True)
             held &= figure.holds
     except CannotRun as reason:
-        print(f"not run: {reason}")
-        return False
-    return held
-
-
-def main(figures):
-    sys.exit(0 if show(figures) else 1)
+        sys.exit(f"not run: {reason}")
+    sys.exit(0 if held else 1)
