@@ -198,9 +198,18 @@ def _parse(
 
 
 def _diagnostics(unit: Any) -> Iterator[Diagnostic]:
-    for diagnostic in unit.diagnostics:
+    # The binding's own iterators form cycles, which keep a unit of tens of megabytes alive.
+    clang = cindex()
+    library = clang.conf.lib
+    for number in range(library.clang_getNumDiagnostics(unit)):
+        diagnostic = clang.Diagnostic(library.clang_getDiagnostic(unit, number))
         if diagnostic.severity >= _WARNING:
-            notes = tuple(Diagnostic(_text(n), *_place(n.location)) for n in diagnostic.children)
+            listed = library.clang_getChildDiagnostics(diagnostic)
+            children = (
+                clang.Diagnostic(library.clang_getDiagnosticInSet(listed, at))
+                for at in range(library.clang_getNumDiagnosticsInSet(listed))
+            )
+            notes = tuple(Diagnostic(_text(n), *_place(n.location)) for n in children)
             is_error = diagnostic.severity >= _ERROR
             place = _place(diagnostic.location)
             yield Diagnostic(_text(diagnostic), *place, is_error, diagnostic.option, notes)

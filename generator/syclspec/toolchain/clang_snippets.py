@@ -37,38 +37,29 @@ def compile_snippets(
     """
     errors: dict[int, tuple[Diagnostic, ...]] = {}
     parses: dict[int, Parsed | None] = {}
-
-    def settle(pending: list[int]) -> None:
-        while pending:
-            numbered = (f'#line 1 "{snippet_file(index)}"\n{snippets[index]}' for index in pending)
-            try:
-                parsed = parse("\n".join((prologue, *numbered, _END)))
-                found = _without_end(parsed.errors)
-            except ClangCrash as crash:
-                parsed, found = None, (Diagnostic(crash.cause, "", 0, 0, is_error=True),)
-            parses.update(dict.fromkeys(pending, parsed))
-            owned: dict[int | None, list[Diagnostic]] = {}
-            for error in found:
-                owned.setdefault(_owner(error), []).append(error)
-            orphans = tuple(owned.pop(None, ()))
-            errors.update({index: tuple(own) for index, own in owned.items() if index is not None})
-            pending = [index for index in pending if index not in owned]
-            if orphans and not owned:
-                bisect(pending, orphans)
-                return
+    batches = [list(range(len(snippets)))]
+    while batches:
+        if not (pending := batches.pop()):
+            continue
+        numbered = (f'#line 1 "{snippet_file(index)}"\n{snippets[index]}' for index in pending)
+        parsed, found = _compile(parse, "\n".join((prologue, *numbered, _END)))
+        parses.update(dict.fromkeys(pending, parsed))
+        owned: dict[int | None, list[Diagnostic]] = {}
+        for error in found:
+            owned.setdefault(_owner(error), []).append(error)
+        orphans = tuple(owned.pop(None, ()))
+        errors.update({index: tuple(own) for index, own in owned.items() if index is not None})
+        pending = [index for index in pending if index not in owned]
+        if not orphans:
             # A failed instantiation is reported once, so a second use of it passes falsely.
-            if not orphans:
-                can_hide = any(map(_can_hide, found))
-                pending = [index for index in pending if can_hide and index not in unsure]
-
-    def bisect(pending: list[int], orphans: tuple[Diagnostic, ...]) -> None:
-        if len(pending) == 1 or parse(prologue + "\n").errors:
+            if any(map(_can_hide, found)):
+                batches.append([index for index in pending if index not in unsure])
+        elif owned:
+            batches.append(pending)
+        elif len(pending) == 1 or parse(prologue + "\n").errors:
             errors.update(dict.fromkeys(pending, orphans))
         else:
-            settle(pending[: len(pending) // 2])
-            settle(pending[len(pending) // 2 :])
-
-    settle(list(range(len(snippets))))
+            batches += pending[len(pending) // 2 :], pending[: len(pending) // 2]
     indices = range(len(snippets))
     return Compiled(tuple(errors.get(i, ()) for i in indices), tuple(map(parses.get, indices)))
 
@@ -76,6 +67,16 @@ def compile_snippets(
 def concerns_snippets(error: Diagnostic) -> bool:
     """For a `parse` that wants to overlook errors in what it includes."""
     return error.file == _END_FILE or _owner(error) is not None
+
+
+def _compile(
+    parse: Callable[[str], Parsed], source: str
+) -> tuple[Parsed | None, tuple[Diagnostic, ...]]:
+    try:
+        parsed = parse(source)
+    except ClangCrash as crash:
+        return None, (Diagnostic(crash.cause, "", 0, 0, is_error=True),)
+    return parsed, _without_end(parsed.errors)
 
 
 def _without_end(errors: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -165,7 +165,10 @@ class Callee:
 
     @cached_property
     def parameters(self) -> list[Type]:
-        return [Type.of(each) for each in self.function.type.get_canonical().argument_types()]
+        # The binding's `argument_types` forms a cycle, which keeps the whole unit alive.
+        library, type_ = _library(), self.function.type.get_canonical()
+        count = library.clang_getNumArgTypes(type_)
+        return [Type.of(library.clang_getArgType(type_, at)) for at in range(count)]
 
     @property
     def is_method(self) -> bool:
