@@ -38,8 +38,11 @@ def validate(
     `references` maps an extension's name to a header that is included when it alone is checked.
     """
     extensions = tuple(extensions)
-    precompile(implementation, progress)
-    judge = partial(_judge, extensions, implementation, config, references, progress)
+    headers = Headers(implementation)
+    with ThreadPoolExecutor(1) as aside:  # libclang works with the GIL released
+        aside.submit(headers.index.prepare)
+        precompile(implementation, progress)
+    judge = partial(_judge, extensions, implementation, headers, config, references, progress)
     further = [*implementation.includes, *map(str, references.values())]
     given = extensions, config.samples, dict(references)
     return reusing(judge, implementation, further, given)
@@ -48,11 +51,11 @@ def validate(
 def _judge(
     extensions: tuple[Extension, ...],
     implementation: Implementation,
+    headers: Headers,
     config: Config,
     references: Mapping[str, Path],
     progress: Progress,
 ) -> Run:
-    headers = Headers(implementation)
     named = {conventional_name(each) for each in extensions}
     named |= {each.feature_macro.name for each in extensions if each.feature_macro}
     on_command_line = (define.partition("=")[0] for define in implementation.defines)
@@ -93,7 +96,6 @@ def _judge(
         return checked, list(results_of(evidence, claimed))
 
     done = []
-    # libclang works with the GIL released.
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
     try:
         # The largest start first, so that no core is left idle at the end.
