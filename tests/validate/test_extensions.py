@@ -1,5 +1,7 @@
 """Macros, versions, presence, core classes, descriptors and headers of their own."""
 
+import gc
+
 import pytest
 
 from made_up import outcomes, run, write_implementation
@@ -195,6 +197,31 @@ def test_both_sides_of_a_failure(tmp_path):
     assert failure.implementation.text == "void f(void* p, std::size_t n);"
 
 
+@pytest.mark.parametrize(
+    ("missing", "nearest"),
+    [
+        ("void enqueue_fill(int n);", "void fill(int n);"),
+        ("void drain(int n);", "void drain(long n);"),  # in another namespace
+        ("struct wait_token {};", "token kept();"),  # its neighbour: `token` is not declared there
+        ("struct lane_pair {};", "template <typename A, typename B> struct lane_pairs;"),
+    ],
+)
+def test_the_nearest_declaration_to_a_missing_one(tmp_path, missing, nearest):
+    spec = f"namespace sycl::ext::acme {{\nint kept();\n{missing}\n}}"
+    code = """using token = int;
+namespace other {
+void drain(long n);
+template <typename A, typename B> struct lane_pairs;
+}
+namespace ext::acme {
+token other_thing();
+token kept();
+void fill(int n);
+}"""
+    failure = check(tmp_path, spec, code).results[2]
+    assert (failure.outcome, failure.implementation.text) == ("fail", nearest)
+
+
 def test_samples_from_the_configuration(tmp_path):
     spec = "namespace sycl::ext::acme { template <typename Thing> int f(Thing x); }"
     code = """struct rare { int count(); };
@@ -246,3 +273,21 @@ def test_without_a_stated_scope_a_private_one_is_no_failure(tmp_path):
         tmp_path, "void otherwise();", "namespace detail { struct h { void otherwise(); }; }"
     )
     assert found.results[1].outcome == "inconclusive"
+
+
+def test_no_translation_unit_waits_for_the_collector(tmp_path):
+    """Each holds tens of megabytes that Python's collector knows nothing of."""
+
+    def units():
+        return sum(type(each).__name__ == "TranslationUnit" for each in gc.get_objects())
+
+    spec = "namespace sycl::ext::acme {\nvoid f(int n);\nvoid g(int n);\n}"
+    gc.collect()
+    gc.disable()
+    try:
+        before = units()
+        run = check(tmp_path, spec, "namespace ext::acme { void f(int); void g(); }")
+        assert [result.outcome for result in run.results] == ["pass", "pass", "fail"]
+        assert units() == before
+    finally:
+        gc.enable()

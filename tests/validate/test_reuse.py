@@ -6,6 +6,8 @@ import pytest
 
 import syclspec
 from support import source_block, write_spec
+from syclspec.toolchain.implementation import find_implementation
+from syclspec.validate.header_index import HeaderIndex
 
 INTERFACE = "namespace sycl::ext::acme {\ntemplate <typename Lane> int width(Lane lane);\n}"
 HEADER = """#include <type_traits>
@@ -70,3 +72,11 @@ def test_what_a_found_header_includes_from_elsewhere_is_watched(check, tmp_path)
         (tmp_path / "result.hpp").write_text(f"using result = {result};\n")
         run = syclspec.validate_specs(tmp_path, syclspec.Config(sycl_root=tmp_path / "impl"))
         assert run.results[1].outcome == outcome
+
+
+def test_a_damaged_index_of_the_headers_is_made_again(check, tmp_path):
+    header = tmp_path / "impl/include/sycl/lanes.hpp"
+    header.write_text("namespace sycl::ext::acme { template <typename L> int width(L); }\n")
+    implementation = find_implementation(syclspec.Config(sycl_root=tmp_path / "impl"))
+    (HeaderIndex(implementation).prepare() / "table").write_bytes(b"\x81")
+    assert [each.file for each in HeaderIndex(implementation).mentions("width")] == [str(header)]

@@ -16,6 +16,7 @@ from syclspec.validate.header_index import HeaderIndex, Mention
 from syclspec.validate.trials import Place, State, Trial
 
 MAX_HEADERS = 8  # tried for one extension
+_MAX_ALIKE = 20
 _PRIVATE = re.compile(r"\b(?:detail|impl|internal)/|\.(?:inc|def|inl|ipp)>?$")
 
 
@@ -150,21 +151,36 @@ class Headers:
 
     def _similar(self, trial: Trial, specified: Container[str]) -> Place | None:
         name, scope = _sought(trial)
-        known = dict(reversed(trial.neighbours))
         if not trial.places:
-            if moved := self.index.mentions(name):
-                return moved[0].file, moved[0].line
-            while scope and not known:
-                known = {each: (at.file, at.line) for each, at in self.index.names_in(scope, name)}
-                scope = scope[:-1]
-        unspecified = [each for each in known if each not in specified]
+            return self._similar_in_namespace(name, scope, specified)
+        members = {each: at for each, at in reversed(trial.neighbours) if each not in specified}
         is_enumerator = trial.probe.declaration.kind is Kind.ENUMERATOR
-        close = get_close_matches(name, unspecified, 1, 0.1 if is_enumerator else 0.6)
-        if close:
-            return known[close[0]]
-        # With nothing like it, a neighbour at least shows where it belongs.
-        neighbours = [known[each] for each in known if each in specified]
-        return None if trial.places else next(iter(neighbours), None)
+        close = get_close_matches(name, members, 1, 0.1 if is_enumerator else 0.6)
+        return members[close[0]] if close else None
+
+    def _similar_in_namespace(
+        self, name: str, scope: tuple[str, ...], specified: Container[str]
+    ) -> Place | None:
+        """The name elsewhere, else one like it here, else one very like it elsewhere."""
+        alike = [each for each in self.index.names_like(name) if each not in specified]
+        searches = [
+            (name, True),
+            *((each, False) for each in get_close_matches(name, alike, _MAX_ALIKE, 0.5)),
+            *((each, True) for each in get_close_matches(name, alike, _MAX_ALIKE, 0.8)),
+        ]
+        places = (
+            (mention.file, mention.line)
+            for sought, anywhere in searches
+            for mention in self.index.mentions(sought)
+            if (anywhere or mention.scope == scope) and self._is_declared(sought, mention)
+        )
+        return next(places, None)
+
+    def _is_declared(self, name: str, mention: Mention) -> bool:
+        """As against named in another declaration's type."""
+        word = re.escape(name)
+        pattern = rf"\b(?:class|struct|union|enum|define) (?:\w+ )?{word}\b|\b{word} ?[(=;,{{)\[]"
+        return bool(re.search(pattern, f"{self.index.excerpt(mention.file, mention.line).text};"))
 
 
 def _lacking(trial: Trial) -> list[tuple[str, tuple[str, ...]]]:

@@ -1,7 +1,6 @@
 """Where headers declare a name, read as text: also in branches and files that were not compiled."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -105,24 +104,19 @@ class HeaderIndex:
             for mention in self._mentions_in(file, name)
         ]
 
-    def names_in(self, scope: tuple[str, ...], like: str) -> Iterator[tuple[str, Mention]]:
-        """What is mentioned directly in a namespace, in files that have much of `like`."""
-        parts = {like[: len(like) * 2 // 3], like[len(like) // 3 :]}
-        opening = re.compile(rf"namespace\s+(?:\w+::)*{re.escape(scope[-1])}\b")
-        for file in self._scans:
-            text = self._text(file)
-            if any(part in text for part in parts) and opening.search(text):
-                for name in self._names_of(file):
-                    mentions = self._mentions_in(file, name)[:4]
-                    yield from ((name, each) for each in mentions if each.scope == scope)
-
-    def _names_of(self, file: str) -> dict[str, msgspec.Raw]:
-        if file not in self._names:
-            self._names[file] = msgpack.decode(self._scans[file], type=dict[str, msgspec.Raw])
-        return self._names[file]
+    def names_like(self, name: str) -> list[str]:
+        """Those that have much of this one, or are much of it."""
+        start, end = name[: len(name) * 2 // 3], name[len(name) // 3 :]
+        return [
+            each
+            for each in self._table.homes
+            if start in each or end in each or (each in name and 3 * len(each) >= len(name))
+        ]
 
     def _mentions_in(self, file: str, name: str) -> list[Mention]:
-        return [Mention(file, *spot) for spot in _SPOTS.decode(self._names_of(file)[name])]
+        if file not in self._names:
+            self._names[file] = msgpack.decode(self._scans[file], type=dict[str, msgspec.Raw])
+        return [Mention(file, *spot) for spot in _SPOTS.decode(self._names[file][name])]
 
     def may_be_friend(self, name: str) -> bool:
         return name in self._table.friends
@@ -176,7 +170,8 @@ _ENDS = re.compile(r"^\s*(?:$|//|/?\*|#)|(?:[;{}:,)]|\*/)\s*(?://.*)?$")
 def _is_complete(lines: list[str]) -> bool:
     text = " ".join(line.partition("//")[0] for line in lines).rstrip()
     is_closed = text.count("(") <= text.count(")")
-    return is_closed and (text.endswith((",", ")")) or any(mark in text for mark in ";{}"))
+    ends_enumerator = text.endswith(",") and not text.lstrip().startswith("template")
+    return is_closed and (ends_enumerator or text.endswith(")") or any(m in text for m in ";{}"))
 
 
 def _read(path: Path) -> str:

@@ -105,7 +105,7 @@ def _neighbour(evidence: Evidence, declaration: Declaration) -> Excerpt | None:
     near = evidence.extension.declarations[:_MAX_NEIGHBOURS]
     for each in sorted(near, key=lambda each: abs(each.line - declaration.line)):
         trial = evidence.trials[each.id][0]
-        if trial.state is State.HELD and trial.places and each.scope == declaration.scope:
+        if trial.is_usable and trial.places and each.scope == declaration.scope:
             return index.excerpt(*trial.places[0])
     place = index.extension_macros.get(evidence.macro.name)
     return index.excerpt(*place) if place else None
