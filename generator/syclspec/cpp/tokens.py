@@ -1,7 +1,7 @@
 """C++ text to tokens and back. Any text has tokens, so that prose inside a synopsis is no error."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,16 +40,19 @@ class Token(NamedTuple):
 
 def scan(code: str) -> list[Token]:
     """Every token with its place, comments and preprocessor lines included."""
-    tokens = []
+    return [Token(_text(match), *place) for match, place in located(_TOKEN, code)]
+
+
+def located(pattern: re.Pattern[str], code: str) -> Iterator[tuple[re.Match[str], tuple[int, int]]]:
+    """Each match, with its line and column as a token has them."""
     line = line_start = position = 0
-    for match in _TOKEN.finditer(code):
+    for match in pattern.finditer(code):
         start = match.start()
         if breaks := code.count("\n", position, start):
             line += breaks
             line_start = code.rindex("\n", position, start) + 1
         position = start
-        tokens.append(Token(_text(match), line, start - line_start))
-    return tokens
+        yield match, (line, start - line_start)
 
 
 def tokenize(text: str) -> list[str]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from syclspec.cpp.tokens import CLOSERS, is_word
-from syclspec.lint.compile.lexing import ELIDED, Token
+from syclspec.cpp.tokens import CLOSERS, Token, is_word
+from syclspec.lint.compile.lexing import ELIDED
 
 EXTEND = "syclspec_extend"  # gives an object of a core class the members that the spec adds
 

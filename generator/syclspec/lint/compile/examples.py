@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from syclspec.cpp.tokens import CLOSERS
+from syclspec.cpp.tokens import CLOSERS, Token
 from syclspec.lint.compile.context import Context
 from syclspec.lint.compile.judging import Fault, Judge
 from syclspec.lint.compile.lexing import (
@@ -10,7 +10,6 @@ from syclspec.lint.compile.lexing import (
     MAX_EXPRESSION,
     MAX_TOKENS,
     Lexed,
-    Token,
     is_too_large,
     lex,
 )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from syclspec.cpp.tokens import Token
 from syclspec.lint.compile.arranging import classes_and_members
 from syclspec.lint.compile.context import Context
-from syclspec.lint.compile.lexing import ELIDED, Token
+from syclspec.lint.compile.lexing import ELIDED
 from syclspec.lint.compile.lookups import (
     Missing,
     Verdict,

@@ -6,8 +6,10 @@ a directive, it cannot make the compiler open a file of its choice.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
+
+from syclspec.cpp.tokens import Token, located
 
 ELIDED = "syclspec_elided"  # an expression that the example leaves out
 MAX_TOKENS = 10_000
@@ -34,16 +36,6 @@ _EXPECTS_ERROR = re.compile(
     r"|(?:fails? to|n.t) compile",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    text: str
-    line: int  # an index into the example's lines
-    column: int  # an index into that line
-
-    def becoming(self, text: str) -> "Token":
-        return replace(self, text=text)
 
 
 @dataclass
@@ -80,16 +72,7 @@ def lex(code: str, feature_macro: str | None = None) -> Lexed:
 
 
 def _scan(code: str) -> list[tuple[str | None, Token]]:
-    tokens = []
-    line = line_start = position = 0
-    for match in _TOKEN.finditer(code):
-        start = match.start()
-        if breaks := code.count("\n", position, start):
-            line += breaks
-            line_start = code.rindex("\n", position, start) + 1
-        position = start
-        tokens.append((match.lastgroup, Token(match[0], line, start - line_start)))
-    return tokens
+    return [(match.lastgroup, Token(match[0], *place)) for match, place in located(_TOKEN, code)]
 
 
 def _harmless(kind: str | None, text: str) -> str:

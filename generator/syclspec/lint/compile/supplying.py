@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from syclspec.cpp.tokens import Token
 from syclspec.lint.compile.context import Context
-from syclspec.lint.compile.lexing import Token
 from syclspec.lint.compile.prelude import Prelude
 from syclspec.lint.compile.probing import Meaning
 

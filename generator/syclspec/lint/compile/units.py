@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from syclspec.cpp.tokens import Token
 from syclspec.lint.compile.arranging import (
     Mismatch,
     balanced,
@@ -13,7 +14,7 @@ from syclspec.lint.compile.arranging import (
     with_objects_extended,
 )
 from syclspec.lint.compile.context import Context
-from syclspec.lint.compile.lexing import ELIDED, Lexed, Token
+from syclspec.lint.compile.lexing import ELIDED, Lexed
 from syclspec.lint.compile.lookups import Verdict, missing_name
 from syclspec.lint.compile.prelude import Prelude
 from syclspec.lint.compile.probing import Meaning

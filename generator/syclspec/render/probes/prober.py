@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion, strip_qualifiers
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
+from syclspec.render.core import standard_headers, standard_names
 from syclspec.render.names import Names
 from syclspec.render.probes.calls import Call, is_operator, write_call
 from syclspec.render.probes.checks import Check, Depth, Probe, Role
@@ -23,17 +24,6 @@ from syclspec.render.probes.samples import (
 )
 from syclspec.render.probes.setting import Setting
 from syclspec.render.probes.text import Unwritable, is_name, is_open
-
-# The standard headers that a spec may rely on without saying so, by the names in them.
-_STANDARD_HEADERS = {
-    **{name: name for name in ("array", "bitset", "complex", "list", "map", "optional", "set")},
-    **{name: name for name in ("string", "string_view", "tuple", "variant", "vector", "any")},
-    **{name: name for name in ("chrono", "initializer_list", "unordered_map", "filesystem")},
-    **dict.fromkeys(("shared_ptr", "unique_ptr", "weak_ptr", "allocator"), "memory"),
-    **dict.fromkeys(("function", "hash", "less", "plus", "reference_wrapper"), "functional"),
-    **{"ostream": "ostream", "istream": "istream", "numeric_limits": "limits"},
-    **{"error_code": "system_error", "exception_ptr": "exception", "iterator_traits": "iterator"},
-}
 
 
 class Prober:
@@ -72,8 +62,7 @@ class Prober:
     def includes(self) -> tuple[str, ...]:
         """The standard headers that the probes need besides `PRELUDE`, such as "vector"."""
         text = " ".join(f"{each.signature} {each.type}" for each in self.extension.declarations)
-        used = re.findall(r"\bstd::(\w+)", text)
-        return tuple(sorted({_STANDARD_HEADERS[n] for n in used if n in _STANDARD_HEADERS}))
+        return tuple(standard_headers(standard_names(text)))
 
     def constraints(self, declaration: Declaration) -> str:
         """The text of its Constraints and Mandates clauses."""
