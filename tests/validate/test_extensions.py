@@ -265,7 +265,8 @@ def test_a_declaration_that_a_macro_writes_in_a_private_header_is_found(tmp_path
     public = "#define DECLARE(name) void name();\n#include <sycl/detail/f.hpp>\n"
     (root / "include/sycl/ext/acme/lanes.hpp").write_text(public)
     result = run([write_spec(tmp_path, source_block(SPEC))], root).results[1]
-    assert (result.outcome, result.message) == ("pass", "It needs <sycl/ext/acme/lanes.hpp>.")
+    assert result.outcome == "pass"
+    assert result.message == "Checked with <sycl/ext/acme/lanes.hpp> included."
 
 
 def test_without_a_stated_scope_a_private_one_is_no_failure(tmp_path):

@@ -130,7 +130,7 @@ class Evidence:
                 self.bench = bench
                 self.own_headers.append(header)
                 for key in gained:
-                    remark = f"It needs {self.headers.spelt(header)}."
+                    remark = f"Checked with {self.headers.spelt(header)} included."
                     self.remarks[key] = f"{self.remarks.get(key, '')} {remark}".strip()
 
     def _see_through_stand_ins(self) -> None:
