@@ -37,6 +37,10 @@ SCOPES = {
         code("class queue {\n  // ...\n  void ext_acme_f();\n};"),
         ["sycl::queue::ext_acme_f()"],
     ),
+    "member of a core class template, outside it": (
+        code("template <int Dims> int nd_item<Dims>::ext_acme_f(id<Dims> i) const;"),
+        ["sycl::nd_item::ext_acme_f(id<C1>)const"],
+    ),
     "core enum with no namespace": (
         code("enum class address_space : /* unspecified */ {\n  ...\n  ext_acme_space\n};"),
         ["sycl::access::address_space::ext_acme_space"],

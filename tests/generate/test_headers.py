@@ -50,6 +50,9 @@ template <int N = 4> struct lane_view {
 enum class lane_kind : /* unspecified */ { narrow = 1, wide };
 
 [[deprecated]] void old_lanes();
+extern "C" int acme_lane_total();
+struct lane_visitor { virtual void visit(int lane) = 0; };
+class lane_id { public: lane_id(int n) : n_(n) {} private: int n_; };
 template <aspect A = aspect::ext_acme_lanes> struct needs {};
 struct sealed final { [[nodiscard]] int peek() const; };
 

@@ -10,6 +10,10 @@ def member(name, spec, implementation):
     return Case(name, *(f"struct c {{\n{each}\n}};" for each in (spec, implementation)))
 
 
+def as_written(name, code):
+    return Case(name, code, code)
+
+
 def undecided(name, spec, implementation, says, prose=""):
     return Case(name, spec, implementation, {"f": "inconclusive"}, says, prose)
 
@@ -19,6 +23,20 @@ HERE = "const sycl::detail::location& = sycl::detail::location::here()"
 
 # fmt: off
 CASES = [
+    as_written("unnamed_enum", "struct c { enum { a = 4, b }; };"),
+    as_written("unnamed_struct", "struct c { struct { int n; } inner; };"),
+    as_written("array_of_open_length", 'inline constexpr char name[] = "abc";'),
+    as_written("enumerator_from_sibling", "enum class e : unsigned { a = 2, b = a | 1 };"),
+    as_written("result_from_parameters", f"{T} auto f(T a, T b) -> decltype(a + b);"),
+    as_written("sample_is_specialised", f"{T} constexpr bool v = false; template <> constexpr bool v<int> = true;"),
+    as_written("type_of_a_value", "template <typename T, T V = T{}> struct c {};"),
+    as_written("unary_template", "template <template <typename> class C> struct c {};"),
+    as_written("function_as_argument", "template <auto* Func> void f();"),
+    as_written("outside_its_class", f"{T} struct c {{ T get(); }}; template <typename V> V c<V>::get() {{ return {{}}; }}"),
+    Case("initial_value_at_run_time", "struct c { int n = 3; };", "struct c { c(); int n; };"),
+    Case("pack_of_other_things", "template <typename... P> void f(P... p);",
+         "template <typename... P> auto f(P... p) -> decltype((p.apply(), ...));"),
+    Case("abstract", *["struct c { c(); virtual int f() = 0; };"] * 2, {"c::c": "inconclusive"}, "abstract"),
     Case("inline_namespace", "void f();", "inline namespace v2 { void f(); }"),
     Case("using_declaration", "void f(int);", "namespace detail { void f(int); } using detail::f;"),
     Case("using_directive", "struct c {};", "namespace v1 { struct c {}; } using namespace v1;"),

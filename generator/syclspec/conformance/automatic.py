@@ -72,7 +72,7 @@ def _linking(
         each.template_parameters or each.scope_template_parameters
         for each in (*prober.enclosing(declaration), declaration)
     )
-    if is_template or Qualifier.DELETED in declaration.qualifiers:
+    if is_template or not {Qualifier.DELETED, Qualifier.PURE}.isdisjoint(declaration.qualifiers):
         return None
     if not (call := prober.call(declaration)):
         return None

@@ -1,6 +1,7 @@
 """Where a statement ends, in code that may leave its semicolons out."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from syclspec.cpp.grammar import NOT_CALLS, SPECIFIERS
@@ -8,6 +9,7 @@ from syclspec.cpp.tokens import Token, is_word
 from syclspec.cpp.types import KEYWORDS
 
 ACCESS = frozenset({"public", "protected", "private"})
+BEFORE_A_TYPE = frozenset({"typedef", "static", "inline", "constexpr", "const"})
 _TYPE_KEYS = frozenset({"class", "struct", "union", "enum"})
 _OPENERS = ACCESS | {"template", "using", "typedef", "namespace", "friend", "enum"}
 _NO_DECLARATORS = _TYPE_KEYS | {"namespace", "using", "operator"}
@@ -22,7 +24,7 @@ class Statement(NamedTuple):
     head_end: int
     end: int
     body: tuple[int, int] | None = None  # between the braces
-    trailing_name: str = ""  # in `typedef struct {...} name;`
+    declarator: tuple[str, ...] = ()  # after the braces: `typedef struct {...} name;`
 
 
 def next_statement(
@@ -106,8 +108,11 @@ def _with_body(
     tokens: Sequence[Token], start: int, opening: int, closing: int, limit: int
 ) -> Statement:
     end = min(closing + 1, limit)
-    after = [token.text for token in tokens[end : min(end + 2, limit)]]
+    following = [token.text for token in tokens[end : min(end + 5, limit)]]
+    specifiers = list(takewhile(BEFORE_A_TYPE.__contains__, following))
+    after = following[len(specifiers) :]
     body = (opening + 1, closing)
-    if after[1:] == [";"] and is_word(after[0]):
-        return Statement(start, opening, end + 2, body, after[0])
-    return Statement(start, opening, end + (after[:1] == [";"]), body)
+    if after[1:2] == [";"] and is_word(after[0]):
+        declarator = (*specifiers, after[0])
+        return Statement(start, opening, end + len(declarator) + 1, body, declarator)
+    return Statement(start, opening, end + (following[:1] == [";"]), body)

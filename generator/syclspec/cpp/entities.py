@@ -17,6 +17,7 @@ class Entity:
     declaration: Declaration
     namespace: tuple[str, ...] = ()  # those that enclose it in the code
     qualifier: tuple[str, ...] = ()  # ("handler",) in `void handler::wait()`
+    class_arguments: tuple[str, ...] = ()  # ("T",) in `void box<T>::clear()`
     members: list["Entity"] = field(default_factory=list)
     callouts: tuple[str, ...] = ()  # ("1",) for a trailing `(1)`
     comment: str = ""  # what is written above it or beside it

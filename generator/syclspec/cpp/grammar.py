@@ -35,6 +35,7 @@ NOT_CALLS = frozenset({"decltype", "noexcept", "alignas", "sizeof", "requires", 
 class Parsed:
     declaration: Declaration
     qualifier: tuple[str, ...] = ()
+    class_arguments: tuple[str, ...] = ()  # ("T",) in `void box<T>::clear()`
 
 
 def blank(name: str, kind: Kind, **fields: Any) -> Declaration:
@@ -85,12 +86,15 @@ def _has_adjacent_names(tokens: Sequence[str]) -> bool:
 def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
     """A function, variable or alias, given without template head, body and semicolon."""
     masks = _Masks()
-    skeleton = masks.hide(tokens)
+    is_pure = tokens[-2:] == ("=", "0") and not {"virtual", "override"}.isdisjoint(tokens)
+    skeleton = masks.hide(tokens[:-2] if is_pure else tokens)
     specifiers = [token for token in skeleton if token in SPECIFIERS]
     skeleton = [token for token in skeleton if token not in SPECIFIERS]
     qualifiers = tuple(
         Qualifier(word.replace("consteval", "constexpr")) for word in specifiers if word != "extern"
     )
+    qualifiers += (Qualifier.PURE,) * is_pure
+    skeleton = _with_trailing_result(skeleton)
     opening = _parameter_list(skeleton)
     if not skeleton:
         raise UnreadableError("it declares no name")
@@ -155,6 +159,17 @@ class _Masks:
         """A name and the template arguments after it."""
         name, *arguments = self.tokens([token])
         return name, tuple(split_arguments(spell(arguments[1:-1]))) if arguments else None
+
+
+def _with_trailing_result(skeleton: list[str]) -> list[str]:
+    """`auto f(A) -> int(*)(B)` for `int (*f(A))(B)`."""
+    opening = skeleton.index("(") if "(" in skeleton else len(skeleton)
+    match skeleton[opening : opening + 4]:
+        case ["(", "*" | "&" as pointer, name, "("] if is_word(name):
+            closing = match_brackets(skeleton).get(opening, opening)
+            result = [*skeleton[:opening], "(", pointer, *skeleton[closing:]]
+            return ["auto", *skeleton[opening + 2 : closing], "->", *result]
+    return skeleton
 
 
 def _parameter_list(skeleton: list[str]) -> int | None:
@@ -222,7 +237,8 @@ def _function(
         parameters=parameters,
         qualifiers=(*specifiers, *function.qualifiers),
     )
-    return Parsed(declaration, qualifier)
+    arguments = masks.name(head[start - 2])[1] if qualifier else None
+    return Parsed(declaration, qualifier, arguments or ())
 
 
 def _parse_function(result: list[str], rest: list[str]) -> plain_grammar.Function:

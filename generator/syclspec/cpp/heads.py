@@ -6,7 +6,7 @@ from itertools import pairwise
 from syclspec.cpp.entities import UnreadableError
 from syclspec.cpp.grammar import parse_statement, parse_template_parameters
 from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas
-from syclspec.cpp.types import split_arguments
+from syclspec.cpp.types import KEYWORDS, split_arguments
 from syclspec.model.declarations import UNSPECIFIED, TemplateParameter
 
 _UNCERTAIN = re.compile(
@@ -25,7 +25,9 @@ def namespace_names(texts: list[str]) -> tuple[str, ...]:
 
 
 def declares_nothing(texts: list[str]) -> bool:
-    if texts[:1] in (["namespace"], ["static_assert"]):
+    if texts[:1] in (["namespace"], ["static_assert"]) or texts[:2] == ["extern", "template"]:
+        return True
+    if texts[-2:-1] == [":"] and set(texts[:-2]) <= KEYWORDS:  # a bit-field that only pads
         return True
     is_friend = "friend" in texts and "(" not in texts
     return is_friend or (texts[:1] == ["using"] and "=" not in texts)
@@ -47,15 +49,15 @@ def is_executable(texts: list[str]) -> bool:
     return index < len(texts) and texts[index] == "=" and outer[1:2] in ([], ["["])
 
 
-def template_head(texts: list[str]) -> tuple[tuple[TemplateParameter, ...] | None, list[str]]:
-    """The innermost list of template parameters, and what follows it."""
+def template_heads(texts: list[str]) -> tuple[list[tuple[TemplateParameter, ...]], list[str]]:
+    """The lists of template parameters, outermost first, and what follows them."""
     closers = match_brackets(texts)
-    parameters = None
+    parameters = []
     index = 0
     while texts[index : index + 2] == ["template", "<"]:
         if index + 1 not in closers:
             raise UnreadableError("the template's parameter list is not closed")
-        parameters = parse_template_parameters(tuple(texts[index + 2 : closers[index + 1]]))
+        parameters.append(parse_template_parameters(tuple(texts[index + 2 : closers[index + 1]])))
         index = closers[index + 1] + 1
     while texts[index : index + 1] in (["requires"], ["&&"], ["||"]):
         index += 1 + (texts[index + 1 : index + 2] == ["!"])

@@ -11,7 +11,7 @@ _DECORATION = re.compile(
     r"(__)?(SYCL|DPCPP|ESIMD)_[A-Z_0-9]+\Z|__(attribute__|declspec)\Z|alignas\Z"
 )
 _DECORATION_STARTS = ("[", "__", "SYCL_", "DPCPP_", "ESIMD_", "alignas")
-_IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local"})
+_IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local", "constinit"})
 
 
 def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifier, ...]]:
@@ -40,8 +40,36 @@ def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifi
     return kept, tuple(each for each in (Qualifier.DEPRECATED, Qualifier.NODISCARD) if each in said)
 
 
+def _with_comparisons_bracketed(tokens: list[Token]) -> list[Token]:
+    """`enable_if_t<(N < 4)>` for `enable_if_t<N < 4>`, whose brackets do not pair up."""
+    texts = [token.text for token in tokens]
+    if texts.count("<") <= texts.count(">"):
+        return tokens
+    result: list[Token] = []
+    is_open = False
+    for index, token in enumerate(tokens):
+        if is_open and token.text in {",", ">"}:
+            result.append(token.becoming(")"))
+            is_open = False
+        elif token.text == "<" and not is_open and _is_comparison(tokens, index):
+            result.insert(-1, token.becoming("("))
+            is_open = True
+        result.append(token)
+    return tokens if is_open else result
+
+
+def _is_comparison(tokens: list[Token], index: int) -> bool:
+    """Whether this `<` has a space on each side, and a template argument's one word before it."""
+    if not 2 <= index < len(tokens) - 1 or tokens[index - 2].text not in {"<", ",", "&&", "||"}:
+        return False
+    left, sign, right = tokens[index - 1 : index + 2]
+    is_spaced = left.column + len(left.text) < sign.column < right.column - 1
+    return is_spaced and left.text != "template" and left.line == right.line
+
+
 def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
     result: list[Token] = []
+    tokens = _with_comparisons_bracketed(tokens)
     texts = ["", "", *(token.text for token in tokens), ""]
 
     has_stray = texts.count(">") > texts.count("<")

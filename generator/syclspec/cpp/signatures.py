@@ -10,8 +10,9 @@ FUNCTIONS = frozenset(
     {Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.METHOD, Kind.FUNCTION, Kind.DEDUCTION_GUIDE}
 )
 CLASSES = frozenset({Kind.CLASS, Kind.INFO_DESCRIPTOR, Kind.PROPERTY})
-_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
-_TRAILING = ("const", "volatile", "&", "&&", "noexcept")
+ENDINGS = {Qualifier.DELETED: "= delete", Qualifier.DEFAULTED: "= default", Qualifier.PURE: "= 0"}
+LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
+TRAILING = ("const", "volatile", "&", "&&", "noexcept")
 
 
 def format_signature(declaration: Declaration) -> str:
@@ -20,8 +21,9 @@ def format_signature(declaration: Declaration) -> str:
     words = []
     if declaration.template_parameters is not None:
         words.append(f"template <{_template_parameters(declaration.template_parameters)}>")
+    words += ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers)
     words += [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in qualifiers]
-    words += [word for word in _LEADING if word in qualifiers]
+    words += [word for word in LEADING if word in qualifiers]
     return " ".join([*words, _core(declaration)])
 
 
@@ -52,18 +54,16 @@ def _core(declaration: Declaration) -> str:
 def _function(declaration: Declaration, name: str) -> str:
     qualifiers = declaration.qualifiers
     words = [f"{name}({', '.join(map(_parameter, declaration.parameters))})"]
-    words += [word for word in _TRAILING if word in qualifiers]
+    words += [word for word in TRAILING if word in qualifiers]
     if declaration.kind is Kind.DEDUCTION_GUIDE:
         words.append(f"-> {declaration.type}")
     elif is_conversion(declaration):
         words[0] = f"operator {declaration.type}()"
+    elif "(*)" in (declaration.type or "").partition("<")[0]:
+        words = ["auto", *words, f"-> {declaration.type}"]
     elif declaration.type:
         words.insert(0, declaration.type)
-    if Qualifier.DELETED in qualifiers:
-        words.append("= delete")
-    if Qualifier.DEFAULTED in qualifiers:
-        words.append("= default")
-    return " ".join(words)
+    return " ".join(words + [text for each, text in ENDINGS.items() if each in qualifiers])
 
 
 def is_conversion(declaration: Declaration) -> bool:

@@ -2,11 +2,19 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from syclspec.cpp import heads
 from syclspec.cpp.annotations import Comments, Remarks, Versions, macros
-from syclspec.cpp.boundaries import ACCESS, Statement, next_statement
+from syclspec.cpp.boundaries import ACCESS, BEFORE_A_TYPE, Statement, next_statement
 from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError, UnreadableError
+from syclspec.cpp.finishing import (
+    drop_hidden_initialisers,
+    give_c_linkage,
+    give_templates,
+    hoisted,
+    with_declarator,
+)
 from syclspec.cpp.grammar import blank, parse_statement
 from syclspec.cpp.pseudo import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
@@ -86,6 +94,8 @@ class _Reader:
     ) -> list[Entity]:
         head, attributes = without_decorations(self.tokens[statement.start : statement.head_end])
         texts = [token.text for token in head]
+        if has_c_linkage := texts[:2] == ["extern", '"C"']:
+            del head[1], texts[1]
         first = self.tokens[statement.start]
         since = self.versions.since(first.line)
         if since is None:
@@ -93,7 +103,10 @@ class _Reader:
         if statement.body and ("namespace" in texts[:2] or texts[:1] == ["extern"]):
             names = () if texts[0] in {"inline", "extern"} else heads.namespace_names(texts)
             self.result.namespaces.update((*namespace, *names)[:1])
-            return self._scope(*statement.body, (*namespace, *names), None)
+            inner = self._scope(*statement.body, (*namespace, *names), None)
+            for entity in inner if has_c_linkage else ():
+                give_c_linkage(entity)
+            return inner
         if texts in ([], [UNSPECIFIED]) and not statement.body:
             return []
         if heads.declares_nothing(texts):
@@ -104,7 +117,7 @@ class _Reader:
             self.result.statements.append(first)
             return []
         try:
-            entities = self._declarations(head, statement, namespace)
+            entities = self._declarations(head, statement, namespace, in_class)
         except UnreadableError as error:
             if _EXPOSITION.search(self._remarks(statement, statement.end - 1).text):
                 return []
@@ -115,19 +128,21 @@ class _Reader:
         for entity in entities:
             self._annotate(entity, statement, since, attributes)
             entity.namespace = namespace
+            if has_c_linkage:
+                give_c_linkage(entity)
         if entities and not entities[0].declaration.name:
-            return _hoisted(entities[0])
+            return hoisted(entities[0])
         return entities
 
     def _salvaged(self, head: list[Token], statement: Statement) -> list[Entity]:
         """A function with a broken parameter is still declared, and still described."""
         try:
-            templates, texts = heads.template_head([token.text for token in repaired(head, [])])
+            templates, texts = heads.template_heads([token.text for token in repaired(head, [])])
             found = self._function_or_data(heads.with_open_parameters(texts), statement)
         except UnreadableError:
             return []
         for entity in found:
-            entity.declaration = replace(entity.declaration, template_parameters=templates)
+            give_templates(entity, templates)
             entity.is_partial = True
         return [entity for entity in found if entity.declaration.kind is Kind.FUNCTION]
 
@@ -158,20 +173,22 @@ class _Reader:
         )
 
     def _declarations(
-        self, head: list[Token], statement: Statement, namespace: tuple[str, ...]
+        self, head: list[Token], statement: Statement, namespace: tuple[str, ...], in_class: bool
     ) -> list[Entity]:
         faults: list[Fault] = []
         texts = [token.text for token in repaired(head, faults)]
-        templates, texts = heads.template_head(texts)
-        keyed = texts[texts[:1] == ["typedef"] :]
+        templates, texts = heads.template_heads(texts)
+        specifiers = list(takewhile(BEFORE_A_TYPE.__contains__, texts))
+        keyed = texts[len(specifiers) :]
         is_type = keyed[:1] in (["class"], ["struct"], ["union"], ["enum"])
         returns_it = keyed[-1:] == [")"] and ":" not in keyed
         if is_type and not returns_it and (statement.body or heads.is_forward(texts)):
-            entities = self._type(keyed, statement, namespace)
+            defined = self._type(keyed, statement, namespace)
+            entities = with_declarator(defined, [*specifiers, *statement.declarator], in_class)
         else:
             entities = self._function_or_data(texts, statement)
-        for entity in entities if templates is not None else ():
-            entity.declaration = replace(entity.declaration, template_parameters=templates)
+        for entity in entities:
+            give_templates(entity, templates)
         self.result.faults += faults
         return entities
 
@@ -192,21 +209,20 @@ class _Reader:
                 if initialises
                 else parsed.declaration,
                 qualifier=parsed.qualifier,
+                class_arguments=parsed.class_arguments,
                 has_statements=";" in body,
             )
             for parsed in parse_statement(tuple(texts))
         ]
 
-    def _type(
-        self, texts: list[str], statement: Statement, namespace: tuple[str, ...]
-    ) -> list[Entity]:
+    def _type(self, texts: list[str], statement: Statement, namespace: tuple[str, ...]) -> Entity:
         key, scoped = texts[0], texts[0] == "enum" and texts[1:2] in (["class"], ["struct"])
         title = heads.before_bases(texts)
         bases = texts[len(title) + 1 :]
         name, qualifier, arguments = heads.type_name(
             [t for t in title[1 + scoped :] if t != "final"]
         )
-        name = "" if name == UNSPECIFIED else name or statement.trailing_name
+        name = "" if name == UNSPECIFIED else name
         members = []
         if statement.body and key == "enum":
             members = self._enumerators(*statement.body)
@@ -231,7 +247,8 @@ class _Reader:
             declaration = blank(
                 name, Kind.CLASS, bases=spelt, specialization=arguments, qualifiers=qualifiers
             )
-        return [Entity(declaration=declaration, qualifier=qualifier, members=members)]
+        drop_hidden_initialisers(members)
+        return Entity(declaration=declaration, qualifier=qualifier, members=members)
 
     def _enumerators(self, index: int, end: int) -> list[Entity]:
         found = []
@@ -282,15 +299,3 @@ def _unreadable(at: Token, texts: list[str], cause: str, certain: bool) -> Fault
     message = f"Cannot read `{shown}`: {cause}."
     remedy = "Correct it, or give the declaration in an erratum."
     return Fault(at=at, message=message, remedy=remedy, subject=shown, certain=certain)
-
-
-def _hoisted(anonymous: Entity) -> list[Entity]:
-    """The members of an unnamed union or enum, which belong to the scope around it."""
-    for member in anonymous.members:
-        member.namespace = anonymous.namespace
-        if member.declaration.kind is Kind.ENUMERATOR:
-            qualifiers = (Qualifier.STATIC, Qualifier.CONSTEXPR)
-            member.declaration = replace(
-                member.declaration, kind=Kind.VARIABLE, type="int", qualifiers=qualifiers
-            )
-    return anonymous.members

@@ -78,7 +78,7 @@ def strip_qualifiers(text: str) -> str:
 
 def declare(type_: str, name: str) -> str:
     """A declarator: `int (&data)[4]` for `int(&)[4]` and `data`."""
-    if not name or not type_.endswith((")", "]", "noexcept")):
+    if not name or not type_.endswith((")", "]", "noexcept", ") const")):
         return f"{type_} {name}".rstrip()
     tokens = tokenize(type_)
     closers = match_brackets(tokens)

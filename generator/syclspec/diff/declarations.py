@@ -17,6 +17,7 @@ _BREAKS_WHEN_GAINED_AND_LOST = {
     Qualifier.CONSTEXPR: (False, True),
     Qualifier.STATIC: (False, True),
     Qualifier.VIRTUAL: (False, True),
+    Qualifier.PURE: (True, False),
     Qualifier.EXPLICIT: (True, False),
     Qualifier.DELETED: (True, False),
     Qualifier.LVALUE: (True, False),

@@ -202,6 +202,9 @@ class Placer:
         depth = parent is not None
         parent = parent or self.registry.find_type(scope)
         owner = self._owner(scope, parent, entity.declaration)
+        if parent:
+            entity.declaration = _in_the_names_of(parent.declaration, entity.declaration)
+        outer = outer or entity.declaration.scope_template_parameters
         declaration = _located(snippet, entity, scope, source, owner, outer)
         if parent is None and is_excerpt(declaration, entity):
             templates = declaration.template_parameters or ()
@@ -339,6 +342,15 @@ def _rename_in_members(again: Entity, first: Declaration) -> None:
     renames = {old: new for old, new in pairs if old and new and old != new}
     for member in again.walk()[1:] if renames else ():
         member.declaration = with_names_replaced(member.declaration, renames)
+
+
+def _in_the_names_of(owner: Declaration, member: Declaration) -> Declaration:
+    """A member that is shown outside its class template names the class's parameters anew."""
+    if not member.scope_template_parameters:
+        return member
+    pairs = zip(member.scope_template_parameters, _template_names(owner), strict=False)
+    renames = {old.name: new for old, new in pairs if old.name and new}
+    return replace(with_names_replaced(member, renames), scope_template_parameters=())
 
 
 def _awaits_description(record: Record, snippet: Snippet) -> bool:

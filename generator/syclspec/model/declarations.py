@@ -37,6 +37,8 @@ class Qualifier(StrEnum):
     CONSTEXPR = "constexpr"
     INLINE = "inline"
     VIRTUAL = "virtual"
+    PURE = "pure"  # = 0
+    C_LINKAGE = "extern-c"
     FRIEND = "friend"
     DELETED = "deleted"
     DEFAULTED = "defaulted"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
+from syclspec.cpp.signatures import ENDINGS, LEADING, TRAILING
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render import dpcpp
@@ -13,8 +14,6 @@ from syclspec.render.repair import MARK
 
 WIDTH = 100
 _INDENT = "  "
-_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
-_TRAILING = ("const", "volatile", "&", "&&", "noexcept")
 _ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
 
 
@@ -141,13 +140,13 @@ def _attributes(declaration: Declaration) -> list[str]:
 
 
 def _specifiers(declaration: Declaration) -> list[str]:
-    return _attributes(declaration) + [word for word in _LEADING if word in declaration.qualifiers]
+    return _attributes(declaration) + [word for word in LEADING if word in declaration.qualifiers]
 
 
 def _function(declaration: Declaration, width: int) -> list[str]:
     qualifiers, result = declaration.qualifiers, declaration.type
-    before = _specifiers(declaration)
-    after = [word for word in _TRAILING if word in qualifiers]
+    before = ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers) + _specifiers(declaration)
+    after = [word for word in TRAILING if word in qualifiers]
     name = _name(declaration)
     if is_conversion(declaration):
         name = f"operator {result}"
@@ -158,8 +157,7 @@ def _function(declaration: Declaration, width: int) -> list[str]:
         after.append(f"-> {result}")
     elif result:
         before.append(result)
-    after += ["= delete"] * (Qualifier.DELETED in qualifiers)
-    after += ["= default"] * (Qualifier.DEFAULTED in qualifiers)
+    after += [text for each, text in ENDINGS.items() if each in qualifiers]
     parameters = [_parameter(each) for each in declaration.parameters]
     ending = f" : {declaration.value} {{}}" if declaration.value else ";"
     opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ending

@@ -138,6 +138,11 @@ class _Stage:
         first = self._trials[declaration.id][0]
         is_plain = all(each.typical for each in first.probe.sample.bindings)
         is_plain &= not self._prose.is_conditional(declaration)
+        # The sample may have met a specialisation, of which the primary template says nothing.
+        namesakes = self._prose.declared_names.get(declaration.name, ())
+        is_plain &= declaration.specialization is not None or not any(
+            each.specialization for each in namesakes
+        )
         return (
             first.state is State.FLAWED
             and is_plain

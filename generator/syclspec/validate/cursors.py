@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from ctypes import c_int, c_longlong, c_uint, c_void_p
+from ctypes import c_double, c_int, c_longlong, c_uint, c_void_p
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from syclspec.toolchain.clang_setup import cindex
 
 _TERSE_OUTPUT = 17  # CXPrintingPolicy_TerseOutput
-_INTEGER = 1  # CXEval_Int
+_INTEGER, _FLOATING = 1, 2  # CXEval_Int and CXEval_Float
 _WRAPPERS = {"UNEXPOSED_EXPR", "PAREN_EXPR", "CXX_FUNCTIONAL_CAST_EXPR"}
 _FUNCTIONS = {"FUNCTION_DECL", "CXX_METHOD", "CONSTRUCTOR", "CONVERSION_FUNCTION"}
 
@@ -27,6 +27,7 @@ def _library() -> Any:
         ("clang_Cursor_Evaluate", [clang.Cursor], c_void_p),
         ("clang_EvalResult_getKind", [c_void_p], c_int),
         ("clang_EvalResult_getAsLongLong", [c_void_p], c_longlong),
+        ("clang_EvalResult_getAsDouble", [c_void_p], c_double),
         ("clang_EvalResult_dispose", [c_void_p], None),
     ):
         function = getattr(clang.conf.lib, name)
@@ -55,15 +56,24 @@ def printed(cursor: Any) -> str:
     return str(text)
 
 
-def integer(cursor: Any) -> int | None:
-    """The value of a variable's initialiser or a parameter's default, if it is a whole number."""
+def number(cursor: Any) -> float | None:
+    """The value of a variable's initialiser or a parameter's default, if it is a number."""
     library = _library()
     if not (result := library.clang_Cursor_Evaluate(cursor)):
         return None
-    is_integer = library.clang_EvalResult_getKind(result) == _INTEGER
-    value = library.clang_EvalResult_getAsLongLong(result) if is_integer else None
+    getters = {
+        _INTEGER: library.clang_EvalResult_getAsLongLong,
+        _FLOATING: library.clang_EvalResult_getAsDouble,
+    }
+    get = getters.get(library.clang_EvalResult_getKind(result))
+    value: float | None = get(result) if get else None
     library.clang_EvalResult_dispose(result)
     return value
+
+
+def integer(cursor: Any) -> int | None:
+    value = number(cursor)
+    return value if isinstance(value, int) else None
 
 
 def aliased(cursor: Any) -> Any:

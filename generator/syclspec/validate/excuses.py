@@ -65,6 +65,8 @@ def _excuse(evidence: Evidence, trial: Trial) -> tuple[Outcome, str] | None:
         if _is_lacking(trial) and headers.declares(header, trial):
             where = f"{headers.spelt(header)}, which does not compile as host code"
             return Outcome.INCONCLUSIVE, f"It may be in {where}: {error}."
+    if _is_abstract_as_specified(evidence, trial):
+        return Outcome.INCONCLUSIVE, "The spec makes the class abstract, so no call can show this."
     if other := _restatement_that_holds(evidence, declaration):
         instead = f"at line {other.line} it has `{other.signature}` instead"
         return Outcome.INCONCLUSIVE, f"{_SPECS_FAULT} {instead}, and the implementation has that."
@@ -80,6 +82,12 @@ def _excuse(evidence: Evidence, trial: Trial) -> tuple[Outcome, str] | None:
             has = f"The implementation has the name in `{homes[0]}`; an erratum can say so."
             return Outcome.INCONCLUSIVE, f"{_SPECS_FAULT} it gives no scope. {has}"
     return None
+
+
+def _is_abstract_as_specified(evidence: Evidence, trial: Trial) -> bool:
+    is_abstract = trial.error is not None and "abstract class" in trial.error.message
+    declarations = evidence.extension.declarations
+    return is_abstract and any(Qualifier.PURE in each.qualifiers for each in declarations)
 
 
 def _restatement_that_holds(evidence: Evidence, declaration: Declaration) -> Declaration | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render.probes.calls import is_operator
-from syclspec.validate.cursors import Callee, Type, aliased, integer
+from syclspec.validate.cursors import Callee, Type, aliased, number
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")
 # Copies of these refer to one object, so that taking one by value loses nothing.
@@ -36,7 +36,7 @@ def match(
         main = Callee.of(probe["call"])
         is_fallback = main is not None and not main.takes_anything
         return Match("leaves a call that the spec allows to a catch-all overload" * is_fallback)
-    names = takewhile(probe.__contains__, (f"Parameter{number}" for number in count(1)))
+    names = takewhile(probe.__contains__, (f"Parameter{n}" for n in count(1)))
     wanted: list[Type | None] = [Type.of(aliased(probe[name])) for name in names]
     if call[-1].isdigit():
         del wanted[int(call.rpartition("_")[2]) :]
@@ -67,11 +67,11 @@ def wrong_default(probe: Mapping[str, Any], callee: Callee) -> str:
     """A complaint about a default argument that is another number or enumerator."""
     if not any(name.startswith("default") for name in probe):
         return ""
-    for number, parameter in enumerate(callee.function.get_arguments(), 1):
-        if (stated := probe.get(f"default{number}")) is not None:
-            wanted, actual = integer(stated), integer(parameter)
+    for position, parameter in enumerate(callee.function.get_arguments(), 1):
+        if (stated := probe.get(f"default{position}")) is not None:
+            wanted, actual = number(stated), number(parameter)
             if wanted is not None and actual is not None and wanted != actual:
-                return f"has another default for argument {number}: {actual}, not {wanted}"
+                return f"has another default for argument {position}: {actual}, not {wanted}"
     return ""
 
 

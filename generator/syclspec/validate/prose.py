@@ -44,7 +44,10 @@ class Prose:
 
     @cached_property
     def _limited_words(self) -> frozenset[str]:
-        return self._words_near(_LIMITING)
+        # Code limits a type too, by asking for its members or making it a parameter's type.
+        code = " ".join(each.signature for each in self._extension.declarations)
+        typed = (p.type for d in self._extension.declarations for p in d.template_parameters or ())
+        return self._words_near(_LIMITING).union(re.findall(r"(\w+)::", code), typed)
 
     @cached_property
     def _strictly_limited_words(self) -> frozenset[str]:

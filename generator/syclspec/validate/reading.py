@@ -187,7 +187,7 @@ class Reading:
             check.name == "value"
             and (constant := own.get("itself", own.get("constant"))) is not None
         ):
-            value = cursors.integer(constant)
+            value = cursors.number(constant)
             return "" if value is None else f", but {value}"
         if check.name != "type" or "Specified" not in own:
             return ""

@@ -19,6 +19,7 @@ _WRONG_SHAPE = re.compile(
     r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly"
     r"|does not name a template|non-template|must be (?:a type|an expression)|^expected"
 )
+_WRONG_COUNT = re.compile(r"requires (?:single |\d+ )arguments?|at most|too many arguments")
 _WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
 _NOT_FOR_HOST = re.compile(
     r"\b(?:on|in|for|from) (?:the )?host\b|\bdevice[- ](?:code|only)\b", re.I
@@ -124,6 +125,8 @@ class Judge:
         if self._prose.is_conditional(declaration):
             return False
         if binding.argument == binding.parameter.default and trial.check != "body":
+            return True
+        if binding.parameter.pack and _takes_too_few(trial):
             return True
         if binding in _outer_bindings(trial):  # its class accepts this argument
             enclosing = self._prober.enclosing(declaration)
@@ -235,6 +238,14 @@ def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
 
     reasons = [note.message for note in error.notes if note.message.startswith("candidate")]
     return all(map(is_firm, reasons or [error.message]))
+
+
+def _takes_too_few(trial: Trial) -> bool:
+    """Whether every candidate was refused for the number of the arguments alone."""
+    if trial.check != "call" or not trial.error:
+        return False
+    notes = [note.message for note in trial.error.notes if note.message.startswith("candidate")]
+    return all(map(_WRONG_COUNT.search, notes or [trial.error.message]))
 
 
 def _may_become(type_: str, names: Container[str], target: str) -> bool:

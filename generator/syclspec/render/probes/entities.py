@@ -10,6 +10,7 @@ from syclspec.render.probes.text import Unwritable, checked, is_open
 
 _HERE = "::syclspec_probe::"
 _TRUTH = re.compile(r"(?:std::)?(?:(true|false)_type|bool_constant<(true|false)>)")
+_DIGIT_SEPARATOR = re.compile(r"(?<=\w)'(?=\w\w)")
 _ACCESS = re.compile(r"^(?:(?:public|virtual) )+")
 # How SYCL 2020 queries the descriptors of a namespace, where that is not plain get_info.
 _QUERIES = {
@@ -62,8 +63,24 @@ def _has_value(setting: Setting, actual: str) -> Iterator[Check]:
     value = setting.declaration.value or ""
     if is_open(value) or "{" in value:
         return
-    yield Check(Role.SPEC, "stated", f"constexpr auto stated = {setting.written(value)};")
+    stated = setting.written(_DIGIT_SEPARATOR.sub("", value))
+    if setting.declaration.kind is Kind.ENUMERATOR and setting.enclosing:
+        # Within its enum's braces, an enumerator is a plain number.
+        sibling = rf"(?:::)?{re.escape((setting.owner or '').removeprefix('::'))}::\w+"
+        stated = re.sub(sibling, r"static_cast<std::underlying_type_t<Owner>>(\g<0>)", stated)
+    yield Check(Role.SPEC, "stated", f"constexpr auto stated = {stated};")
     yield asserted(Role.DETAIL, "value", f"{_HERE}holds({actual}, stated)", f"is not {value}")
+
+
+def _has_initial_value(setting: Setting) -> Iterator[Check]:
+    """Only a class that can be made at compile time shows it."""
+    value = (setting.declaration.value or "").removeprefix("{").removesuffix("}")
+    if re.fullmatch(r"-?\d[\w.]*|true|false", value, re.ASCII):
+        member = f"{_HERE}delayed<Z, Owner>{{}}.{setting.declaration.name}"
+        condition = f"std::bool_constant<{_HERE}holds({member}, {value})>"
+        code = f"template <typename Z> using initial = {condition}; "
+        code += f"static_assert(!{_HERE}refuted<initial>);"
+        yield Check(Role.DETAIL, "initial", code, f"does not start as {value}")
 
 
 def _class(setting: Setting) -> Iterator[Check]:
@@ -147,6 +164,8 @@ def _variable(setting: Setting) -> Iterator[Check]:
         is_const and re.fullmatch(r"\d+", declaration.value or "")
     ):
         yield from _has_value(setting, itself)
+    elif declaration.kind is Kind.FIELD:
+        yield from _has_initial_value(setting)
 
 
 def _descriptor(setting: Setting, has_own_query: bool) -> Iterator[Check]:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from syclspec.cpp import is_conversion
+from syclspec.cpp import identifiers, is_conversion
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render.probes.calls import Call, is_operator, passed_parameters, write_call
 from syclspec.render.probes.checks import Check, Depth, Role, asserted
 from syclspec.render.probes.setting import Setting
-from syclspec.render.probes.text import is_open
+from syclspec.render.probes.text import is_name, is_open
 
 _HERE = "::syclspec_probe::"
-_SIMPLE_VALUE = re.compile(r"-?[\w:]{1,200}", re.ASCII)
+_SIMPLE_VALUE = re.compile(r"-?[\w:.]{1,200}", re.ASCII)
 
 
 def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Iterator[Check]:
@@ -163,7 +163,12 @@ def _result(setting: Setting) -> Iterator[Check]:
     declaration = setting.declaration
     if declaration.kind is Kind.CONSTRUCTOR or is_open(declaration.type):
         return
-    yield Check(
-        Role.SPEC, "result", f"using Specified = {setting.written(declaration.type or '')};"
-    )
+    result = setting.written(declaration.type or "")
+    code = f"using Specified = {result};"
+    names = [each.name if is_name(each.name or "") else "" for each in passed_parameters(setting)]
+    if "decltype" in result and not set(names).isdisjoint(identifiers(result)):
+        named = (f"Parameter{n} {name}" for n, name in enumerate(names, 1))
+        code = f"auto specified({', '.join(named)}) -> {result}; "
+        code += f"using Specified = decltype({_HERE}result_of(&specified));"
+    yield Check(Role.SPEC, "result", code)
     yield asserted(Role.DETAIL, "type", f"{_HERE}same<call, Specified>", "returns another type")

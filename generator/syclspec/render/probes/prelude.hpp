@@ -29,6 +29,10 @@ template <typename T> using temporary = typename argument<T>::temporary;
 
 template <typename A, typename B>
 inline constexpr bool same = std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>;
+// A spec may leave an array's bound to its initialiser.
+template <typename A, std::size_t N, typename B> inline constexpr bool same<A[N], B[]> = same<A, B>;
+
+template <typename R, typename... A> R result_of(R (*)(A...));
 
 // T, made to depend on a template parameter, so that a use of it may fail softly.
 template <typename, typename T> struct delay { using type = T; };
@@ -37,6 +41,11 @@ template <typename Z, typename T> using delayed = typename delay<Z, T>::type;
 template <template <typename> class Use, typename = void> inline constexpr bool compiles = false;
 template <template <typename> class Use>
 inline constexpr bool compiles<Use, std::void_t<Use<void>>> = true;
+
+// Whether a condition can be evaluated, and is false.
+template <template <typename> class Condition, typename = void> inline constexpr bool refuted = false;
+template <template <typename> class Condition>
+inline constexpr bool refuted<Condition, std::void_t<Condition<void>>> = !Condition<void>::value;
 
 template <typename T> void take(T) noexcept;
 
@@ -64,7 +73,9 @@ struct predicate {
 struct plain {
   int value;
 };
+inline void function() {}
 template <typename...> struct any_template {};
+template <typename> struct unary_template {};
 template <template <typename...> class C, typename T, typename... Rest> T first_of(C<T, Rest...> *);
 template <typename T> using first_argument = decltype(first_of(make<T *>()));
 

@@ -79,6 +79,7 @@ class Prober:
         candidates = self._candidates(declaration, wide=False)
         # A class's members are checked with each of its samples; for a function, few are enough.
         is_guess = any(len(each) > 1 and not each[0].typical for each in candidates)
+        is_guess |= any(each[0].parameter.pack for each in candidates)  # an empty one shows little
         most = 1 + is_guess if declaration.kind in FUNCTIONS else MAX_SAMPLES
         own = list(likely_samples(candidates, most))
         combined = [

@@ -92,7 +92,8 @@ class Sampler:
             if name.startswith("Unnamed"):
                 return found
         if is_template(parameter):
-            found.append(Binding(parameter, "syclspec_probe::any_template"))
+            name = "any_template" if "..." in parameter.type else "unary_template"
+            found.append(Binding(parameter, f"syclspec_probe::{name}"))
         elif is_type(parameter):
             clause = _about(name, constraints)
             described = [
@@ -141,7 +142,9 @@ class Sampler:
         if re.search(r"\b(u?int\w*|size_t|unsigned|long|short|char)\b", parameter.type):
             return _listed(parameter, entry) or [Binding(parameter, "1")]
         if parameter.type.startswith("auto"):
-            return [Binding(parameter, "1")]
+            return [
+                Binding(parameter, "&syclspec_probe::function" if "*" in parameter.type else "1")
+            ]
         return [Binding(parameter, f"static_cast<{parameter.type}>({n})") for n in range(3)]
 
 
