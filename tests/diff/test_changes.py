@@ -31,6 +31,8 @@ SAME = [
     ("enum class e { a = 1, b };", "enum class e { a = 0x1, b = 2 };"),
     ("template <class T> struct s { T f(T); };", "template <class U> struct s { U f(U); };"),
     ("using t = int;", "typedef int t;"),
+    ("constexpr int n = 4;", "constexpr int n{4};"),
+    ("void f(int a[]);", "void f(int* a);"),
 ]
 COMPATIBLE = [
     ("void f(int a);", "void f(int a, int b = 0);"),
@@ -89,6 +91,26 @@ def test_overloads_come_and_go_by_themselves(tmp_path):
     one, two = "void f(int);", "void f(int); void f(char*);"
     assert declaration_changes(tmp_path / "a", one, two) == [("added", False)]
     assert declaration_changes(tmp_path / "b", two, one) == [("removed", True)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "breaks"),
+    [
+        ("void f(int); void f(int, int);", "void f(int, int b = 0);", False),
+        ("void f(int, int b = 0);", "void f(int); void f(int, int);", False),
+        ("void f(int, int b = 0);", "long f(char*); void f(int, int);", True),
+        ("int f(int); int f(int, int);", "long f(int, int b = 0);", True),
+        ("struct s { int f(); int f() const; };", "struct s { int f(); };", True),
+        ("struct s {};", "struct s { s(const s&) = delete; };", True),
+        ("struct s {};", "struct s { s(char*) = delete; };", False),
+        ("struct s {};", "struct s { virtual void f() = 0; };", True),
+        ("void f();", "void f(); struct s { virtual void g() = 0; };", False),
+    ],
+)
+def test_what_counts_is_whether_programs_still_compile(tmp_path, old, new, breaks):
+    found = declaration_changes(tmp_path, old, new)
+    assert found
+    assert any(breaking for _, breaking in found) == breaks
 
 
 def test_an_inserted_enumerator_moves_only_values_that_were_promised(tmp_path):

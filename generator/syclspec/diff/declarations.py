@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from syclspec.cpp import CLASSES, FUNCTIONS
+from syclspec.cpp import CLASSES, FUNCTIONS, identifiers
 from syclspec.diff.shapes import Shape, Slot
-from syclspec.model import Kind, Qualifier
+from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.model.declarations import UNSPECIFIED
 
 # Whether a program can break when a declaration gains, and when it loses, each qualifier.
@@ -68,7 +69,7 @@ def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[tuple[Shape | None,
 def differences(old: Shape, new: Shape) -> Iterator[Difference]:
     before, after = old.declaration, new.declaration
     if before.kind is not after.kind and not {before.kind, after.kind} <= CLASSES:
-        yield Difference(f"it was a {before.kind} and is a {after.kind}", True)
+        yield Difference(f"its kind was {before.kind} and is {after.kind}", True)
         return
     yield from _slots(old.template_parameters, new.template_parameters, "template parameter")
     yield from _slots(old.parameters, new.parameters, "parameter")
@@ -86,6 +87,39 @@ def differences(old: Shape, new: Shape) -> Iterator[Difference]:
         text = f"it belongs to version {after.since}, not {before.since}"
         yield Difference(text, after.since > before.since)
     yield from _qualifiers(old, new)
+
+
+def calls_still_compile(old: Shape, new: Shape | None, overloads: Sequence[Shape]) -> bool:
+    """Whether some overload serves each call, with and without the default arguments."""
+    # One with the very same parameters is there for other objects, or other template arguments.
+    overloads = [each for each in overloads if each is new or _overload(each) != _overload(old)]
+    slots = old.parameters
+    counts = [n for n in range(len(slots) + 1) if all(slot.default for slot in slots[n:])]
+    calls = (
+        replace(old, parameters=tuple(replace(slot, default=None) for slot in slots[:count]))
+        for count in counts
+    )
+    return old.declaration.kind in FUNCTIONS and all(
+        any(_serves_call(call, slots, each) for each in overloads) for call in calls
+    )
+
+
+def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
+    omitted = zip(
+        slots[len(call.parameters) :], overload.parameters[len(call.parameters) :], strict=False
+    )
+    same_defaults = all(was.default == now.default for was, now in omitted)
+    return same_defaults and not any(found.breaking for found in differences(call, overload))
+
+
+def restricts_its_class(added: Declaration) -> bool:
+    """Whether a new member takes something from the users of a class that had none like it."""
+    is_special = added.kind is Kind.CONSTRUCTOR or added.name == "operator="
+    own_name = added.scope.rpartition("::")[2]
+    is_implicit = is_special and all(own_name in identifiers(p.type) for p in added.parameters)
+    return Qualifier.PURE in added.qualifiers or (
+        is_implicit and Qualifier.DELETED in added.qualifiers
+    )
 
 
 def _overload(shape: Shape) -> tuple[Hashable, ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from syclspec.diff.declarations import differences, pair
+from syclspec.diff.declarations import calls_still_compile, differences, pair, restricts_its_class
 from syclspec.diff.requirements import compare_requirements
 from syclspec.diff.shapes import Shape, shapes
 from syclspec.model import Change, Declaration, Extension, Qualifier, Requirement, Status
@@ -48,8 +48,19 @@ def _changes(old: Extension, new: Extension) -> Iterator[Change]:
     yield from _heading_changes(old, new, partial(change, file=new.file))
     pairs = pair(list(shapes(old)), list(shapes(new)))
     requirements = _by_declaration(old), _by_declaration(new)
+    overloads: dict[object, list[Shape]] = defaultdict(list)
+    for shape in filter(None, (after for _, after in pairs)):
+        overloads[shape.family].append(shape)
+    kept = {after.declaration.id for before, after in pairs if before and after}
     for before, after in pairs:
-        yield from _declaration_changes(before, after, change)
+        for found in _declaration_changes(before, after, change):
+            if before and found.breaking:
+                is_served = calls_still_compile(before, after, overloads[before.family])
+                yield replace(found, breaking=not is_served)
+            elif not before and after and after.declaration.parent in kept:
+                yield replace(found, breaking=restricts_its_class(after.declaration))
+            else:
+                yield found
         if before and after:
             yield from _requirement_changes(before, after, requirements, change)
     added = [after.declaration for before, after in pairs if after and not before]

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from syclspec.cpp import normalize_parameter, normalize_type, template_renames
 from syclspec.model import Declaration, Extension, Kind, Parameter, TemplateParameter
 
+_ONE_IN_BRACES = re.compile(r"\A\{([-\w.:]+)\}\Z")
+_ARRAY = re.compile(r"\A([^()\[]+)\[\w*\]\Z")
 _INTEGER = re.compile(r"([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|[1-9]\d*|0)[uUlLzZ]*")
 
 
@@ -45,13 +47,12 @@ def _shape(declaration: Declaration, parent: Declaration | None, value: str | No
     renames |= {p.name: f"P{i}" for i, p in enumerate(declaration.parameters, 1) if p.name}
 
     def normal(text: str | None) -> str | None:
-        return text and _plain_number(normalize_type(text, renames))
+        return text and _plain_number(_ONE_IN_BRACES.sub(r"\1", normalize_type(text, renames)))
 
     def slot(parameter: Parameter | TemplateParameter) -> Slot:
         types = template_renames(declaration, parent)
-        return Slot(
-            normalize_parameter(parameter.type, types), normal(parameter.default), parameter.pack
-        )
+        decayed = _ARRAY.sub(r"\1*", parameter.type)
+        return Slot(normalize_parameter(decayed, types), normal(parameter.default), parameter.pack)
 
     arguments = declaration.specialization or (parent and parent.specialization)
     return Shape(
