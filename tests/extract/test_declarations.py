@@ -41,6 +41,10 @@ SCOPES = {
         code("template <int Dims> int nd_item<Dims>::ext_acme_f(id<Dims> i) const;"),
         ["sycl::nd_item::ext_acme_f(id<C1>)const"],
     ),
+    "member repeated in its namespace, without its class": (
+        SET + acme("bool any() const;"),
+        SET_IDS,
+    ),
     "core enum with no namespace": (
         code("enum class address_space : /* unspecified */ {\n  ...\n  ext_acme_space\n};"),
         ["sycl::access::address_space::ext_acme_space"],

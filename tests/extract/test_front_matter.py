@@ -42,6 +42,12 @@ def test_a_title_gives_way_to_a_file_name_and_a_macro_that_agree(tmp_path):
     assert spec_in(tmp_path, text, "sycl_ext_acme_old.adoc").extension.name == "sycl_ext_lanes"
 
 
+def test_the_macro_is_the_one_that_is_defined_not_the_first_named(tmp_path):
+    text = spec_text("").replace("An implementation", "Unlike `SYCL_EXT_ACME_OLD`, a compiler")
+    assert "ACME_OLD" in text
+    assert spec_in(tmp_path, text).extension.feature_macro.name == "SYCL_EXT_ACME_LANES"
+
+
 def test_macro_dependencies_and_summary(tmp_path):
     needs = "It needs link:../a/sycl_ext_acme_base.asciidoc[this] and `sycl_khr_wide`."
     text = spec_text("", versions=(1, 2)).replace("revision 9.", f"revision 9.\n{needs}")

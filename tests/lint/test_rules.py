@@ -164,6 +164,12 @@ FAULTS = [
     ("cpp-invalid", SOUND.replace("}\n", "}\n} // extra\n"), "extra"),
     ("cpp-invalid", SOUND.replace("dev);", "dev, int dev);"), "lane_count"),
     ("cpp-invalid", SOUND.replace("(const", "(int n = 1, const"), "lane_count"),
+    ("cpp-invalid", SOUND.replace("dev);", "dev) const;"), "lane_count"),
+    (
+        "cpp-invalid",
+        SOUND.replace(FUNCTION, f"// Ways.\nenum e {{ a,\n b, a }};\n{FUNCTION}"),
+        "b, a",
+    ),
     ("cpp-unread", SOUND.replace(FUNCTION, FUNCTION + "\nlane_total(int dev);"), "lane_total"),
     ("namespace-comment", SOUND.replace("}\n", "} // namespace sycl::ext::other\n"), "other"),
     ("synopsis-mismatch", meter(READ.replace(" noexcept", "")), "|`int read"),

@@ -12,6 +12,7 @@ from syclspec.model.extensions import Dependency, FeatureMacro, Status
 
 _EXTENSION = re.compile(r"\bsycl_(?:ext|khr)_[a-z0-9_]*[a-z0-9]", re.IGNORECASE)
 _MACRO = re.compile(r"\bSYCL_[A-Z0-9]+_\w*[A-Za-z0-9]")
+_DEFINED = re.compile(rf"\b(?:pre)?defines? the (?:feature.test )?macro\W+({_MACRO.pattern})")
 _MACRO_HEADING = re.compile(r"feature[- ]?test|\bextension macro|^macros?$", re.IGNORECASE)
 _DEFINES_MACRO = re.compile(r"predefine|feature[- ]test macro|defines? the macro", re.IGNORECASE)
 _STATUS_WORDING = {
@@ -75,12 +76,15 @@ def read_macro(document: Document) -> tuple[FeatureMacro | None, tuple[Version, 
         ]
         if not found:
             continue
-        name, line = next((each for each in found if _EXTENSION.match(each[0])), found[0])
+        text = unescaped(" ".join(line.text for line in _lines(blocks)))
+        defined = set(_DEFINED.findall(text)[:1])  # the passage may mention others before it
+        name, line = min(
+            found, key=lambda each: (each[0] not in defined, not _EXTENSION.match(each[0]))
+        )
         versions = _versions(blocks)
         numbers = [re.fullmatch(r"(\d{1,9})L?", version.value) for version in versions]
         values = tuple(int(number[1]) for number in numbers if number)
         if not versions:
-            text = " ".join(line.text for line in _lines(blocks))
             stated = re.search(rf"{name}\b[^.]{{0,60}}?\b(?:to|as|value|of) `?(\d{{1,9}})\b", text)
             values = (int(stated[1]),) if stated else ()
         return FeatureMacro(name=name, values=values, line=line), versions

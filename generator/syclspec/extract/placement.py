@@ -53,13 +53,21 @@ class Placer:
                 self.enter(snippet, entity, "", "code")
             elif scope := self.errata.scope_of(declaration.name, entity):
                 self.enter(snippet, entity, scope, "erratum")
-            elif entity.namespace and not entity.qualifier:
+            elif entity.namespace and not (entity.qualifier or self._is_member(snippet, entity)):
                 self.enter(snippet, entity, "::".join(absolute(entity.namespace)), "code")
             elif core and not entity.qualifier and entity.members:
                 self.enter(snippet, entity, core.rpartition("::")[0], "code")
             else:
                 bare.append(entity)
         return bare
+
+    def _is_member(self, snippet: Snippet, entity: Entity) -> bool:
+        """Whether this repeats a class's `const` member, with the namespace but not the class."""
+        declaration = entity.declaration
+        return Qualifier.CONST in declaration.qualifiers and any(
+            record.declaration.kind is Kind.METHOD
+            for record in self.registry.alike(declaration, snippet.position)
+        )
 
     def place_bare(self, pending: list[tuple[Snippet, Entity]]) -> None:
         """Classes, then exact repetitions, and last those that only resemble a declaration."""
@@ -202,6 +210,9 @@ class Placer:
         depth = parent is not None
         parent = parent or self.registry.find_type(scope)
         owner = self._owner(scope, parent, entity.declaration)
+        is_namespace = bool(entity.namespace) and scope == "::".join(absolute(entity.namespace))
+        if owner == "another" and is_namespace and not is_core_type(scope):
+            owner = None
         if parent:
             entity.declaration = _in_the_names_of(parent.declaration, entity.declaration)
         outer = outer or entity.declaration.scope_template_parameters

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from syclspec.asciidoc import Code, Line
 from syclspec.lint.rule import Fault, Place, error, fixable, warning
 from syclspec.lint.unit import Unit
-from syclspec.model import Declaration, Finding
+from syclspec.model import Declaration, Finding, Kind, Qualifier
 
 COMPILE_RULES = ("synopsis-compile", "example-compile")
 _BRACE = re.compile(r"(?:\bnamespace\s++([\w:]++)\s*+)?\{|\}")
@@ -18,8 +18,8 @@ def cpp_invalid(unit: Unit) -> Iterator[Finding | Fault]:
     """A declaration is not valid C++.
 
     Examples are a bracket with no partner, the dots of a pack after its name, a reference to a
-    reference, and two parameters of one name. The customs of specs, such as `/* unspecified */` and
-    `...`, are allowed. `--compile` finds much more.
+    reference, and two parameters or enumerators of one name. The customs of specs, such as
+    `/* unspecified */` and `...`, are allowed. `--compile` finds much more.
     """
     invalid = list(_with_rule(unit.extension.findings, "cpp-invalid"))
     yield from invalid
@@ -39,6 +39,28 @@ def cpp_invalid(unit: Unit) -> Iterator[Finding | Fault]:
         )
     for declaration in unit.extension.declarations:
         yield from _parameter_faults(declaration)
+        yield from _member_faults(unit, declaration)
+
+
+def _member_faults(unit: Unit, declaration: Declaration) -> Iterator[Fault]:
+    name, subject = declaration.name, declaration.id.partition("/")[2]
+    is_free = declaration.kind is Kind.FUNCTION and declaration.scope_source == "code"
+    if is_free and Qualifier.CONST in declaration.qualifiers:
+        message = f"`{name}` is `const`, but it is not a member function."
+        yield Fault(
+            declaration, message, "Remove `const`, or move it into its class.", subject, name
+        )
+    parent = unit.by_id.get(declaration.parent or "")
+    if declaration.kind not in {Kind.ENUMERATOR, Kind.FIELD} or not parent or parent.restatements:
+        return
+    for again in declaration.restatements:
+        between = (
+            unit.source_line(again.file, n).strip() for n in range(declaration.line, again.line)
+        )
+        is_alongside = again.scope_source == "code" and again.file == declaration.file
+        if is_alongside and not any(line.startswith(("#", "}", "----")) for line in between):
+            message = f"`{parent.name}` declares `{name}` twice."
+            yield Fault(again, message, "Rename or remove one of them.", subject, name)
 
 
 def _parameter_faults(declaration: Declaration) -> Iterator[Fault]:
