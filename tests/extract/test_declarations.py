@@ -45,6 +45,20 @@ SCOPES = {
         SET + acme("bool any() const;"),
         SET_IDS,
     ),
+    "added to a class, with a shortcut in another": (
+        "This is added to `handler`:\n"
+        + code("void ext_acme_f();")
+        + "This shortcut is added to `queue`:\n"
+        + code("event ext_acme_f();"),
+        ["sycl::handler::ext_acme_f()", "sycl::queue::ext_acme_f()"],
+    ),
+    "descriptor below its template head": (
+        table(
+            "|Descriptor |Return type",
+            "|`template <int N>` +\n`ext::acme::info::device::extent<N>`\n|`id<N>`",
+        ),
+        ["A::info::device::extent"],
+    ),
     "core enum with no namespace": (
         code("enum class address_space : /* unspecified */ {\n  ...\n  ext_acme_space\n};"),
         ["sycl::access::address_space::ext_acme_space"],

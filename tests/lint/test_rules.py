@@ -167,7 +167,7 @@ FAULTS = [
     ("cpp-invalid", SOUND.replace("dev);", "dev) const;"), "lane_count"),
     (
         "cpp-invalid",
-        SOUND.replace(FUNCTION, f"// Ways.\nenum e {{ a,\n b, a }};\n{FUNCTION}"),
+        SOUND.replace(FUNCTION, "enum e { a,\n b, a };"),
         "b, a",
     ),
     ("cpp-unread", SOUND.replace(FUNCTION, FUNCTION + "\nlane_total(int dev);"), "lane_total"),

@@ -69,7 +69,11 @@ def _code_spans(entry: Entry) -> list[str]:
     parts = entry.text.split("`")
     if len(parts) == 1:
         return parts if parts[0] else []
-    return [] if parts[0].strip() else [part.strip() for part in parts[1::2] if part.strip()]
+    spans = [] if parts[0].strip() else [part.strip() for part in parts[1::2] if part.strip()]
+    # A template's head often has a line, and so backticks, of its own.
+    if spans[1:] and spans[0].startswith("template") and spans[0].endswith(">"):
+        spans[:2] = [" ".join(spans[:2])]
+    return spans
 
 
 def inline_code(entry: Entry) -> tuple[Line, ...]:

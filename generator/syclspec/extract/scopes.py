@@ -22,7 +22,8 @@ from syclspec.model.declarations import Declaration, Kind, Qualifier
 
 _TYPE = r"`?(?P<{}>(?:\w+::)*[\w-]+)(?:<[^`<>]*>)?`?"
 _CLASS_MENTION = re.compile(
-    rf"\b(?:functions?|methods?|members?|constructors?) (?:\w+ ){{0,3}}?(?:of|to|for|in|on) "
+    r"\b(?:(?:functions?|methods?|members?|constructors?|shortcuts?) "
+    r"(?:\w+ ){0,3}?(?:of|to|for|in|on)|added to) "
     rf"(?:the |a )?(?:new |SYCL |existing )?(?:class )?{_TYPE.format('of')}"
     rf"|(?<![\w:-]){_TYPE.format('before')} (?:class|struct|member|method|constructor|interface)"
     rf"|\b(?:class|struct)(?: template)? {_TYPE.format('after')}",
@@ -33,7 +34,9 @@ _ALL_MEMBERS = re.compile(
     rf" of (?:the )?(?:class )?{_TYPE.format('of')}"
 )
 _QUOTED_CLASS = re.compile(r"`((?:\w+::)*[a-z]\w*)` (?:class|struct)\b[^.`]*[.:]\Z")
-_MEMBER = re.compile(r"(?<!non-)(?<!non )\b(members?|methods?|constructors?)\b", re.IGNORECASE)
+_MEMBER = re.compile(
+    r"(?<!non-)(?<!non )\b(members?|methods?|constructors?|shortcuts?)\b", re.IGNORECASE
+)
 _ADDS = re.compile(r"\b(adds?|added|new|gains?|extend\w*)\b", re.IGNORECASE)
 _NESTED = re.compile(r"\b(nested|inner|member (type|class|struct))", re.IGNORECASE)
 _FREE = re.compile(
