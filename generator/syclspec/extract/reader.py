@@ -1,7 +1,10 @@
 """The steps from a file to a `Spec`."""
 
+import gc
 import re
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +35,19 @@ from syclspec.model.extensions import Example, Extension, Status
 _LONE_NAME = re.compile(r"\s*(\w+::)+\w+;?\s*\Z")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Full collections walk the whole growing tree, which makes a long spec dearer by the line."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_spec(path: Path, config: Config | None = None) -> Spec:
     """Read one spec. A file that cannot be read, or is no spec, is a `SyclspecError`."""
     config = config or Config()
