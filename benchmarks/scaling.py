@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.harness import Figure, corpus_specs, main
+
+ROUNDS = 7
 
 # Times the reading alone: with Python's start-up in both, any ratio would look good.
 READ = """
@@ -58,21 +61,25 @@ _Returns:_ Whether the set has them all.
 
 
 def read(path, specs, declarations=None):
-    """The least CPU time of three fresh processes, each kept to one core."""
-    times = []
-    for _ in range(3):
-        run = subprocess.run(
-            [sys.executable, "-c", READ, path],
-            check=True,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
-        )
-        seconds, read_specs, read_declarations = run.stdout.split()
-        if int(read_specs) != specs or declarations not in (None, int(read_declarations)):
-            raise RuntimeError(f"{path} gave {read_specs} specs, {read_declarations} declarations")
-        times.append(float(seconds))
-    return min(times)
+    """The CPU time of a fresh process that is kept to one core."""
+    run = subprocess.run(
+        [sys.executable, "-c", READ, path],
+        check=True,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+    )
+    seconds, read_specs, read_declarations = run.stdout.split()
+    if int(read_specs) != specs or declarations not in (None, int(read_declarations)):
+        raise RuntimeError(f"{path} gave {read_specs} specs, {read_declarations} declarations")
+    return float(seconds)
+
+
+def growth(name, large, small):
+    """Each pair is timed in turns, so that both meet the same load."""
+    ratios = [read(*large) / read(*small) for _ in range(ROUNDS)]
+    spread = f"{min(ratios):.1f} to {max(ratios):.1f} in {ROUNDS} rounds"
+    return Figure(name, statistics.median(ratios), at_most=12, detail=spread)
 
 
 def peak_megabytes(*arguments):
@@ -87,22 +94,19 @@ def peak_megabytes(*arguments):
 
 def figures():
     with tempfile.TemporaryDirectory() as folder:
-        times = []
-        for count in (500, 5000):
+        jobs = []
+        for count in (5000, 500):
             path = Path(folder, f"sycl_ext_acme_{count}.adoc")
             path.write_text(made_up_spec(count))
-            times.append(read(path, 1, count))
-        detail = f"{times[1]:.2f} s against {times[0]:.2f} s"
-        yield Figure("read 5,000 declarations / 500", times[1] / times[0], 12, detail=detail)
+            jobs.append((path, 1, count))
+        yield growth("read 5,000 declarations / 500", *jobs)
 
         specs = corpus_specs()
         count = len(list(specs.rglob("sycl_*")))
         copies = Path(folder, "copies")
         for copy in range(10):
             shutil.copytree(specs, copies / str(copy))
-        one, ten = read(specs, count), read(copies, 10 * count)
-        detail = f"{ten:.2f} s against {one:.2f} s"
-        yield Figure(f"read {10 * count} specs / {count}", ten / one, 12, detail=detail)
+        yield growth(f"read {10 * count} specs / {count}", (copies, 10 * count), (specs, count))
         megabytes = peak_megabytes("model", copies, "--format", "json")
         yield Figure(f"model of {10 * count} specs, peak MB", megabytes, 500)
 
