@@ -11,20 +11,27 @@ FUNCTIONS = frozenset(
 )
 CLASSES = frozenset({Kind.CLASS, Kind.INFO_DESCRIPTOR, Kind.PROPERTY})
 ENDINGS = {Qualifier.DELETED: "= delete", Qualifier.DEFAULTED: "= default", Qualifier.PURE: "= 0"}
-LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
+_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
 TRAILING = ("const", "volatile", "&", "&&", "noexcept")
 
 
 def format_signature(declaration: Declaration) -> str:
     """`template <typename T> void fill(T* data, size_t count = 1) const`, with no scope."""
-    qualifiers = declaration.qualifiers
     words = []
     if declaration.template_parameters is not None:
         words.append(f"template <{_template_parameters(declaration.template_parameters)}>")
-    words += ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers)
-    words += [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in qualifiers]
-    words += [word for word in LEADING if word in qualifiers]
-    return " ".join([*words, _core(declaration)])
+    return " ".join([*words, *specifiers(declaration), _core(declaration)])
+
+
+def attributes(declaration: Declaration) -> list[str]:
+    return [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in declaration.qualifiers]
+
+
+def specifiers(declaration: Declaration) -> list[str]:
+    """What stands between the template head and the type."""
+    qualifiers = declaration.qualifiers
+    linkage = ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers)
+    return linkage + attributes(declaration) + [word for word in _LEADING if word in qualifiers]
 
 
 def _core(declaration: Declaration) -> str:

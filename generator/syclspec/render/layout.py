@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
-from syclspec.cpp.signatures import ENDINGS, LEADING, TRAILING
+from syclspec.cpp.signatures import ENDINGS, TRAILING, attributes, specifiers
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render import dpcpp
@@ -100,7 +100,7 @@ def template_head(parameters: Sequence[TemplateParameter] | None, width: int = W
 def _simple(declaration: Declaration, width: int) -> list[str]:
     """A declaration that has no body."""
     kind, name, value = declaration.kind, _name(declaration), declaration.value
-    attribute = "".join(f" {each}" for each in _attributes(declaration))
+    attribute = "".join(f" {each}" for each in attributes(declaration))
     if kind in FUNCTIONS:
         return _function(declaration, width)
     if kind in CLASSES:
@@ -115,9 +115,9 @@ def _simple(declaration: Declaration, width: int) -> list[str]:
         return [f"#ifndef {name}", definition, "#endif"]
     if kind is Kind.ALIAS:
         return _assignment(f"using {name}{attribute}", declaration.type or "", width)
-    left = " ".join([*_specifiers(declaration), declare(declaration.type or "auto", name)])
+    left = " ".join([*specifiers(declaration), declare(declaration.type or "auto", name)])
     if value is None:
-        is_defined_elsewhere = kind is Kind.VARIABLE and not _specifiers(declaration)
+        is_defined_elsewhere = kind is Kind.VARIABLE and not specifiers(declaration)
         return [f"{'extern ' * is_defined_elsewhere}{left};"]
     return [f"{left}{value};"] if value.startswith("{") else _assignment(left, value, width)
 
@@ -135,17 +135,9 @@ def _assignment(left: str, right: str, width: int) -> list[str]:
     ]
 
 
-def _attributes(declaration: Declaration) -> list[str]:
-    return [f"[[{word}]]" for word in ("deprecated", "nodiscard") if word in declaration.qualifiers]
-
-
-def _specifiers(declaration: Declaration) -> list[str]:
-    return _attributes(declaration) + [word for word in LEADING if word in declaration.qualifiers]
-
-
 def _function(declaration: Declaration, width: int) -> list[str]:
     qualifiers, result = declaration.qualifiers, declaration.type
-    before = ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers) + _specifiers(declaration)
+    before = specifiers(declaration)
     after = [word for word in TRAILING if word in qualifiers]
     name = _name(declaration)
     if is_conversion(declaration):
@@ -199,7 +191,7 @@ def _class_key(declaration: Declaration) -> str:
 def _class_head(node: Node) -> list[str]:
     declaration = node.declaration
     key = _class_key(declaration)
-    attribute = "".join(f" {each}" for each in _attributes(declaration))
+    attribute = "".join(f" {each}" for each in attributes(declaration))
     access = "public " * (key == "class")
     bases = ", ".join(
         base if base.startswith(("public ", "protected ", "private ")) else access + base
@@ -217,7 +209,7 @@ def _class_head(node: Node) -> list[str]:
 
 def _enum_head(declaration: Declaration) -> str:
     key = "enum class" if Qualifier.SCOPED in declaration.qualifiers else "enum"
-    attribute = "".join(f" {each}" for each in _attributes(declaration))
+    attribute = "".join(f" {each}" for each in attributes(declaration))
     base = declaration.type
     tail = " /* : unspecified */" if base == UNSPECIFIED else f" : {base}" * bool(base)
     return f"{key}{attribute} {declaration.name}{tail}"
