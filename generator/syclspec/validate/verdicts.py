@@ -8,6 +8,7 @@ from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, split_template,
 from syclspec.model import Declaration, Outcome
 from syclspec.render.probes import Binding, Prober
 from syclspec.render.probes.samples import is_type
+from syclspec.toolchain.clang import Diagnostic
 from syclspec.validate.cursors import tidy
 from syclspec.validate.prose import Prose
 from syclspec.validate.trials import State, Trial, Trials
@@ -236,16 +237,23 @@ def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
         is_bare = any(strip_qualifiers(type_).rstrip("*") in names for type_ in types)
         return "could not match" in reason and not is_bare
 
-    reasons = [note.message for note in error.notes if note.message.startswith("candidate")]
-    return all(map(is_firm, reasons or [error.message]))
+    return all(map(is_firm, _refusals(error)))
+
+
+def _candidates(error: Diagnostic) -> list[Diagnostic]:
+    return [note for note in error.notes if note.message.startswith("candidate")]
+
+
+def _refusals(error: Diagnostic) -> list[str]:
+    """Why each candidate of a call was refused, else the error's own words."""
+    return [note.message for note in _candidates(error)] or [error.message]
 
 
 def _takes_too_few(trial: Trial) -> bool:
     """Whether every candidate was refused for the number of the arguments alone."""
     if trial.check != "call" or not trial.error:
         return False
-    notes = [note.message for note in trial.error.notes if note.message.startswith("candidate")]
-    return all(map(_WRONG_COUNT.search, notes or [trial.error.message]))
+    return all(map(_WRONG_COUNT.search, _refusals(trial.error)))
 
 
 def _may_become(type_: str, names: Container[str], target: str) -> bool:
@@ -275,7 +283,7 @@ def _complaint(trial: Trial) -> str:
 def _reason(trial: Trial) -> str:
     """The compiler's reason; for a call, why the nearest candidate was refused."""
     assert trial.error
-    notes = [note for note in trial.error.notes if note.message.startswith("candidate")]
+    notes = _candidates(trial.error)
     if not notes or "ambiguous" in trial.error.message:
         return tidy(trial.error.message)
     nearest = next((note for note in notes if (note.file, note.line) in trial.places[:1]), notes[0])
