@@ -53,14 +53,7 @@ def _changes(old: Extension, new: Extension) -> Iterator[Change]:
         overloads[shape.family].append(shape)
     kept = {after.declaration.id for before, after in pairs if before and after}
     for before, after in pairs:
-        for found in _declaration_changes(before, after, change):
-            if before and found.breaking:
-                is_served = calls_still_compile(before, after, overloads[before.family])
-                yield replace(found, breaking=not is_served)
-            elif not before and after and after.declaration.parent in kept:
-                yield replace(found, breaking=restricts_its_class(after.declaration))
-            else:
-                yield found
+        yield from _declaration_changes(before, after, overloads, kept, change)
         if before and after:
             yield from _requirement_changes(before, after, requirements, change)
     added = [after.declaration for before, after in pairs if after and not before]
@@ -120,8 +113,17 @@ def _top(extension: Extension) -> int:
 
 
 def _declaration_changes(
-    before: Shape | None, after: Shape | None, change: _Make
+    before: Shape | None,
+    after: Shape | None,
+    overloads: dict[object, list[Shape]],
+    kept: set[str],
+    change: _Make,
 ) -> Iterator[Change]:
+    """`overloads` has the new revision's shapes by family, and `kept` the ids in both."""
+
+    def loses_calls(old: Shape) -> bool:
+        return not calls_still_compile(old, after, overloads[old.family])
+
     def about(declaration: Declaration, kind: str, remark: str, breaking: bool) -> Change:
         return change(
             subject=declaration.qualified_name,
@@ -136,14 +138,16 @@ def _declaration_changes(
     if before and after:
         if found := list(differences(before, after)):
             remark = ": " + "; ".join(difference.text for difference in found)
-            yield about(after.declaration, "changed", remark, any(d.breaking for d in found))
+            breaking = any(each.breaking for each in found) and loses_calls(before)
+            yield about(after.declaration, "changed", remark, breaking)
     elif before:
         usable = Qualifier.DELETED not in before.declaration.qualifiers
-        yield about(before.declaration, "removed", " is gone", usable)
+        yield about(before.declaration, "removed", " is gone", usable and loses_calls(before))
     elif after:
         since = after.declaration.since
         remark = f" is new in version {since}" if since > 1 else " is new"
-        yield about(after.declaration, "added", remark, False)
+        breaking = after.declaration.parent in kept and restricts_its_class(after.declaration)
+        yield about(after.declaration, "added", remark, breaking)
 
 
 def _by_declaration(extension: Extension) -> _Requirements:

@@ -43,14 +43,13 @@ def shapes(extension: Extension) -> Iterator[Shape]:
 
 
 def _shape(declaration: Declaration, parent: Declaration | None, value: str | None) -> Shape:
-    renames = template_renames(declaration, parent)
-    renames |= {p.name: f"P{i}" for i, p in enumerate(declaration.parameters, 1) if p.name}
+    types = template_renames(declaration, parent)
+    renames = types | {p.name: f"P{i}" for i, p in enumerate(declaration.parameters, 1) if p.name}
 
     def normal(text: str | None) -> str | None:
         return text and _plain_number(_ONE_IN_BRACES.sub(r"\1", normalize_type(text, renames)))
 
     def slot(parameter: Parameter | TemplateParameter) -> Slot:
-        types = template_renames(declaration, parent)
         decayed = _ARRAY.sub(r"\1*", parameter.type)
         return Slot(normalize_parameter(decayed, types), normal(parameter.default), parameter.pack)
 
