@@ -14,11 +14,11 @@ from syclspec.cpp import with_names_replaced
 from syclspec.files import write_atomically
 from syclspec.generate.headers import header_files, header_path, shadow_macro
 from syclspec.generate.templating import make_environment
+from syclspec.implementations.implementation import find_implementation
 from syclspec.lint.compile import compile_findings
 from syclspec.model import Kind, Outcome
 from syclspec.render.shadow import STAND_INS, shadow_namespace
 from syclspec.toolchain import clang, host
-from syclspec.toolchain.implementation import find_implementation
 from syclspec.validate import validate
 
 STRICT = ("-Wall", "-Wextra", "-Werror")

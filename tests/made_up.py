@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import syclspec
 from support import source_block, write_spec
 from syclspec.config import Config
-from syclspec.toolchain.implementation import find_implementation
+from syclspec.implementations.implementation import find_implementation
 from syclspec.validate import validate
 
 CORE = """

@@ -1,7 +1,7 @@
 """Known failures: one file and one mechanism for `lint`, `validate` and `conform`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from syclspec.documents import read_json, to_json
 from syclspec.files import write_atomically
-from syclspec.model import DeviceInfo, LintReport, Outcome, Result, Run
+from syclspec.model import DeviceInfo, Extension, Finding, LintReport, Outcome, Result, Run
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -157,3 +157,10 @@ def _with_parents(result_id: str) -> Iterator[str]:
 
 def _first_line(message: str) -> str:
     return message.strip().partition("\n")[0]
+
+
+def lost_api(extensions: Iterable[Extension], baseline: Baseline | None) -> tuple[Finding, ...]:
+    """Where these specs lost API in reading, less what the baseline knows."""
+    known = {entry.id for entry in baseline.findings} if baseline else set()
+    findings = (finding for extension in extensions for finding in extension.findings)
+    return tuple(finding for finding in findings if finding.loses_api and finding.id not in known)

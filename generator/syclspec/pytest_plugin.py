@@ -26,7 +26,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makeitem(collector: pytest.Collector) -> None:
     if "syclspec.testing" in sys.modules:
-        from syclspec.conformance import hooks
+        from syclspec.conformance.plugin import hooks
 
         hooks.install(collector.config)
 

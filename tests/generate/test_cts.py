@@ -6,8 +6,8 @@ import pytest
 
 import syclspec
 from support import source_block, write_spec
+from syclspec.implementations.implementation import find_implementation
 from syclspec.toolchain.host import BuildError, build_program
-from syclspec.toolchain.implementation import find_implementation
 
 COMMON = """
 #include <iostream>

@@ -11,9 +11,9 @@ import syclspec
 from support import REPOSITORY, source_block, write_spec
 from syclspec.generate.headers import header_path
 from syclspec.generate.headers.comments import doxygen
+from syclspec.implementations.dpcpp.cpu_driver import driver_environment
 from syclspec.model import Outcome
 from syclspec.toolchain import clang
-from syclspec.toolchain.cpu_driver import driver_environment
 from syclspec.toolchain.host import build_program
 from syclspec.validate import validate
 

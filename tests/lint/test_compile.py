@@ -8,8 +8,8 @@ import pytest
 import syclspec
 from support import run_syclspec, source_block, write_spec
 from syclspec.config import Config
+from syclspec.implementations.implementation import find_implementation
 from syclspec.lint.compile import compile_findings
-from syclspec.toolchain.implementation import find_implementation
 
 SYNOPSIS = source_block("""
 namespace sycl {

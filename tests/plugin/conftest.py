@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import run_syclspec, source_block, write_spec
-from syclspec.toolchain.devices import find_devices
+from syclspec.implementations.devices import find_devices
 
 # A real extension that has no bundled suite, in as few words as the tests need.
 INTERFACE = "\n'''\n".join(

@@ -4,7 +4,7 @@ import syclspec
 from support import source_block, write_spec
 from syclspec.config import Config
 from syclspec.conformance import ConformOptions, conform
-from syclspec.toolchain.implementation import find_implementation
+from syclspec.implementations.implementation import find_implementation
 
 THROWS = "\n_Throws:_ `errc::invalid` if the device does not have `aspect::{}`.\n"
 # Each descriptor's clauses, what its query does, and the outcome. The CPU is no GPU.

@@ -9,7 +9,7 @@ import pytest
 OPEN_THE_CPU = """
 import sys
 sys.prefix = sys.argv[1]
-from syclspec.toolchain.cpu_driver import enable_cpu_driver
+from syclspec.implementations.dpcpp.cpu_driver import enable_cpu_driver
 enable_cpu_driver()
 import dpctl
 devices = dpctl.get_devices("opencl", "cpu")

@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 
 import syclspec
 from support import source_block, write_spec
-from syclspec.conformance.arguments import encode, parse_parameters
-from syclspec.conformance.batches import Batches
-from syclspec.conformance.coverage import Claim, Coverage
-from syclspec.conformance.spirv import reachable_instructions
+from syclspec.conformance.building.arguments import encode, parse_parameters
+from syclspec.conformance.building.batches import Batches
+from syclspec.conformance.building.spirv import reachable_instructions
+from syclspec.conformance.plugin.coverage import Claim, Coverage
+from syclspec.conformance.running.trace import read_trace
 from syclspec.conformance.timings import compared
-from syclspec.conformance.trace import read_trace
 from syclspec.conformance.verdicts import DoesNotBuild, Mismatch
+from syclspec.implementations.devices import choose_devices
+from syclspec.implementations.dpcpp.cpu_driver import driver_environment
 from syclspec.model import DeviceInfo, Timing
 from syclspec.testing import expect
 from syclspec.toolchain.cache import digest
-from syclspec.toolchain.cpu_driver import driver_environment
-from syclspec.toolchain.devices import choose_devices
 
 MEMBERS = {
     "void set()": "_Effects:_ a",

@@ -1,9 +1,9 @@
 """The table of DPC++'s names is what the installed DPC++ declares."""
 
 from syclspec.config import Config
-from syclspec.render.dpcpp import shipped_functions, shipped_names
+from syclspec.implementations.dpcpp.declarations import shipped_functions, shipped_names
+from syclspec.implementations.implementation import find_implementation
 from syclspec.toolchain.clang import parse
-from syclspec.toolchain.implementation import find_implementation
 
 INSTALLED_MAJOR = 9
 

@@ -9,10 +9,10 @@ import pytest
 from made_up import write_implementation
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import find_implementation
 from syclspec.toolchain import clang, clang_setup
 from syclspec.toolchain.clang import parse, precompile
 from syclspec.toolchain.clang_snippets import compile_snippets
-from syclspec.toolchain.implementation import find_implementation
 
 
 @pytest.fixture

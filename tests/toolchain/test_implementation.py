@@ -5,8 +5,8 @@ import pytest
 from made_up import write_implementation
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import find_implementation
 from syclspec.toolchain.clang import parse
-from syclspec.toolchain.implementation import find_implementation
 
 VERSION = """#define __SYCL_COMPILER_VERSION 20250102
 #define __LIBSYCL_MAJOR_VERSION 8

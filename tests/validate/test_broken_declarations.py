@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 import syclspec
 from made_up import write_implementation
 from support import source_block, write_spec
+from syclspec.checks.text import Unwritable, checked
 from syclspec.config import Config
+from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Parameter, TemplateParameter
-from syclspec.render.probes.text import Unwritable, checked
-from syclspec.toolchain.implementation import find_implementation
 from syclspec.validate import validate
 
 TEXTS = [

@@ -11,10 +11,10 @@ import pytest
 
 import syclspec
 from support import REPOSITORY
+from syclspec.checks import PRELUDE, Prober
 from syclspec.config import Config
-from syclspec.render.probes import PRELUDE, Prober
+from syclspec.implementations.implementation import find_implementation
 from syclspec.toolchain.clang import parse
-from syclspec.toolchain.implementation import find_implementation
 
 # Each was read against the header; docs/findings.md explains them.
 TRUE_FAILURES = {

@@ -6,7 +6,7 @@ import pytest
 
 import syclspec
 from support import source_block, write_spec
-from syclspec.toolchain.implementation import find_implementation
+from syclspec.implementations.implementation import find_implementation
 from syclspec.validate.header_index import HeaderIndex
 
 INTERFACE = "namespace sycl::ext::acme {\ntemplate <typename Lane> int width(Lane lane);\n}"

@@ -7,9 +7,9 @@ from syclspec.api.checking import Policy, conclude, prepare
 from syclspec.api.loading import Paths, StrPath
 from syclspec.config import Config
 from syclspec.conformance import ConformOptions, conform
+from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Run
 from syclspec.progress import Progress, silent
-from syclspec.toolchain.implementation import find_implementation
 
 
 def conform_specs(

@@ -8,17 +8,17 @@ from typing import Literal, TypeVar
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
-from syclspec.model import DeviceInfo, Diagnosis, Observation
-from syclspec.toolchain import devices_runtime
-from syclspec.toolchain.cache import cache_root, cannot_write
-from syclspec.toolchain.clang_setup import cindex
-from syclspec.toolchain.compiler import find_compiler
-from syclspec.toolchain.devices import DpctlImportError, find_devices
-from syclspec.toolchain.implementation import (
+from syclspec.implementations.devices import DpctlImportError, find_devices
+from syclspec.implementations.dpcpp import runtime_versions
+from syclspec.implementations.implementation import (
     INSTALL_DEVICE_EXTRA,
     Implementation,
     find_implementation,
 )
+from syclspec.model import DeviceInfo, Diagnosis, Observation
+from syclspec.toolchain.cache import cache_root, cannot_write
+from syclspec.toolchain.clang_setup import cindex
+from syclspec.toolchain.compiler import find_compiler
 
 _Found = TypeVar("_Found")
 
@@ -50,8 +50,8 @@ def diagnose(config: Config | None = None, *, kernels: bool = False) -> Diagnosi
     look("compiler", lambda: find_compiler(config.cxx), lambda c: f"{c.version} at {c.path}")
     implementation = look("implementation", lambda: find_implementation(config), _describe)
     if implementation:
-        look("runtime", lambda: devices_runtime.check_headers_runtime(implementation))
-    look("runtime", devices_runtime.check_releases, None, "warning")
+        look("runtime", lambda: runtime_versions.check_headers_runtime(implementation))
+    look("runtime", runtime_versions.check_releases, None, "warning")
     look("libclang", cindex, lambda _: "loads")
     look("pytest", _test_packages)
     look("cache", _writable_cache)
@@ -90,8 +90,8 @@ def _device(device: DeviceInfo, implementation: Implementation | None) -> str:
     description = f"{device.filter}  {device.name}, driver {device.driver}"
     if not implementation:
         return description
-    from syclspec.conformance.builds import Builder  # these need NumPy
-    from syclspec.conformance.lab import Lab
+    from syclspec.conformance.building.builds import Builder  # these need NumPy
+    from syclspec.conformance.running.runners import Lab
 
     lab = Lab(Builder(implementation, {}))
     try:

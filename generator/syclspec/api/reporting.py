@@ -79,7 +79,7 @@ def exit_status(report: Report | Diagnosis) -> int:
     """0 if nothing is wrong, 1 if something is, and 2 if part of the job could not be done."""
     if isinstance(report, Diagnosis):
         return 2 if any(check.status == "error" for check in report.checks) else 0
-    if report.unreadable:
+    if report.unreadable or (not isinstance(report, Model) and report.incomplete):
         return 2
     match report:
         case LintReport():

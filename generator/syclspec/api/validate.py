@@ -3,9 +3,9 @@
 from syclspec.api.checking import Policy, conclude, prepare
 from syclspec.api.loading import Paths
 from syclspec.config import Config
+from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Run
 from syclspec.progress import Progress, silent
-from syclspec.toolchain.implementation import find_implementation
 from syclspec.validate import validate
 
 

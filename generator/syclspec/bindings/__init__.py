@@ -8,7 +8,7 @@ from syclspec.bindings.building import configure
 from syclspec.bindings.calls import Call, Object
 from syclspec.bindings.exceptions import NotAvailableError, SyclError
 from syclspec.bindings.library import Library
-from syclspec.toolchain.cpu_driver import enable_cpu_driver
+from syclspec.implementations.dpcpp.cpu_driver import enable_cpu_driver
 
 __all__ = ["Call", "Library", "NotAvailableError", "Object", "SyclError", "configure"]
 

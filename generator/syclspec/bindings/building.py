@@ -10,8 +10,8 @@ from pathlib import Path
 from syclspec import bundled
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import Implementation, find_implementation
 from syclspec.toolchain.host import build_library
-from syclspec.toolchain.implementation import Implementation, find_implementation
 
 _MAX_HEADERS_FOR_A_NAME = 8
 _EXTENSION_NAME = re.compile(r"\bsycl(?:::\w+){2,}")

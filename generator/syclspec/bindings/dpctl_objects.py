@@ -8,7 +8,7 @@ from typing import Any
 
 from syclspec.errors import SyclspecError
 from syclspec.generate.python.cpp_types import DPCTL_CLASSES
-from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA
+from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA
 
 _PLATFORM = "sycl::platform"  # crosses as one of its devices
 

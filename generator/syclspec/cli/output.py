@@ -37,7 +37,7 @@ def finish(
     """Print a report and exit with its status."""
     color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     click.echo(syclspec.format_report(report, form, color=color, verbose=verbose), nl=False)
-    for finding in report.unreadable:
+    for finding in (*report.unreadable, *(() if isinstance(report, Model) else report.incomplete)):
         error = syclspec.SyclspecError(finding.message, finding.remedy, finding.file, finding.line)
         click.echo(f"error: {error}", err=True)
     if isinstance(report, Run):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.conformance.judging import Judgement, blank_result, fill, judge
-from syclspec.conformance.lab import Device, Lab, aspect_query
-from syclspec.conformance.sources import Code, Prelude
+from syclspec.checks import Prober, Role
+from syclspec.conformance.building.sources import Code, Prelude
+from syclspec.conformance.plugin.outcomes import Judgement, blank_result, fill, judge
+from syclspec.conformance.running.runners import Device, Lab, aspect_query
 from syclspec.conformance.verdicts import DoesNotBuild, SyclError, Verdict
 from syclspec.model import Declaration, DeviceInfo, Kind, Outcome, Qualifier, Requirement, Result
-from syclspec.render.probes import Prober, Role
 
 # Whose descriptors these are, by the last part of their namespace, and how they are queried.
 _QUERIES = {

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from syclspec.implementations.implementation import Implementation
 from syclspec.model import DeviceInfo, Extension, Result, Timing
-from syclspec.toolchain.implementation import Implementation
 
 
 class Toolchain(Struct, frozen=True):

@@ -11,32 +11,32 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from syclspec import bundled
+from syclspec.checks import Prober
 from syclspec.config import Config
 from syclspec.conformance.assembly import assemble
 from syclspec.conformance.background import in_background
 from syclspec.conformance.discovery import find_suites
 from syclspec.conformance.options import ConformOptions
 from syclspec.conformance.plan import Event, Plan, Toolchain
+from syclspec.conformance.running.process import build_runner
 from syclspec.conformance.session import Session
 from syclspec.conformance.timings import compared_with_saved
-from syclspec.conformance.worker import build_runner
 from syclspec.documents import read_json
 from syclspec.errors import SyclspecError
-from syclspec.model import CheckedExtension, Extension, Result, Run, Timing
-from syclspec.progress import Progress, silent
-from syclspec.render.probes import Prober
-from syclspec.toolchain.devices import find_devices
-from syclspec.toolchain.devices_runtime import check_headers_runtime
-from syclspec.toolchain.host_processes import end_all
-from syclspec.toolchain.implementation import (
+from syclspec.implementations.devices import find_devices
+from syclspec.implementations.dpcpp.runtime_versions import check_headers_runtime
+from syclspec.implementations.implementation import (
     INSTALL_DEVICE_EXTRA,
     Implementation,
     find_implementation,
 )
+from syclspec.model import CheckedExtension, Extension, Result, Run, Timing
+from syclspec.progress import Progress, silent
+from syclspec.toolchain.host_processes import end_all
 from syclspec.validate import validate
 
 if TYPE_CHECKING:
-    from syclspec.conformance.lab import Lab
+    from syclspec.conformance.running.runners import Lab
 
 _SECONDS_BETWEEN_STEPS = 1
 
@@ -150,8 +150,8 @@ class _Job:
 
     def _run_automatic_checks(self, plan: Plan) -> None:
         from syclspec.conformance.automatic import automatic_checks  # these need NumPy
-        from syclspec.conformance.builds import Builder
-        from syclspec.conformance.lab import Lab
+        from syclspec.conformance.building.builds import Builder
+        from syclspec.conformance.running.runners import Lab
 
         validated = {result.id: result for result in self.run.results}
         wanted = (plan.select or "").lower()

@@ -19,7 +19,7 @@ _RAN = (0, 1, 5)  # all passed, some failed, none was selected
 _GRACE_SECONDS = 3
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 _ARGUMENTS = (
-    *("-p", "syclspec.pytest_plugin", "-p", "syclspec.conformance.driver"),
+    *("-p", "syclspec.pytest_plugin", "-p", "syclspec.conformance.plugin.plan_hooks"),
     *(f"-pno:{name}" for name in ("cacheprovider", "junitxml", "doctest", "pastebin", "warnings")),
     *(f"-pno:{name}" for name in ("logging", "unraisableexception", "threadexception")),
     f"--config-file={os.devnull}",

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from jinja2 import Environment
 
+from syclspec.checks import PRELUDE, Check, Depth, Probe, Prober, Role
 from syclspec.config import Config
 from syclspec.cpp import FUNCTIONS, is_conversion
 from syclspec.generate.headers.comments import one_line
@@ -15,7 +16,6 @@ from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import render
 from syclspec.model import Declaration, Extension, Requirement
 from syclspec.render.parts import Parts
-from syclspec.render.probes import PRELUDE, Check, Depth, Probe, Prober, Role
 
 _LITERAL_WIDTH = 70
 _NEEDS_ESCAPE = re.compile(r'[\\"]|(?<=\?)\?')  # "??" may begin a trigraph

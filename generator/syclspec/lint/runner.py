@@ -77,8 +77,8 @@ def _lint_file(
 
 
 def _compile(units: list[Unit], config: Config, progress: Progress) -> None:
+    from syclspec.implementations.implementation import find_implementation
     from syclspec.lint.compile import compile_findings
-    from syclspec.toolchain.implementation import find_implementation
 
     extensions = [unit.extension for unit in units]
     extensions += _dependencies(units)

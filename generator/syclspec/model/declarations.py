@@ -81,6 +81,7 @@ class Declaration:
     signature: str  # "void ext_acme_touch(const void* p, size_t n)"
     file: str
     line: int
+    section: str = ""  # the heading that it stands under: "4.6.5. Queue class"
     since: int = 1  # the first value of the feature-test macro that has it
     parent: str | None = None  # the id of its class or enum, if this spec declares that
     extends_core: bool = False  # added to a class or enum that this spec does not own

@@ -36,6 +36,7 @@ class Finding:
     subject: str = ""  # the name or text that the finding is about
     excerpt: str = ""  # the source line
     fix: Edit | None = None
+    loses_api: bool = False  # the model may lack something that the spec declares
     known: bool = False
     known_reason: str = ""
 
@@ -59,7 +60,9 @@ class LintReport:
     rules: tuple[str, ...] = ()  # the ids of those that ran
     fixed: tuple[Finding, ...] = ()
     unreadable: tuple[Finding, ...] = ()
+    incomplete: tuple[Finding, ...] = ()  # parts of the job that were not done, and why
     stale_baseline: tuple[str, ...] = ()  # entries that matched nothing
+    dropped_baseline: tuple[str, ...] = ()  # entries that --update-baseline removed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,3 +83,4 @@ class DiffReport:
     schema_version: Literal[1] = 1
     changes: tuple[Change, ...]
     unreadable: tuple[Finding, ...] = ()
+    incomplete: tuple[Finding, ...] = ()  # where either side lost API in reading

@@ -51,6 +51,7 @@ class GenerateReport:
     files: tuple[GeneratedFile, ...]
     outdated_tests: tuple[OutdatedTest, ...] = ()
     unreadable: tuple[Finding, ...] = ()  # specs from which nothing could be generated
+    incomplete: tuple[Finding, ...] = ()  # where a spec lost API in reading
 
     @property
     def stale(self) -> tuple[GeneratedFile, ...]:

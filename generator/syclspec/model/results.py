@@ -32,10 +32,17 @@ class Result:
     extension: str
     subject: str
     outcome: Outcome
+    reason: str = ""  # a code for why the outcome is what it is: "missing", "wrong-value"
+    # Of a failure: a code for each way in which it differs, the one that is `reason` first.
+    faults: tuple[str, ...] = ()
+    consequence_of: str = ""  # the id of the failure that this result only follows from
     known: bool = False
     known_reason: str = ""
     device: str | None = None  # a filter string; None for a header check
     message: str = ""
+    code: Literal["", "host", "device"] = ""  # which compilation of the headers a failure is in
+    reference: str = ""  # the header of ours that was checked, in place of the implementation
+    section: str = ""  # of the spec: "4.6.5. Queue class"
     category: Literal["conformance", "optimisation"] = "conformance"
     requirements: tuple[str, ...] = ()  # the ids of those that this result speaks for
     spec: Excerpt | None = None
@@ -102,5 +109,7 @@ class Run:
     notes: tuple[str, ...] = ()
     interrupted: bool = False
     unreadable: tuple[Finding, ...] = ()
+    incomplete: tuple[Finding, ...] = ()  # parts of the job that were not done, and why
     stale_baseline: tuple[str, ...] = ()  # entries whose results no longer fail
+    dropped_baseline: tuple[str, ...] = ()  # entries that --update-baseline removed
     refusals: tuple[str, ...] = ()  # why --fail-on or --require refuses this run

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
 from syclspec.cpp.signatures import ENDINGS, TRAILING, attributes, specifiers
+from syclspec.implementations.dpcpp import declarations as dpcpp
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
-from syclspec.render import dpcpp
 from syclspec.render.order import Node
 from syclspec.render.repair import MARK
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from syclspec.cpp import CLASSES, FUNCTIONS, spell, tokenize
 from syclspec.cpp.tokens import is_word
+from syclspec.implementations.dpcpp.declarations import shipped_names
 from syclspec.model import Declaration, Extension, Kind
 from syclspec.render.core import C_TYPE, CORE_NAMES, CORE_NAMESPACES, LONG_FORMS
-from syclspec.render.dpcpp import shipped_names
 
 
 class Names:

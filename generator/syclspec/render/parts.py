@@ -13,8 +13,8 @@ from syclspec.cpp import (
     template_renames,
     tokenize,
 )
+from syclspec.implementations.dpcpp import declarations as dpcpp
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
-from syclspec.render import dpcpp
 from syclspec.render.core import (
     CORE_CLASSES,
     CORE_NAMES,

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from syclspec.implementations.dpcpp import declarations as dpcpp
 from syclspec.model import Declaration
-from syclspec.render import dpcpp
 from syclspec.render.core import PLAIN_CORE_CLASSES
 from syclspec.render.layout import template_head
 from syclspec.render.parts import Parts

@@ -1,9 +1,9 @@
 """What conformance tests are written with. See docs/writing-tests.md."""
 
-from syclspec.conformance.checks import expect, raises, unsupported, untested
-from syclspec.conformance.lab import Device
-from syclspec.conformance.markers import covers, environments, needs, optimisation, timed
-from syclspec.conformance.snippets import Suite
+from syclspec.conformance.plugin.assertions import expect, raises, unsupported, untested
+from syclspec.conformance.plugin.markers import covers, environments, needs, optimisation, timed
+from syclspec.conformance.plugin.suite import Suite
+from syclspec.conformance.running.runners import Device
 from syclspec.conformance.verdicts import SyclError
 
 __all__ = [

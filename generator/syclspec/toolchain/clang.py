@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import Implementation, stamp
 from syclspec.progress import Progress, silent
 from syclspec.toolchain.cache import cached, cannot_write, digest, discard
 from syclspec.toolchain.clang_setup import NO_BUILTIN_HEADERS, base_flags, builtin_headers, cindex
-from syclspec.toolchain.implementation import Implementation, stamp
 
 MAIN_FILE = "/syclspec/main.cpp"  # what `parse` calls its source; it is never on disk
 DEFAULT_STANDARD = "c++17"

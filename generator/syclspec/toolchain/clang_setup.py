@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA, Implementation
 from syclspec.toolchain.compiler import system_include_dirs
-from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA, Implementation
 
 NO_BUILTIN_HEADERS = (
     "Clang's own headers (stddef.h and others) were not found, so the host compiler's were used. "

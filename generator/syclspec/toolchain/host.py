@@ -8,9 +8,9 @@ from pathlib import Path
 
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
+from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA, Implementation
 from syclspec.toolchain.cache import cached, cannot_write, digest
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
-from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA, Implementation
 
 _FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-w", "-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING")
 _PRECOMPILED = "".join(

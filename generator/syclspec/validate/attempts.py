@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from syclspec.checks import Depth, Probe, Sample
+from syclspec.checks.calls import is_operator
 from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.render.probes import Depth, Probe, Sample
-from syclspec.render.probes.calls import is_operator
 from syclspec.validate.bench import Bench
 from syclspec.validate.trials import State, Trial, Trials
 from syclspec.validate.verdicts import Judge

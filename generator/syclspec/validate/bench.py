@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from syclspec.render.probes import PRELUDE, Depth, Probe, Prober
+from syclspec.checks import PRELUDE, Depth, Probe, Prober
+from syclspec.implementations.implementation import Implementation
 from syclspec.toolchain.clang import Diagnostic, Parsed, parse
 from syclspec.toolchain.clang_snippets import compile_snippets, concerns_snippets, snippet_file
-from syclspec.toolchain.implementation import Implementation
 from syclspec.validate import cursors
 from syclspec.validate.prose import Prose
 from syclspec.validate.reading import Reading

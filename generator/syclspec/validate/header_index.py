@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import msgpack
 
+from syclspec.implementations.implementation import Implementation, stamp
 from syclspec.model import Excerpt
 from syclspec.toolchain.cache import cached, cannot_write, digest, discard
-from syclspec.toolchain.implementation import Implementation, stamp
 from syclspec.validate import header_scan
 from syclspec.validate.header_scan import Branch, Spot
 

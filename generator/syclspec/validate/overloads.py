@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 from typing import Any
 
+from syclspec.checks.calls import is_operator
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.render.probes.calls import is_operator
 from syclspec.validate.cursors import Callee, Type, aliased, number
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from syclspec.checks import Prober
+from syclspec.checks.samples import is_type
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
 from syclspec.model import Declaration, TemplateParameter
-from syclspec.render.probes import Prober
-from syclspec.render.probes.samples import is_type
 
 # Limits are often given in running prose or in a comment, tied to no declaration. Erring towards
 # "limited" can only turn a failure into a doubt.

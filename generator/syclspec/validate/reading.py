@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from syclspec.checks import Check, Probe, Role
 from syclspec.cpp import FUNCTIONS
 from syclspec.model import Kind, Qualifier
-from syclspec.render.probes import Check, Probe, Role
 from syclspec.toolchain.clang import Diagnostic
 from syclspec.validate import cursors
 from syclspec.validate.cursors import Callee, tidy

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import msgspec
 
+from syclspec.implementations.implementation import Implementation, stamp
 from syclspec.model import Run
 from syclspec.toolchain.cache import cached, cannot_write, digest, discard
 from syclspec.toolchain.clang import precompile
-from syclspec.toolchain.implementation import Implementation, stamp
 from syclspec.validate.bench import parse_after
 
 _PACKAGE = Path(__file__).parents[1]
-_JUDGING_STAGES = ("cpp", "model", "render", "toolchain", "validate")
+_JUDGING_STAGES = ("checks", "cpp", "implementations", "model", "render", "toolchain", "validate")
 
 
 def reusing(

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
+from syclspec.checks import Prober
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import Implementation
 from syclspec.model import CheckedExtension, Extension, Result, Run
 from syclspec.progress import Progress, silent
-from syclspec.render.probes import Prober
 from syclspec.toolchain.clang import precompile
-from syclspec.toolchain.implementation import Implementation
 from syclspec.validate.bench import Bench, parse_after
 from syclspec.validate.elsewhere import Headers
 from syclspec.validate.evidence import Evidence

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from syclspec.render.probes import Probe
+from syclspec.checks import Probe
 from syclspec.toolchain.clang import Diagnostic
 
 Place = tuple[str, int]

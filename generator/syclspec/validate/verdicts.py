@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from syclspec.checks import Binding, Prober
+from syclspec.checks.samples import is_type
 from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, split_template, strip_qualifiers
 from syclspec.model import Declaration, Outcome
-from syclspec.render.probes import Binding, Prober
-from syclspec.render.probes.samples import is_type
 from syclspec.toolchain.clang import Diagnostic
 from syclspec.validate.cursors import tidy
 from syclspec.validate.prose import Prose

@@ -9,8 +9,8 @@ from jinja2 import Environment
 
 from syclspec.generate.headers.comments import documentation, doxygen, one_line
 from syclspec.generate.templating import render
+from syclspec.implementations.dpcpp import declarations as dpcpp
 from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement, Status
-from syclspec.render import dpcpp
 from syclspec.render.core import LATER_LIBRARY, standard_headers, standard_names
 from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
 from syclspec.render.parts import Addition, Parts

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from syclspec.checks import Prober
 from syclspec.cpp import FUNCTIONS
 from syclspec.generate.python.mapping import integer_value
 from syclspec.generate.skeletons.uses import relative
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.render.probes import Prober
 
 
 @dataclass(frozen=True)

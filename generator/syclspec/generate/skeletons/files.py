@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from jinja2 import Environment
 
+from syclspec.checks import Prober
 from syclspec.config import Config
 from syclspec.generate.python_text import Names as Identifiers
 from syclspec.generate.python_text import block_string, docstring, string
@@ -17,7 +18,6 @@ from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import TemplateError, render
 from syclspec.model import Declaration, Extension, Requirement
 from syclspec.render import Names
-from syclspec.render.probes import Prober
 
 _TEMPLATE = "tests.py.j2"
 

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from syclspec.checks import Call, Prober
 from syclspec.cpp import FUNCTIONS, split_template, strip_qualifiers
 from syclspec.generate.python_text import Names as Identifiers
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.render import Names
-from syclspec.render.probes import Call, Prober
 
 _ON_HOST = {
     "sycl::queue": "q",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from syclspec.config import Config
+from syclspec.implementations.implementation import Implementation
 from syclspec.lint.compile.context import Context
 from syclspec.lint.compile.examples import example_findings
 from syclspec.lint.compile.probing import Prober
@@ -11,7 +12,6 @@ from syclspec.lint.compile.synopses import synopsis_findings
 from syclspec.model import Extension, Finding
 from syclspec.progress import Progress, silent
 from syclspec.toolchain.clang import precompile
-from syclspec.toolchain.implementation import Implementation
 
 __all__ = ["compile_findings"]
 

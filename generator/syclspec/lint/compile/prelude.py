@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from syclspec.cpp import FUNCTIONS, tokenize
 from syclspec.cpp.tokens import is_word
 from syclspec.cpp.types import KEYWORDS
+from syclspec.implementations.dpcpp import declarations as dpcpp
 from syclspec.lint.compile.arranging import EXTEND
 from syclspec.lint.compile.probing import Meaning, Prober
 from syclspec.model import Declaration, Kind
-from syclspec.render import dpcpp
 from syclspec.render.core import standard_headers, standard_names
 from syclspec.render.layout import Layout, Line, template_head
 from syclspec.render.parts import Addition, Parts

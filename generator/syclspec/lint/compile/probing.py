@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
+from syclspec.implementations.implementation import Implementation
 from syclspec.toolchain.clang import MAIN_FILE, Parsed, parse
-from syclspec.toolchain.implementation import Implementation
 
 # Clang's own corrections would go on as if the right name had been written. Its usual limits on
 # recursion let an endless template overflow the stack.

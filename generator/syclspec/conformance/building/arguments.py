@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from syclspec.conformance.coverage import split_list
-from syclspec.conformance.worker import Value, text
+from syclspec.conformance.plugin.coverage import split_list
+from syclspec.conformance.running.process import Value, text
 
 _DTYPES = {
     **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},

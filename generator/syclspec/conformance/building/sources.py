@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from syclspec.conformance.arguments import Parameter, parse_parameters
-from syclspec.conformance.worker import NATIVE
+from syclspec.conformance.building.arguments import Parameter, parse_parameters
+from syclspec.conformance.running.process import NATIVE
 from syclspec.model import DeviceInfo
 from syclspec.toolchain.cache import digest
 from syclspec.toolchain.host import include_lines, local_headers

@@ -18,18 +18,18 @@ import msgspec
 import numpy.random  # noqa: F401 (suites use it, and it must load while bytecode is still cached)
 import pytest
 
-from syclspec.conformance import items
 from syclspec.conformance.background import in_background
-from syclspec.conformance.checks import tally
-from syclspec.conformance.coverage import Coverage
-from syclspec.conformance.hooks import NAME, TIMING, Hooks
-from syclspec.conformance.judging import Judgement, fill
-from syclspec.conformance.lab import Lab
 from syclspec.conformance.plan import Event, Plan, SuiteFile
+from syclspec.conformance.plugin import items
+from syclspec.conformance.plugin.assertions import tally
+from syclspec.conformance.plugin.coverage import Coverage
+from syclspec.conformance.plugin.hooks import NAME, TIMING, Hooks
+from syclspec.conformance.plugin.outcomes import Judgement, fill
+from syclspec.conformance.running.runners import Lab
 from syclspec.conformance.verdicts import Unsupported, Verdict
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import Implementation
 from syclspec.model import DeviceInfo, Outcome, Result
-from syclspec.toolchain.implementation import Implementation
 
 _BLANKS = pytest.StashKey[list[Result]]()
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import pytest
 
-from syclspec.conformance.coverage import Claim, Coverage
-from syclspec.conformance.judging import blank_result
-from syclspec.conformance.lab import aspect_query
-from syclspec.conformance.snippets import HostFunction, Kernel, Suite
-from syclspec.conformance.sources import Code
+from syclspec.conformance.building.sources import Code
+from syclspec.conformance.plugin.coverage import Claim, Coverage
+from syclspec.conformance.plugin.outcomes import blank_result
+from syclspec.conformance.plugin.suite import HostFunction, Kernel, Suite
+from syclspec.conformance.running.runners import aspect_query
 from syclspec.model import DeviceInfo, Outcome, Result
 
 _SUITE = pytest.StashKey[Suite | None]()

@@ -18,18 +18,18 @@ from syclspec import bundled
 from syclspec.baseline import mark_results, read_baseline
 from syclspec.config import Config
 from syclspec.config_file import load_config
-from syclspec.conformance import items
-from syclspec.conformance.builds import Builder
-from syclspec.conformance.checks import describe, tally
-from syclspec.conformance.coverage import Coverage
-from syclspec.conformance.judging import Judgement, fill, judge
-from syclspec.conformance.lab import Device, Lab
+from syclspec.conformance.building.builds import Builder
+from syclspec.conformance.plugin import items
+from syclspec.conformance.plugin.assertions import describe, tally
+from syclspec.conformance.plugin.coverage import Coverage
+from syclspec.conformance.plugin.outcomes import Judgement, fill, judge
+from syclspec.conformance.running.runners import Device, Lab
 from syclspec.conformance.timings import REPETITIONS, compared
 from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported, Untested, Verdict
 from syclspec.errors import SyclspecError
+from syclspec.implementations.devices import find_devices
+from syclspec.implementations.implementation import Implementation, find_implementation
 from syclspec.model import DeviceInfo, Extension, Outcome, Run, Status, Timing
-from syclspec.toolchain.devices import find_devices
-from syclspec.toolchain.implementation import Implementation, find_implementation
 
 NAME = "syclspec-tests"
 TIMING = pytest.StashKey[Timing]()

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from syclspec.checks.probe import Check, Role
+from syclspec.checks.samples import Binding, Sample, is_template, is_type
+from syclspec.checks.text import Unwritable, checked, is_name
 from syclspec.cpp import identifiers, spell, tokenize
 from syclspec.model import Declaration, Kind, TemplateParameter
 from syclspec.render.names import Names
-from syclspec.render.probes.checks import Check, Role
-from syclspec.render.probes.samples import Binding, Sample, is_template, is_type
-from syclspec.render.probes.text import Unwritable, checked, is_name
 
 
 @dataclass(frozen=True)

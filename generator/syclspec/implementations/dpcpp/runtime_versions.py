@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA, Implementation
 from syclspec.toolchain.host import runtime_root
-from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA, Implementation
 
 _PIN = re.compile(r"(dpctl|intel-[\w-]+)==([\w.]+)")
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from syclspec.conformance.arguments import decode_result, encode, write_back
-from syclspec.conformance.lab import DEFAULT_TIMEOUT, Device
-from syclspec.conformance.sources import Code, Prelude
-from syclspec.conformance.spirv import Instructions, reachable_instructions
+from syclspec.conformance.building.arguments import decode_result, encode, write_back
+from syclspec.conformance.building.sources import Code, Prelude
+from syclspec.conformance.building.spirv import Instructions, reachable_instructions
+from syclspec.conformance.running.process import Value, integers, text
+from syclspec.conformance.running.runners import DEFAULT_TIMEOUT, Device
 from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported
-from syclspec.conformance.worker import Value, integers, text
 
 Extent = int | Sequence[int]
 _USUAL_GROUP = 64

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from syclspec.conformance.verdicts import Crash, Inconclusive, SyclError
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import Implementation
 from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest
 from syclspec.toolchain.host_processes import describe_exit, running, signal_group
-from syclspec.toolchain.implementation import Implementation
 
 NATIVE = Path(__file__).with_name("native")
 _COUNT = struct.Struct("=Q")

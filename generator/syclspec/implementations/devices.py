@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 
 from syclspec.errors import SyclspecError
+from syclspec.implementations.dpcpp.cpu_driver import driver_environment
+from syclspec.implementations.dpcpp.runtime_versions import check_dpctl_runtime
+from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA
 from syclspec.model import DeviceInfo
-from syclspec.toolchain.cpu_driver import driver_environment
-from syclspec.toolchain.devices_runtime import check_dpctl_runtime
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
-from syclspec.toolchain.implementation import INSTALL_DEVICE_EXTRA
 
-_LISTING = Path(__file__).with_name("devices_listing.py")
+_LISTING = Path(__file__).with_name("dpcpp") / "devices_listing.py"
 _LISTING_SECONDS = 120
 _SELECTORS = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_FILTER", "SYCL_DEVICE_ALLOWLIST")
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from syclspec.checks.calls import Call, is_operator, passed_parameters, write_call
+from syclspec.checks.probe import Check, Depth, Role, asserted
+from syclspec.checks.setting import Setting
+from syclspec.checks.text import is_name, is_open
 from syclspec.cpp import identifiers, is_conversion
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.render.probes.calls import Call, is_operator, passed_parameters, write_call
-from syclspec.render.probes.checks import Check, Depth, Role, asserted
-from syclspec.render.probes.setting import Setting
-from syclspec.render.probes.text import is_name, is_open
 
 _HERE = "::syclspec_probe::"
 _SIMPLE_VALUE = re.compile(r"-?[\w:.]{1,200}", re.ASCII)

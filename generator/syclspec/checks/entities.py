@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from syclspec.checks.probe import Check, Role, asserted
+from syclspec.checks.setting import Setting
+from syclspec.checks.text import Unwritable, checked, is_open
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.render.probes.checks import Check, Role, asserted
-from syclspec.render.probes.setting import Setting
-from syclspec.render.probes.text import Unwritable, checked, is_open
 
 _HERE = "::syclspec_probe::"
 _TRUTH = re.compile(r"(?:std::)?(?:(true|false)_type|bool_constant<(true|false)>)")

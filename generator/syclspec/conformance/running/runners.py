@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from syclspec.conformance.arguments import decode_result
-from syclspec.conformance.builds import Builder
-from syclspec.conformance.sources import Code, Prelude
-from syclspec.conformance.trace import Call, read_trace
+from syclspec.conformance.building.arguments import decode_result
+from syclspec.conformance.building.builds import Builder
+from syclspec.conformance.building.sources import Code, Prelude
+from syclspec.conformance.running.process import Value, Worker, text
+from syclspec.conformance.running.trace import Call, read_trace
 from syclspec.conformance.verdicts import Inconclusive, Unsupported
-from syclspec.conformance.worker import Value, Worker, text
 from syclspec.model import DeviceInfo
 
 DEFAULT_TIMEOUT = 60.0

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
+from syclspec.implementations.implementation import stamp
 from syclspec.toolchain.cache import cache_root, cached, cannot_write, digest
-from syclspec.toolchain.implementation import stamp
 
 _DRIVER = "libintelocl.so"
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from syclspec.checks.setting import Setting
+from syclspec.checks.text import Unwritable, checked, is_name
 from syclspec.cpp import identifiers, is_conversion
 from syclspec.model import Kind, Parameter, Qualifier
-from syclspec.render.probes.setting import Setting
-from syclspec.render.probes.text import Unwritable, checked, is_name
 
 _INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
 Syntax = Literal["function", "member", "operator"]

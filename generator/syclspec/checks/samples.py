@@ -10,9 +10,9 @@ from itertools import combinations, islice, product
 from pathlib import Path
 from typing import Any
 
+from syclspec.checks.text import Unwritable, checked, is_open
 from syclspec.cpp import CLASSES, identifiers, strip_qualifiers
 from syclspec.model import Declaration, Extension, Kind, TemplateParameter
-from syclspec.render.probes.text import Unwritable, checked, is_open
 
 MAX_SAMPLES = 80  # for one declaration
 TYPE_KEYS = ("typename", "class")

@@ -10,16 +10,16 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
-from syclspec.conformance import sources
-from syclspec.conformance.batches import Batches
-from syclspec.conformance.sources import Code, Prelude
+from syclspec.conformance.building import sources
+from syclspec.conformance.building.batches import Batches
+from syclspec.conformance.building.sources import Code, Prelude
+from syclspec.conformance.running.process import Worker, build_runner, integers, text
 from syclspec.conformance.verdicts import Crash, DoesNotBuild, Inconclusive, SyclError, Unsupported
-from syclspec.conformance.worker import Worker, build_runner, integers, text
+from syclspec.implementations.dpcpp.cpu_driver import driver_environment
+from syclspec.implementations.implementation import Implementation, stamp
 from syclspec.model import DeviceInfo
 from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest
-from syclspec.toolchain.cpu_driver import driver_environment
-from syclspec.toolchain.implementation import Implementation, stamp
 
 Built = TypeVar("Built")
 Headers = tuple[str, ...]

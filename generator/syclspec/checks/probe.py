@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from syclspec.checks.samples import Sample
 from syclspec.model import Declaration
-from syclspec.render.probes.samples import Sample
 
 PRELUDE = Path(__file__).with_name("prelude.hpp").read_text(encoding="utf-8")
 

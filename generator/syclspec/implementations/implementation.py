@@ -10,10 +10,10 @@ from pathlib import Path
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
+from syclspec.implementations.identity import identify
 from syclspec.model import ImplementationInfo
 from syclspec.toolchain.cache import digest
 from syclspec.toolchain.compiler import Compiler, find_compiler
-from syclspec.toolchain.identity import identify
 
 INSTALL_DEVICE_EXTRA = "Install the extra: run `pip install '.[device]'` in syclspec's checkout."
 

@@ -5,15 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion, strip_qualifiers
-from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
-from syclspec.render.core import standard_headers, standard_names
-from syclspec.render.names import Names
-from syclspec.render.probes.calls import Call, is_operator, write_call
-from syclspec.render.probes.checks import Check, Depth, Probe, Role
-from syclspec.render.probes.entities import entity_checks, macro_checks
-from syclspec.render.probes.functions import function_checks
-from syclspec.render.probes.samples import (
+from syclspec.checks.calls import Call, is_operator, write_call
+from syclspec.checks.entities import entity_checks, macro_checks
+from syclspec.checks.functions import function_checks
+from syclspec.checks.probe import Check, Depth, Probe, Role
+from syclspec.checks.samples import (
     MAX_SAMPLES,
     Binding,
     Sample,
@@ -22,8 +18,12 @@ from syclspec.render.probes.samples import (
     likely_samples,
     wider_samples,
 )
-from syclspec.render.probes.setting import Setting
-from syclspec.render.probes.text import Unwritable, is_name, is_open
+from syclspec.checks.setting import Setting
+from syclspec.checks.text import Unwritable, is_name, is_open
+from syclspec.cpp import CLASSES, FUNCTIONS, is_conversion, strip_qualifiers
+from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
+from syclspec.render.core import standard_headers, standard_names
+from syclspec.render.names import Names
 
 
 class Prober:

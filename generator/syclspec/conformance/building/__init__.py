@@ -1,0 +1,1 @@
+"""From snippets of SYCL code to what a runner loads."""

@@ -1,0 +1,1 @@
+"""A profile for each SYCL implementation. No other package names a vendor's."""
