@@ -24,13 +24,17 @@ class Edit:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
+    """Lines and columns count from 1, and columns count code points."""
+
     id: str = ""  # extension, rule and subject; it survives moved lines
     rule: str  # "macro-name"
     severity: Severity
     file: str
     line: int
     column: int = 1
-    length: int = 1  # of the marked text
+    length: int = 1  # of the marked text, as far as it is on `line`
+    end_line: int = 0  # if left out, the marked text is `length` characters of `line`
+    end_column: int = 0  # the first column after the marked text
     message: str
     remedy: str = ""  # what to write instead
     subject: str = ""  # the name or text that the finding is about
@@ -39,6 +43,11 @@ class Finding:
     loses_api: bool = False  # the model may lack something that the spec declares
     known: bool = False
     known_reason: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.end_line:
+            object.__setattr__(self, "end_line", self.line)
+            object.__setattr__(self, "end_column", self.column + self.length)
 
 
 def unreadable_file(error: SyclspecError, file: str) -> Finding:
