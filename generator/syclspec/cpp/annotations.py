@@ -5,12 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from syclspec.cpp.entities import Entity
+from syclspec.cpp.entities import Comment, Entity
 from syclspec.cpp.grammar import blank
-from syclspec.cpp.tokens import Token, respell
+from syclspec.cpp.tokens import Token, respell, split_directive
 from syclspec.model.declarations import UNSPECIFIED, Kind, Parameter
 
-_DIRECTIVE = re.compile(r"#\s*(\w*)(.*)", re.DOTALL)
 _VERSION = re.compile(r"\bSYCL_(?:EXT|KHR)_\w+\s*\)?\s*(>=|>|==|<=|<)\s*(\d{1,6})\b")
 _DEFINE = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
 _CALLOUT = re.compile(r"(?:overload )?[(<](\d{1,2}[a-z]?)[)>]\s*", re.IGNORECASE)
@@ -20,14 +19,24 @@ _NEVER = -1
 
 class Remarks(NamedTuple):
     callouts: tuple[str, ...]
-    text: str
-    line: int
+    comments: tuple[Comment, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(comment.text for comment in self.comments)
 
 
 class Comments:
-    def __init__(self, comments: list[Token]) -> None:
-        self._comments = comments
-        self._places = [(token.line, token.column) for token in comments]
+    def __init__(self, tokens: list[Token]) -> None:
+        self.all: list[Comment] = []
+        self._callouts: list[str | None] = []
+        self._places = [token.start for token in tokens]
+        for token in tokens:
+            text = _COMMENT_MARKS.sub(" ", token.text).strip()
+            callout = _CALLOUT.match(text)
+            words = text[callout.end() if callout else 0 :].split()
+            self._callouts.append(callout[1] if callout else None)
+            self.all.append(Comment(text=" ".join(words), start=token.start, end=token.end))
 
     def about(
         self, previous: Token | None, first: Token, last: Token, later: Token | None
@@ -37,21 +46,15 @@ class Comments:
         start = bisect_left(self._places, (first.line, first.column))
         top = first.line
         while start > floor:
-            above = self._comments[start - 1]
-            if above.line + above.text.count("\n") < top - 1:
+            above = self.all[start - 1]
+            if above.end[0] < top - 1:
                 break
-            start, top = start - 1, above.line
+            start, top = start - 1, above.start[0]
         shares_line = later is not None and later.line == last.line
         limit = (later.line, later.column) if later and shares_line else (last.line + 1, -1)
-        chosen = self._comments[start : bisect_left(self._places, limit)]
-        callouts, words = [], []
-        for comment in chosen:
-            text = _COMMENT_MARKS.sub(" ", comment.text).strip()
-            if callout := _CALLOUT.match(text):
-                callouts.append(callout[1])
-                text = text[callout.end() :]
-            words += text.split()
-        return Remarks(tuple(callouts), " ".join(words), chosen[0].line if chosen else first.line)
+        chosen = slice(start, bisect_left(self._places, limit))
+        worded = tuple(comment for comment in self.all[chosen] if comment.text)
+        return Remarks(tuple(filter(None, self._callouts[chosen])), worded)
 
 
 class Versions:
@@ -61,7 +64,7 @@ class Versions:
         self._lines, self._values = [-1], [1]
         branches: list[tuple[int, int]] = []  # what this branch needs, and what its `#else` does
         for token in directives:
-            word, rest = _split(token)
+            word, rest = split_directive(token.text)
             inherited = 1
             if word in {"elif", "else", "endif"} and branches:
                 inherited = branches.pop()[1]
@@ -79,11 +82,6 @@ class Versions:
         return None if value == _NEVER else value
 
 
-def _split(directive: Token) -> tuple[str, str]:
-    match = _DIRECTIVE.match(directive.text.replace("\\\n", " "))
-    return (match[1], match[2]) if match else ("", "")
-
-
 def _condition(text: str, macro: str | None) -> tuple[int, int]:
     if text.strip() == "0":
         return _NEVER, 1
@@ -96,7 +94,7 @@ def _condition(text: str, macro: str | None) -> tuple[int, int]:
 
 def macros(directives: list[Token]) -> Iterator[tuple[Entity, Token]]:
     for token in directives:
-        word, rest = _split(token)
+        word, rest = split_directive(token.text)
         if word == "define" and (match := _DEFINE.match(rest)):
             # `NAME()` has one parameter with an empty name, which tells it from `NAME`.
             names = [] if match[2] is None else [name.strip() for name in match[2].split(",")]

@@ -6,6 +6,15 @@ from syclspec.cpp.tokens import Token
 from syclspec.model.declarations import Declaration
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comment:
+    """One comment. Places are a line and a column, both indices into the code."""
+
+    text: str  # without its marks and its callout, on one line
+    start: tuple[int, int]
+    end: tuple[int, int]  # just after it
+
+
 @dataclass(kw_only=True, eq=False)
 class Entity:
     """A declaration with no scope, file or id yet. Its `line` is an index into the code's lines.
@@ -20,7 +29,11 @@ class Entity:
     class_arguments: tuple[str, ...] = ()  # ("T",) in `void box<T>::clear()`
     members: list["Entity"] = field(default_factory=list)
     callouts: tuple[str, ...] = ()  # ("1",) for a trailing `(1)`
-    comment: str = ""  # what is written above it or beside it
+    comments: tuple[Comment, ...] = ()  # directly above it, within it and beside it
+    start: tuple[int, int] = (0, 0)  # the line and column of its first token
+    end: tuple[int, int] = (0, 0)  # just after its last
+    name_start: tuple[int, int] = (0, 0)
+    comment: str = ""  # the text of all its comments
     comment_line: int = 0
     has_statements: bool = False  # in a function's body
     is_partial: bool = False  # a parameter could not be read, and is left unspecified
@@ -33,6 +46,9 @@ class Entity:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fault:
     at: Token
+    start: tuple[int, int]  # the line and column at which the faulty text begins
+    end: tuple[int, int]  # just after that text
+    lost: bool  # a declaration, or a part of one, is not among the entities
     message: str
     remedy: str
     subject: str
@@ -43,6 +59,7 @@ class Fault:
 class Synopsis:
     entities: list[Entity] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)  # all, at a declaration or not
     # Statements that no declaration in a header would be: calls, loops, `using namespace`.
     statements: list[Token] = field(default_factory=list)
     namespaces: set[str] = field(default_factory=set)  # the outermost ones that it opens

@@ -77,36 +77,48 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
 
     depth = 0
 
-    def report(at: Token, found: list[str], meant: str, message: str) -> None:
-        written = spell(found)
+    def report(at: Token, first: int, last: int, meant: str, message: str) -> None:
+        found = tokens[max(first, 0) : last + 1]
+        written = spell(token.text for token in found)
         remedy = f"Write `{meant}`." if meant else "Remove it."
-        faults.append(Fault(at=at, message=message, remedy=remedy, subject=written, certain=True))
+        faults.append(
+            Fault(
+                at=at,
+                start=found[0].start,
+                end=found[-1].end,
+                lost=False,
+                message=message,
+                remedy=remedy,
+                subject=written,
+                certain=True,
+            )
+        )
 
     for index, token in enumerate(tokens):
         earlier, before, text, after = texts[index : index + 4]
         depth += (before == "(") - (before == ")")
         if text == "..." and after in {",", ")", ">"} and _is_pack_name(earlier, before):
             message = f"The dots of the pack `{before}` must come before its name."
-            report(token, [before, text], f"{earlier}... {before}", message)
+            report(token, index - 1, index, f"{earlier}... {before}", message)
             result.insert(-1, token)
         elif text in {"&", "&&"} and before in {"&", "&&"}:
-            report(token, [before, text], before, "A reference to a reference is not valid C++.")
+            report(token, index - 1, index, before, "A reference to a reference is not valid C++.")
         elif text == "," and after in {")", ">", ","}:
-            report(token, [text, after], "", "No parameter follows this comma.")
+            report(token, index, index + 1, "", "No parameter follows this comma.")
         elif (
             has_stray
             and text == ">"
             and (before == ">" or after in {")", "&"})
             and index not in closed
         ):
-            report(token, [before, text], "", "This `>` closes nothing.")
+            report(token, index - 1, index, "", "This `>` closes nothing.")
         elif depth == 1 and _follows_whole_parameter(tokens, index):
             message = f"A comma is missing after `{before}`."
-            report(tokens[index - 1], [before], f"{before},", message)
+            report(tokens[index - 1], index - 1, index - 1, f"{before},", message)
             result += [token.becoming(","), token]
         elif text == ":" and _is_half_a_scope(tokens, index):
             message = f"`{before}:{after}` has a single colon."
-            report(token, [before, text, after], f"{before}::{after}", message)
+            report(token, index - 1, index + 1, f"{before}::{after}", message)
             result.append(token.becoming("::"))
         else:
             result.append(token)

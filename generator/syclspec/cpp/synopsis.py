@@ -18,7 +18,7 @@ from syclspec.cpp.finishing import (
 from syclspec.cpp.grammar import blank, parse_statement
 from syclspec.cpp.pseudo import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
-from syclspec.cpp.tokens import Token, is_word, match_brackets, spell, split_at_commas
+from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, spell, split_at_commas
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
@@ -41,25 +41,18 @@ class _Reader:
         self.result = Synopsis()
 
     def read(self) -> Synopsis:
-        self._refuse_deep_nesting()
+        if (deep := nested_past(self.texts, MAX_NESTING)) is not None:
+            raise TooDeepError(self.tokens[deep].line)
+        self.result.comments = [comment for comment in self.comments.all if comment.text]
         entities = self._scope(0, len(self.tokens), (), None)
         for entity, token in macros(self.directives):
             since = self.versions.since(token.line)
             if since is not None:
                 entity.declaration = replace(entity.declaration, line=token.line, since=since)
+                entity.start, entity.end, entity.name_start = token.start, token.end, token.start
                 entities.append(entity)
         self.result.entities = sorted(entities, key=lambda entity: entity.declaration.line)
         return self.result
-
-    def _refuse_deep_nesting(self) -> None:
-        ends: list[int] = []
-        for index, text in enumerate(self.texts):
-            while ends and ends[-1] <= index:
-                ends.pop()
-            if index in self.closers or text == "{":
-                ends.append(self.closers.get(index, len(self.texts)))
-                if len(ends) > MAX_NESTING:
-                    raise TooDeepError(self.tokens[index].line)
 
     def _scope(
         self, index: int, end: int, namespace: tuple[str, ...], class_key: str | None
@@ -123,7 +116,7 @@ class _Reader:
                 return []
             is_ended = self.texts[statement.end - 1] == ";" and not statement.body
             certain = bool(namespace) and is_ended and heads.is_certainly_cpp(texts)
-            self.result.faults.append(_unreadable(first, texts, str(error), certain))
+            self.result.faults.append(_unreadable(head or [first], texts, str(error), certain))
             entities = self._salvaged(head, statement)
         for entity in entities:
             self._annotate(entity, statement, since, attributes)
@@ -160,7 +153,12 @@ class _Reader:
         has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
         last = statement.head_end if has_members else statement.end - 1
         remarks = self._remarks(statement, last)
-        entity.callouts, entity.comment, entity.comment_line = remarks
+        tokens = self.tokens[statement.start : statement.end]
+        entity.callouts, entity.comments, entity.comment = *remarks, remarks.text
+        entity.start, entity.end = tokens[0].start, tokens[-1].end
+        entity.comment_line = entity.comments[0].start[0] if entity.comments else tokens[0].line
+        named = (token for token in tokens if token.text == entity.declaration.name)
+        entity.name_start = next(named, tokens[0]).start
         # "Exposition only" may be said of the template's parameters alone.
         entity.hidden |= bool(_EXPOSITION.search(remarks.text)) and not _PARAMETERS.search(
             remarks.text
@@ -276,6 +274,9 @@ class _Reader:
                 self.result.faults.append(
                     Fault(
                         at=tokens[0],
+                        start=tokens[0].start,
+                        end=tokens[-1].end,
+                        lost=True,
                         message=message,
                         remedy=remedy,
                         subject=texts[0],
@@ -293,9 +294,18 @@ class _Reader:
         )
 
 
-def _unreadable(at: Token, texts: list[str], cause: str, certain: bool) -> Fault:
+def _unreadable(head: list[Token], texts: list[str], cause: str, certain: bool) -> Fault:
     written = spell(texts)
     shown = written if len(written) <= 70 else f"{written[:67]}..."
     message = f"Cannot read `{shown}`: {cause}."
     remedy = "Correct it, or give the declaration in an erratum."
-    return Fault(at=at, message=message, remedy=remedy, subject=shown, certain=certain)
+    return Fault(
+        at=head[0],
+        start=head[0].start,
+        end=head[-1].end,
+        lost=True,
+        message=message,
+        remedy=remedy,
+        subject=shown,
+        certain=certain,
+    )

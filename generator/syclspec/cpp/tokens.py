@@ -9,18 +9,30 @@ _OPERATOR = (
     r"\(\s*\)|\[\s*\]|<=>|<<=?|>>=?|->\*?|\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|[~,]"
     r"|(?:new|delete)\b(?:\s*\[\s*\])?"
 )
-# `>>` is two tokens, since it usually closes two lists of template arguments.
-_TOKEN = re.compile(
-    rf"""(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
-    |(?P<directive>\#(?:[^\n\\]|\\(?s:.))*)
-    |(?P<operator>\boperator[ ]*(?:OP=|(?!/\*|//)(?:\b|(?<=[ ]))(?:{_OPERATOR})))
-    |(?:u8|[uUL])?"(?:[^"\\\n]|\\.){{0,2000}}"|'(?:[^'\\\n]|\\[^'\n]{{1,8}}|\\')'
-    |\d(?:[eEpP][-+]|'\w|\.(?!\.)|\w)*|\w+
-    |\.\.\.|::|->|<<|<=|(?<!>)>=|==|!=|&&|\|\||\+\+|--|[-+*/%^|]=|\S""",
-    re.VERBOSE,
+_COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
+_DIRECTIVE = r"\#(?:[^\n\\]++|\\(?s:.))*+"
+_RAW_STRING = r"""R"(?P<delimiter>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=delimiter)"|\Z)"""
+_STRING = r""""(?:[^"\\\n]|\\.){0,2000}+["]"""
+_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,7})'"
+_ATOMS = (
+    rf"(?P<comment>{_COMMENT})|(?P<directive>{_DIRECTIVE})"
+    rf"|(?P<string>(?:u8|[uUL])?(?:{_RAW_STRING}|{_STRING}))|(?P<character>{_CHARACTER})"
+    r"|(?P<number>\.?\d(?:[eEpP][-+]|'\w|\.(?!\.)|\w)*+)|(?P<word>\w+)"
 )
+_PUNCTUATION = r"\.\.\.|::|->|<=>|<<|<=|(?<!>)>=|==|!=|&&|\|\||\+\+|--|[-+*/%^|]=|\S"
+# In a declaration, `>>` usually closes two lists of template arguments, and `operator<` is a name.
+_TOKEN = re.compile(
+    rf"(?P<operator>operator[ ]*(?:OP=|(?!/\*|//)(?:\b|(?<=[ ]))(?:{_OPERATOR})))"
+    rf"|{_ATOMS}|{_PUNCTUATION}"
+)
+_COMPILER_TOKEN = re.compile(rf"{_ATOMS}|->\*|<<=|>>=?|&=|{_PUNCTUATION}")
+_BRACE = re.compile(
+    rf"""(?:[^/"'\#{{}}R]++|{_COMMENT}|{_RAW_STRING}|{_STRING}|{_CHARACTER}|[/"'R])*+"""
+    rf"(?P<found>[{{}}]|{_DIRECTIVE})"
+)
+_DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(.*)", re.DOTALL)
 _BINARY = frozenset(
-    {"=", "==", "!=", "<=", ">=", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"}
+    {"=", "==", "!=", "<=", ">=", "<=>", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"}
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -29,18 +41,58 @@ class Token(NamedTuple):
     text: str
     line: int  # an index into the lines that were tokenised
     column: int  # an index into that line
+    offset: int = 0  # an index into the whole text
+    length: int = 0  # as it was written, which `text` may no longer be
+    # "comment", "directive", "string", "character", "number", "word", "operator" (the name of an
+    # operator function), or None for punctuation and for whatever is not C++.
+    kind: str | None = None
 
     @property
     def is_comment(self) -> bool:
         return self.text.startswith(("//", "/*"))
 
+    @property
+    def start(self) -> tuple[int, int]:
+        return self.line, self.column
+
+    @property
+    def end(self) -> tuple[int, int]:
+        """The line and column just after it."""
+        if "\n" not in self.text:
+            return self.line, self.column + self.length
+        return self.line + self.text.count("\n"), len(self.text.rpartition("\n")[2])
+
     def becoming(self, text: str) -> "Token":
-        return Token(text, self.line, self.column)
+        return self._replace(text=text)
 
 
-def scan(code: str) -> list[Token]:
-    """Every token with its place, comments and preprocessor lines included."""
-    return [Token(_text(match), *place) for match, place in located(_TOKEN, code)]
+def scan(code: str, *, as_compiler: bool = False) -> list[Token]:
+    """Every token with its place, comments and preprocessor lines included.
+
+    With `as_compiler`, `>>` is one token and `operator<<` is two.
+    """
+    return [
+        Token(_text(match), *place, match.start(), len(match[0]), match.lastgroup)
+        for match, place in located(_COMPILER_TOKEN if as_compiler else _TOKEN, code)
+    ]
+
+
+def next_token(code: str, offset: int) -> tuple[str, int] | None:
+    """The first token from the offset on, as it is written, and the offset after it."""
+    match = _TOKEN.search(code, offset)
+    return (match[0], match.end()) if match else None
+
+
+def next_brace(code: str, offset: int) -> tuple[str, int] | None:
+    """As `next_token`, for braces and directives alone: a quick way through a function's body."""
+    match = _BRACE.match(code, offset)
+    return (match["found"], match.end()) if match else None
+
+
+def split_directive(text: str) -> tuple[str, str]:
+    """`("define", "N 1")` for `#define N 1`."""
+    match = _DIRECTIVE_PARTS.match(text.replace("\\\n", " "))
+    return (match[1], match[2]) if match else ("", "")
 
 
 def located(pattern: re.Pattern[str], code: str) -> Iterator[tuple[re.Match[str], tuple[int, int]]]:
@@ -135,12 +187,36 @@ def match_brackets(texts: Sequence[str]) -> dict[int, int]:
 
 def split_at_commas(texts: Sequence[str]) -> list[slice]:
     """The parts between the commas that lie outside all brackets."""
+    commas = [index for index in outside_brackets(texts) if texts[index] == ","]
+    return [slice(a + 1, b) for a, b in pairwise([-1, *commas, len(texts)])] if texts else []
+
+
+def outside_brackets(texts: Sequence[str]) -> Iterator[int]:
+    """The indices of the tokens that no brackets enclose. Of a pair, only the opener counts."""
     closers = match_brackets(texts)
-    parts = []
-    start = index = 0
+    index = 0
     while index < len(texts):
-        if texts[index] == ",":
-            parts.append(slice(start, index))
-            start = index + 1
+        yield index
         index = closers.get(index, index) + 1
-    return [*parts, slice(start, len(texts))] if texts else []
+
+
+def unmatched_brackets(texts: Sequence[str]) -> list[int]:
+    """The indices of the round, square and curly brackets that have no partner."""
+    closers = match_brackets(texts)
+    paired = {*closers, *closers.values()}
+    brackets = {*CLOSERS, *CLOSERS.values()}
+    return [index for index, text in enumerate(texts) if text in brackets and index not in paired]
+
+
+def nested_past(texts: Sequence[str], limit: int) -> int | None:
+    """The index of the first bracket that lies more than `limit` deep, if any does."""
+    closers = match_brackets(texts)
+    ends: list[int] = []
+    for index, text in enumerate(texts):
+        while ends and ends[-1] <= index:
+            ends.pop()
+        if index in closers or text == "{":
+            ends.append(closers.get(index, len(texts)))
+            if len(ends) > limit:
+                return index
+    return None

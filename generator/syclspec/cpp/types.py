@@ -1,7 +1,7 @@
 """Taking apart, comparing and rewriting types that are held as text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -96,26 +96,63 @@ def declare(type_: str, name: str) -> str:
     return f"{type_} {name}"
 
 
-def normalize_type(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
-    """One spelling for all the ways to write a type. It is for comparing, not for compiling."""
-    return _compact(_substituted(_normal_tokens(text), renames))
+def canonical_type(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
+    """One spelling for all the ways to write a type. It is for comparing, not for compiling.
+
+    Names keep the namespaces that they are written with, so qualify them first.
+    """
+    return _compact(_substituted(_normal_tokens(text, False), renames))
 
 
-def normalize_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
-    """As `normalize_type`, and without the `const` that makes no difference to a caller."""
-    return _normal_parameter(text, tuple(renames.items()))
+def canonical_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
+    """As `canonical_type`, and without the `const` that makes no difference to a caller."""
+    return _compact(_substituted(_without_own_const(list(_normal_tokens(text, False))), renames))
 
 
-@lru_cache(maxsize=4096)
-def _normal_parameter(text: str, renames: tuple[tuple[str, str], ...]) -> str:
-    return _compact(_substituted(_without_own_const(list(_normal_tokens(text))), dict(renames)))
+def short_type(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
+    """As `canonical_type`, without SYCL's namespaces: the spelling in ids, and a key for indexes.
+
+    Two types can have one short spelling. `namespaces_agree` tells them apart.
+    """
+    return _compact(_substituted(_normal_tokens(text, True), renames))
 
 
-@lru_cache(maxsize=4096)
-def _normal_tokens(text: str) -> tuple[str, ...]:
+def short_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
+    return _compact(_substituted(_without_own_const(list(_normal_tokens(text, True))), renames))
+
+
+normalize_type, normalize_parameter = short_type, short_parameter
+
+
+def namespaces_agree(left: str, right: str) -> bool:
+    """Whether two types with one short spelling can be the same, where lookup is not possible.
+
+    `khr::sub_group` agrees with `sub_group` and `sycl::khr::sub_group`, not `sycl::sub_group`.
+    """
+    lefts, rights = (name_paths(_normal_tokens(text, False)) for text in (left, right))
+    return all(
+        all(a == b for a, b in zip(reversed(one), reversed(other), strict=False))
+        for (_, one), (_, other) in zip(lefts, rights, strict=False)
+    )
+
+
+def name_paths(tokens: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each name that lookup starts from, by index, with the names that `::` joins to it."""
+    for index, token in enumerate(tokens):
+        if is_word(token) and not _is_member(tokens, index):
+            path = [token]
+            following = index + 2
+            while following < len(tokens) and tokens[following - 1] == "::":
+                path.append(tokens[following])
+                following += 2
+            yield index, path
+
+
+@lru_cache(maxsize=8192)
+def _normal_tokens(text: str, short: bool) -> tuple[str, ...]:
     noise = {"typename", "template", "struct", "class", "enum"}
     tokens = [token for token in tokenize(text) if token not in noise]
-    return tuple(_west_const(_plain_integers(_without_namespaces(tokens))))
+    return tuple(_west_const(plain_integers(_without_namespaces(tokens, short))))
 
 
 def _compact(tokens: Sequence[str]) -> str:
@@ -127,7 +164,9 @@ def _compact(tokens: Sequence[str]) -> str:
     return "".join(parts)
 
 
-def _without_namespaces(tokens: list[str]) -> list[str]:
+def _without_namespaces(tokens: list[str], short: bool) -> list[str]:
+    """Without the prefixes that never change what is meant; if `short`, without SYCL's too."""
+    dropped = _SYCL_NAMESPACES if short else {"cl"}
     result: list[str] = []
     index = 0
     while index < len(tokens):
@@ -138,9 +177,9 @@ def _without_namespaces(tokens: list[str]) -> list[str]:
         elif following[0] != "::" or previous == "::":
             result.append(token)
             index += 1
-        elif token == "ext" and following[2] == "::":
+        elif short and token == "ext" and following[2] == "::":
             index += 4  # whoever the vendor is
-        elif token in _SYCL_NAMESPACES or (token == "std" and _C_TYPE.match(following[1])):
+        elif token in dropped or (token == "std" and _C_TYPE.match(following[1])):
             index += 2
         else:
             result.append(token)
@@ -148,7 +187,7 @@ def _without_namespaces(tokens: list[str]) -> list[str]:
     return result
 
 
-def _plain_integers(tokens: list[str]) -> list[str]:
+def plain_integers(tokens: list[str]) -> list[str]:
     """`unsigned long` for `long unsigned int`, and `unsigned int` for `unsigned`."""
     result: list[str] = []
     run: list[str] = []

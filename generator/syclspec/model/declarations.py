@@ -18,6 +18,7 @@ class Kind(StrEnum):
     FIELD = "field"
     VARIABLE = "variable"  # also a static data member
     ALIAS = "alias"
+    CONCEPT = "concept"  # its `value` is the constraint
     ENUM = "enum"
     ENUMERATOR = "enumerator"
     MACRO = "macro"
@@ -31,10 +32,11 @@ class Qualifier(StrEnum):
     VOLATILE = "volatile"
     LVALUE = "&"
     RVALUE = "&&"
-    NOEXCEPT = "noexcept"
+    NOEXCEPT = "noexcept"  # always; see also Declaration.noexcept_condition
     EXPLICIT = "explicit"
     STATIC = "static"
     CONSTEXPR = "constexpr"
+    CONSTEVAL = "consteval"
     INLINE = "inline"
     VIRTUAL = "virtual"
     PURE = "pure"  # = 0
@@ -55,7 +57,8 @@ ScopeSource = Literal["code", "prose", "erratum", "assumed"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Parameter:
-    type: str  # "const sycl::device&"; a pack's comes without its dots; C's varargs are "..."
+    # "const sycl::device&", "std::integral auto". A pack's has no dots; C's varargs are "...".
+    type: str
     name: str | None = None
     default: str | None = None  # "0"
     pack: bool = False
@@ -67,6 +70,7 @@ class TemplateParameter:
     type: str = "typename"  # or a value's type, "int"; or "template <typename> class"
     default: str | None = None
     pack: bool = False
+    constraint: str | None = None  # the concept that stands for `typename`: "std::integral"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -83,6 +87,8 @@ class Declaration:
     line: int
     section: str = ""  # the heading that it stands under: "4.6.5. Queue class"
     since: int = 1  # the first value of the feature-test macro that has it
+    standard: int = 17  # the first C++ standard in which it is declared: 17, 20, 23 or 26
+    device_only: bool = False  # declared only when device code is compiled
     parent: str | None = None  # the id of its class or enum, if this spec declares that
     extends_core: bool = False  # added to a class or enum that this spec does not own
     scope_source: ScopeSource = "code"
@@ -97,6 +103,10 @@ class Declaration:
     scope_template_parameters: tuple[TemplateParameter, ...] = ()
     specialization: tuple[str, ...] | None = None  # the arguments after a specialised name
     qualifiers: tuple[Qualifier, ...] = ()
+    requires: str | None = None  # the clause after the template's parameters: "(N > 0)"
+    trailing_requires: str | None = None  # the clause after a function's parameters
+    noexcept_condition: str | None = None  # what `noexcept(...)` holds, unless true or false
+    explicit_condition: str | None = None  # the same for `explicit(...)`
     bases: tuple[str, ...] = ()
     queried_class: str | None = None  # of an info descriptor: "sycl::device"
     # Further places where the spec spells this same declaration, as they are spelt there.

@@ -1,0 +1,92 @@
+"""The names of the C++ library that specs use, and their headers."""
+
+import re
+from collections.abc import Iterable
+
+C_TYPE = re.compile(r"(size|ptrdiff|u?int(_fast|_least)?(8|16|32|64|ptr|max))_t")
+
+_STANDARD_HEADERS = {
+    "any": "any",
+    "array": "array",
+    "atomic": "atomic|atomic_flag|memory_order",
+    "bitset": "bitset",
+    "chrono": "chrono",
+    "complex": "complex",
+    "cstddef": "size_t|ptrdiff_t|nullptr_t|byte|max_align_t",
+    "cstdint": r"u?int\w+_t",
+    "deque": "deque",
+    "exception": "exception|exception_ptr",
+    "filesystem": "filesystem",
+    "functional": "function|hash|less|greater|equal_to|plus|multiplies|reference_wrapper",
+    "future": "future|shared_future|promise",
+    "initializer_list": "initializer_list",
+    "iosfwd": "[io]stream",
+    "iterator": r"iterator_traits|reverse_iterator|\w+_iterator_tag",
+    "limits": "numeric_limits",
+    "list": "list",
+    "map": "map|multimap",
+    "memory": "shared_ptr|unique_ptr|weak_ptr|allocator|allocator_traits",
+    "mutex": "mutex",
+    "optional": "optional|nullopt|nullopt_t",
+    "set": "set|multiset",
+    "string": "string",
+    "string_view": "string_view",
+    "system_error": "error_code|error_category|error_condition",
+    "thread": "thread",
+    "tuple": "tuple|tuple_size|tuple_element|tuple_size_v|tuple_element_t",
+    "type_traits": (
+        r"(is|add|remove|make)_\w+|(true|false)_type|(integral|bool)_constant|void_t"
+        "|(enable_if|conditional|decay|common_type|invoke_result|underlying_type)(_t)?"
+    ),
+    "unordered_map": "unordered_map",
+    "unordered_set": "unordered_set",
+    "utility": "pair|declval|move|forward|index_sequence|integer_sequence",
+    "variant": "variant|monostate",
+    "vector": "vector",
+}
+# What C++17, the language of SYCL 2020, lacks: a header and the macro that says it is there.
+LATER_LIBRARY = {
+    **dict.fromkeys(("span", "dynamic_extent"), ("span", "__cpp_lib_span")),
+    **dict.fromkeys(("mdspan", "extents", "dextents"), ("mdspan", "__cpp_lib_mdspan")),
+    **dict.fromkeys(
+        ("strong_ordering", "weak_ordering", "partial_ordering"),
+        ("compare", "__cpp_lib_three_way_comparison"),
+    ),
+    "expected": ("expected", "__cpp_lib_expected"),
+    "source_location": ("source_location", "__cpp_lib_source_location"),
+    "remove_cvref_t": ("type_traits", "__cpp_lib_remove_cvref"),
+    "type_identity_t": ("type_traits", "__cpp_lib_type_identity"),
+}
+STANDARD_CONCEPTS = frozenset(
+    """
+    assignable_from bidirectional_iterator common_with constructible_from contiguous_iterator
+    contiguous_range convertible_to copy_constructible copyable default_initializable derived_from
+    destructible equality_comparable floating_point forward_iterator forward_range input_iterator
+    input_range integral invocable movable move_constructible output_iterator predicate
+    random_access_iterator random_access_range regular regular_invocable same_as semiregular
+    signed_integral sized_range swappable three_way_comparable totally_ordered unsigned_integral
+    """.split()  # noqa: SIM905
+)
+STANDARD_HEADERS = frozenset(_STANDARD_HEADERS)
+COMMON_STANDARD_NAMES = tuple(
+    name
+    for names in _STANDARD_HEADERS.values()
+    if "(" not in names
+    for name in names.split("|")
+    if name.isidentifier()
+)
+
+
+def standard_names(text: str) -> set[str]:
+    """`{"vector"}` for `const std::vector<T>&`."""
+    return set(re.findall(r"\bstd::(\w+)", text))
+
+
+def standard_headers(names: Iterable[str]) -> list[str]:
+    """The C++17 headers that declare these names of `std`."""
+    wanted = set(names) - LATER_LIBRARY.keys()
+    return [
+        header
+        for header, pattern in _STANDARD_HEADERS.items()
+        if any(re.fullmatch(pattern, name) for name in wanted)
+    ]
