@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from syclspec.checks.check import HELPERS
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, checked, is_name
 from syclspec.cpp import identifiers, is_conversion
@@ -25,6 +26,7 @@ class Call:
     required: int  # how many of the arguments have no default
     syntax: Syntax
     callee: str  # "::sycl::ext::acme::lane_cast<T>", "size", or "+" for an operator
+    constructs: bool = False  # the callee is a class
 
     def expression(self, arguments: Sequence[str], on: str = "") -> str:
         """The call, given an expression for each argument and, if it needs one, the object."""
@@ -41,6 +43,21 @@ class Call:
         if self.callee in {"++", "--"}:
             return f"{operands[0]}{self.callee}"
         return f" {self.callee} ".join(operands)
+
+    def unevaluated(self, types: Sequence[str] | None = None, *, delayed: bool = False) -> str:
+        """The call on made-up arguments of these types, else of the spec's, for `decltype`.
+
+        A `delayed` call depends on the type `Z`, so that it can fail softly.
+        """
+
+        def late(type_: str) -> str:
+            return f"{HELPERS}delayed<Z, {type_}>" if delayed else type_
+
+        types = self.argument_types if types is None else types
+        if self.constructs and delayed and not types:
+            return f"{late(self.callee)}()"
+        arguments = [f"{HELPERS}make<{late(f'{HELPERS}temporary<{each}>')}>()" for each in types]
+        return self.expression(arguments, f"{HELPERS}make<{late(self.object_type or '')}>()")
 
 
 def passed_parameters(setting: Setting) -> list[Parameter]:
@@ -73,6 +90,7 @@ def write_call(setting: Setting, count: int | None = None, *, unqualified: bool 
         ),
         syntax=syntax,
         callee=callee,
+        constructs=declaration.kind is Kind.CONSTRUCTOR,
     )
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from syclspec.checks.probe import Check, Role, asserted
+from syclspec.checks.check import Check, Role
+from syclspec.checks.probe import asserted
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, checked, is_open
 from syclspec.model import Declaration, Kind, Qualifier
@@ -28,7 +29,7 @@ def entity_checks(setting: Setting, *, has_own_query: bool) -> Iterator[Check]:
         yield from _variable(setting)
     else:
         yield Check(
-            Role.USE, "use", f"using Itself = {setting.itself};", "cannot be used as a type"
+            "use", f"using Itself = {setting.itself};", "cannot be used as a type", role=Role.USE
         )
         if kind is Kind.ENUM:
             yield from _enum(setting)
@@ -45,17 +46,17 @@ def macro_checks(declaration: Declaration) -> Iterator[Check]:
     name, value = declaration.name, declaration.value or ""
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
         raise Unwritable(f"the spec's {name[:80]!r} is not a macro's name")
-    yield Check(Role.CONTEXT, "context", f"#ifndef {name}")
-    yield Check(Role.USE, "defined", f"static_assert(false, \"no macro named '{name}'\");")
+    yield Check("context", f"#ifndef {name}", role=Role.CONTEXT)
+    yield Check("defined", f"static_assert(false, \"no macro named '{name}'\");", role=Role.USE)
     if not declaration.parameters and re.fullmatch(r"-?\d\w*", value):
-        yield Check(Role.CONTEXT, "context", "#else")
+        yield Check("context", "#else", role=Role.CONTEXT)
         yield asserted(Role.DETAIL, "value", f"({name}) == {checked(value)}", "has another value")
-    yield Check(Role.CONTEXT, "context", "#endif")
+    yield Check("context", "#endif", role=Role.CONTEXT)
 
 
 def _has_type(setting: Setting, condition: str, complaint: str) -> Iterator[Check]:
     if not is_open(type_ := setting.declaration.type):
-        yield Check(Role.SPEC, "result", f"using Specified = {setting.written(type_ or '')};")
+        yield Check("result", f"using Specified = {setting.written(type_ or '')};", role=Role.SPEC)
         yield asserted(Role.DETAIL, "type", condition, complaint)
 
 
@@ -68,7 +69,7 @@ def _has_value(setting: Setting, actual: str) -> Iterator[Check]:
         # Within its enum's braces, an enumerator is a plain number.
         sibling = rf"(?:::)?{re.escape((setting.owner or '').removeprefix('::'))}::\w+"
         stated = re.sub(sibling, r"static_cast<std::underlying_type_t<Owner>>(\g<0>)", stated)
-    yield Check(Role.SPEC, "stated", f"constexpr auto stated = {stated};")
+    yield Check("stated", f"constexpr auto stated = {stated};", role=Role.SPEC)
     yield asserted(Role.DETAIL, "value", f"{_HERE}holds({actual}, stated)", f"is not {value}")
 
 
@@ -80,7 +81,7 @@ def _has_initial_value(setting: Setting) -> Iterator[Check]:
         condition = f"std::bool_constant<{_HERE}holds({member}, {value})>"
         code = f"template <typename Z> using initial = {condition}; "
         code += f"static_assert(!{_HERE}refuted<initial>);"
-        yield Check(Role.DETAIL, "initial", code, f"does not start as {value}")
+        yield Check("initial", code, f"does not start as {value}")
 
 
 def _class(setting: Setting) -> Iterator[Check]:
@@ -90,7 +91,7 @@ def _class(setting: Setting) -> Iterator[Check]:
     if Qualifier.INCOMPLETE not in declaration.qualifiers:
         yield asserted(Role.USE, "complete", "sizeof(Itself) > 0", "is not a complete type")
     if declaration.kind is Kind.PROPERTY and "::property::" in declaration.qualified_name:
-        yield Check(Role.CONTEXT, "trait", "using Trait = ::sycl::is_property<Itself>;")
+        yield Check("trait", "using Trait = ::sycl::is_property<Itself>;", role=Role.CONTEXT)
         yield asserted(Role.DETAIL, "property", "Trait::value", "is not a sycl::is_property")
     for number, base in enumerate(declaration.bases, 1):
         base = _ACCESS.sub("", base)
@@ -98,7 +99,7 @@ def _class(setting: Setting) -> Iterator[Check]:
             value = truth[1] or truth[2]
             yield asserted(Role.DETAIL, "base", f"Itself::value == {value}", f"is not {value}")
         elif not is_open(base) and not re.search(r"^(private|protected) |\bdetail::", base):
-            yield Check(Role.SPEC, "base", f"using Base{number} = {setting.written(base)};")
+            yield Check("base", f"using Base{number} = {setting.written(base)};", role=Role.SPEC)
             derives = f"std::is_convertible_v<Itself*, Base{number}*>"
             if re.match(r"(is|has)_", declaration.name):  # only a trait's value matters
                 derives = f"Itself::value == Base{number}::value"
@@ -132,7 +133,7 @@ def _enum(setting: Setting) -> Iterator[Check]:
 
 def _enumerator(setting: Setting) -> Iterator[Check]:
     itself = setting.itself
-    yield Check(Role.USE, "use", f"constexpr auto itself = {itself};", "is not a constant")
+    yield Check("use", f"constexpr auto itself = {itself};", "is not a constant", role=Role.USE)
     yield asserted(Role.DETAIL, "kind", f"{_HERE}same<decltype(itself), Owner>", "has another type")
     enum = setting.enclosing[-1] if setting.enclosing else None
     if enum and Qualifier.SCOPED not in enum.qualifiers and len(setting.enclosing) == 1:
@@ -147,15 +148,15 @@ def _variable(setting: Setting) -> Iterator[Check]:
     itself = setting.itself
     if declaration.kind is Kind.FIELD:
         itself = f"{_HERE}make<Owner&>().{declaration.name}"
-    yield Check(Role.USE, "use", f"using Itself = decltype({itself});", "is not a variable")
+    yield Check("use", f"using Itself = decltype({itself});", "is not a variable", role=Role.USE)
     if declaration.kind is Kind.FIELD and "const" not in (declaration.type or "const"):
         yield asserted(Role.DETAIL, "mutable", "!std::is_const_v<Itself>", "is const")
     if Qualifier.CONSTEXPR in qualifiers:
         code = f"[[maybe_unused]] constexpr std::decay_t<Itself> constant = {itself};"
-        yield Check(Role.DETAIL, "constexpr", code, "is not a constant expression")
+        yield Check("constexpr", code, "is not a constant expression")
     elif Qualifier.STATIC in qualifiers:
         code = f"[[maybe_unused]] inline void use() {{ static_cast<void>({itself}); }}"
-        yield Check(Role.DETAIL, "static", code, "is not static")
+        yield Check("static", code, "is not static")
     # A reference to the object serves as well as the object.
     same = f"{_HERE}same<std::remove_reference_t<Itself>, std::remove_reference_t<Specified>>"
     yield from _has_type(setting, same, "has another type")
@@ -175,12 +176,12 @@ def _descriptor(setting: Setting, has_own_query: bool) -> Iterator[Check]:
     is_standard = queried and (group in _QUERIES or queried.endswith(f"::{group}"))
     if has_own_query or not is_standard:
         code = "using call = typename Itself::return_type;"
-        yield Check(Role.DETAIL, "query", code, "has no return_type")
+        yield Check("query", code, "has no return_type")
     else:
-        yield Check(Role.SPEC, "queried", f"using Queried = {setting.written(queried or '')};")
+        yield Check("queried", f"using Queried = {setting.written(queried or '')};", role=Role.SPEC)
         query = f"{_HERE}make<const Queried&>().{_QUERIES.get(group, 'get_info<Itself>()')}"
         complaint = f"cannot be queried from a `{queried}`"
-        yield Check(Role.USE, "query", f"using call = decltype({query});", complaint)
+        yield Check("query", f"using call = decltype({query});", complaint, role=Role.USE)
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({query}); }}"
-        yield Check(Role.DETAIL, "body", code, complaint)
+        yield Check("body", code, complaint)
     yield from _has_type(setting, f"{_HERE}same<call, Specified>", "gives another type")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from syclspec.checks.calls import Call, is_operator, passed_parameters, write_call
-from syclspec.checks.probe import Check, Depth, Role, asserted
+from syclspec.checks.check import Check, Role
+from syclspec.checks.probe import Depth, asserted
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import is_name, is_open
 from syclspec.cpp import identifiers, is_conversion
@@ -24,14 +25,14 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
     call = write_call(setting, unqualified=unqualified)
     types = [f"Parameter{number}" for number in range(1, len(call.argument_types) + 1)]
     for alias, type_ in zip(types, call.argument_types, strict=True):
-        yield Check(Role.SPEC, "parameter", f"using {alias} = {type_};")
+        yield Check("parameter", f"using {alias} = {type_};", role=Role.SPEC)
     yield from _visibility(setting, call)
     if Qualifier.DELETED in qualifiers:
         yield _deleted(call, types)
         return
     yield from _defaults(setting)
     full = _expression(call, types, _form(declaration))
-    yield Check(Role.USE, "call", f"using call = decltype({full});", "cannot be called")
+    yield Check("call", f"using call = decltype({full});", "cannot be called", role=Role.USE)
     if depth is not Depth.BRIEF:
         yield from _other_calls(setting, call, types, unqualified)
     if Qualifier.NOEXCEPT in qualifiers:
@@ -40,11 +41,11 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
     if declaration.kind is Kind.CONSTRUCTOR and Qualifier.CONSTEXPR in qualifiers and not types:
         variable = "[[clang::require_constant_initialization]] static Owner object{};"
         code = f"[[maybe_unused]] inline void initialise() {{ {variable} }}"
-        yield Check(Role.DETAIL, "constexpr", code, "is not constexpr")
+        yield Check("constexpr", code, "is not constexpr")
     yield from _result(setting)
     if depth is Depth.DEFINITION and setting.sample.bindings:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
-        yield Check(Role.DETAIL, "body", code, "does not compile when it is instantiated")
+        yield Check("body", code, "does not compile when it is instantiated")
 
 
 def _form(function: Declaration) -> str:
@@ -70,11 +71,11 @@ def _visibility(setting: Setting, call: Call) -> Iterator[Check]:
     if declaration.kind is not Kind.FUNCTION:
         return
     if is_operator(declaration.name) and setting.owner is None and setting.namespace:
-        yield Check(Role.CONTEXT, "context", f"using namespace ::{setting.namespace};")
+        yield Check("context", f"using namespace ::{setting.namespace};", role=Role.CONTEXT)
     elif call.syntax == "function" and call.callee[0] != ":" and call.callee.endswith(">"):
         # Before C++20, ADL finds a template only if some template of that name is visible.
         code = f"template <typename> void {declaration.name}(struct never_matches*);"
-        yield Check(Role.CONTEXT, "context", code)
+        yield Check("context", code, role=Role.CONTEXT)
 
 
 def _defaults(setting: Setting) -> Iterator[Check]:
@@ -82,7 +83,7 @@ def _defaults(setting: Setting) -> Iterator[Check]:
     for number, parameter in enumerate(passed_parameters(setting), 1):
         if _SIMPLE_VALUE.fullmatch(default := parameter.default or "") and not is_open(default):
             variable = f"constexpr std::decay_t<Parameter{number}> default{number}"
-            yield Check(Role.LOOKUP, "default", f"{variable} = {setting.written(default)};")
+            yield Check("default", f"{variable} = {setting.written(default)};", role=Role.LOOKUP)
 
 
 def _destructor(setting: Setting) -> Check:
@@ -110,9 +111,7 @@ def _deleted(call: Call, types: Sequence[str]) -> Check:
     if not types and call.syntax == "function" and not call.callee.endswith(")"):
         use = f"{delayed(call.callee)}()"
     code = f"template <typename Z> using use = decltype({use}); "
-    return Check(
-        Role.DETAIL, "deleted", f"{code}static_assert(!{_HERE}compiles<use>);", "is not deleted"
-    )
+    return Check("deleted", f"{code}static_assert(!{_HERE}compiles<use>);", "is not deleted")
 
 
 def _other_calls(
@@ -120,20 +119,20 @@ def _other_calls(
 ) -> Iterator[Check]:
     if types:
         code = f"using call_named = decltype({_expression(call, types, 'named')});"
-        yield Check(Role.DETAIL, "call_named", code, "cannot be called with const lvalue arguments")
+        yield Check("call_named", code, "cannot be called with const lvalue arguments")
     qualifiers = setting.declaration.qualifiers
     is_plain = Qualifier.LVALUE not in qualifiers and Qualifier.RVALUE not in qualifiers
     if call.object_type and is_plain and call.syntax == "member":
         use = _expression(call, types, "temporary", f"{call.object_type}&")
         code = f"using call_temporary = decltype({use});"
-        yield Check(Role.DETAIL, "call_temporary", code, "cannot be called on a temporary")
+        yield Check("call_temporary", code, "cannot be called on a temporary")
     for count in range(call.required, len(types)):
         shorter = write_call(setting, count, unqualified=unqualified)
         code = f"using call_{count} = decltype({_expression(shorter, types[:count], 'temporary')});"
         name = call.argument_names[count]
         omitted = f"`{name}`" if name else f"argument {count + 1}"
         complaint = f"cannot be called without {omitted}, which has a default in the spec"
-        yield Check(Role.DETAIL, f"call_{count}", code, complaint)
+        yield Check(f"call_{count}", code, complaint)
 
 
 def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterator[Check]:
@@ -151,12 +150,10 @@ def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterato
         return
     code = f"template <typename Z> using implicit = decltype({uses[0]}); static_assert("
     if Qualifier.EXPLICIT in declaration.qualifiers:
-        yield Check(
-            Role.DETAIL, "explicit", f"{code}!{_HERE}compiles<implicit>);", "is not explicit"
-        )
+        yield Check("explicit", f"{code}!{_HERE}compiles<implicit>);", "is not explicit")
     else:
         complaint = "is explicit, and in the spec it is not"
-        yield Check(Role.DETAIL, "implicit", f"{code}{_HERE}compiles<implicit>);", complaint)
+        yield Check("implicit", f"{code}{_HERE}compiles<implicit>);", complaint)
 
 
 def _result(setting: Setting) -> Iterator[Check]:
@@ -170,5 +167,5 @@ def _result(setting: Setting) -> Iterator[Check]:
         named = (f"Parameter{n} {name}" for n, name in enumerate(names, 1))
         code = f"auto specified({', '.join(named)}) -> {result}; "
         code += f"using Specified = decltype({_HERE}result_of(&specified));"
-    yield Check(Role.SPEC, "result", code)
+    yield Check("result", code, role=Role.SPEC)
     yield asserted(Role.DETAIL, "type", f"{_HERE}same<call, Specified>", "returns another type")

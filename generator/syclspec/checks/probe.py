@@ -2,38 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from pathlib import Path
 
+from syclspec.checks.check import Check, Role
 from syclspec.checks.samples import Sample
 from syclspec.model import Declaration
-
-PRELUDE = Path(__file__).with_name("prelude.hpp").read_text(encoding="utf-8")
-
-
-class Role(Enum):
-    """What it means when a line does not compile."""
-
-    CONTEXT = auto()  # nothing: the line only brings names into scope
-    LOOKUP = auto()  # if the name was not found, that it is missing; otherwise nothing
-    SAMPLE = auto()  # the sample does not suit this implementation
-    OWNER = auto()  # the class that holds the declaration cannot be used
-    SPEC = auto()  # the spec's own types are wrong or missing, so nothing later can be judged
-    USE = auto()  # the declaration cannot be used at all with this sample
-    DETAIL = auto()  # it can, but not in every way that the spec allows
 
 
 class Depth(Enum):
     BRIEF = auto()  # a function's main call, its result and its qualifiers
     DECLARATION = auto()  # every way to call it
     DEFINITION = auto()  # a template's body is instantiated too
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    role: Role
-    name: str  # "noexcept"
-    code: str  # one line
-    complaint: str = ""  # "is not noexcept"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,4 +33,4 @@ class Probe:
 
 
 def asserted(role: Role, name: str, condition: str, complaint: str) -> Check:
-    return Check(role, name, f"static_assert({condition});", complaint)
+    return Check(name, f"static_assert({condition});", complaint, role=role)

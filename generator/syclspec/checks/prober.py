@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from syclspec.checks.calls import Call, is_operator, write_call
+from syclspec.checks.check import Check, Role
 from syclspec.checks.entities import entity_checks, macro_checks
 from syclspec.checks.functions import function_checks
-from syclspec.checks.probe import Check, Depth, Probe, Role
+from syclspec.checks.probe import Depth, Probe
 from syclspec.checks.samples import (
     MAX_SAMPLES,
     Binding,
@@ -110,7 +111,7 @@ class Prober:
         depth: Depth = Depth.DEFINITION,
     ) -> Probe:
         """`unqualified` also finds a hidden friend."""
-        setting = self._setting(declaration, sample)
+        setting = self.setting(declaration, sample)
         checks: list[Check] = []
         obstacle = ""
         try:
@@ -124,14 +125,19 @@ class Prober:
         """None for what is not a function, or is one whose call cannot be written."""
         if declaration.kind not in FUNCTIONS or declaration.kind is Kind.DESTRUCTOR:
             return None
-        setting = self._setting(declaration, sample)
+        setting = self.setting(declaration, sample)
         try:
-            setup = [*self._context(setting), *setting.aliases()]
-            return replace(write_call(setting), setup=tuple(check.code for check in setup))
+            return replace(write_call(setting), setup=self.setup(declaration, setting.sample))
         except Unwritable:
             return None
 
-    def _setting(self, declaration: Declaration, sample: Sample | None) -> Setting:
+    def setup(self, declaration: Declaration, sample: Sample | None = None) -> tuple[str, ...]:
+        """Statements after which each template parameter's name means the sample's argument."""
+        setting = self.setting(declaration, sample)
+        return tuple(check.code for check in (*self._context(setting), *setting.aliases()))
+
+    def setting(self, declaration: Declaration, sample: Sample | None = None) -> Setting:
+        """How the declaration, its class and its types are written with this sample."""
         sample = sample or self.samples(declaration)[0]
         return Setting(
             declaration, self.enclosing(declaration), self._nested, sample, self._names, self._memo
@@ -170,10 +176,10 @@ class Prober:
             complete = (
                 "" if declaration.kind in _ENUMERATORS else " static_assert(sizeof(Owner) > 0);"
             )
-            yield Check(Role.OWNER, "owner", f"using Owner = {setting.owner};{complete}")
+            yield Check("owner", f"using Owner = {setting.owner};{complete}", role=Role.OWNER)
             if _is_plain_member(declaration):
                 code = f"using member = decltype(&Owner::{declaration.name});"
-                yield Check(Role.LOOKUP, "member", code)
+                yield Check("member", code, role=Role.LOOKUP)
         if declaration.kind in FUNCTIONS:
             yield from function_checks(setting, unqualified=unqualified, depth=depth)
         else:
@@ -209,7 +215,7 @@ def _lookup(setting: Setting, unqualified: bool) -> Iterator[Check]:
     if setting.in_core_type or not is_name(top.name) or (is_function and unqualified):
         return
     scope = f"::{setting.namespace}" if setting.namespace else ""
-    yield Check(Role.LOOKUP, "lookup", f"namespace lookup {{ using {scope}::{top.name}; }}")
+    yield Check("lookup", f"namespace lookup {{ using {scope}::{top.name}; }}", role=Role.LOOKUP)
 
 
 def _is_plain_member(declaration: Declaration) -> bool:

@@ -38,6 +38,11 @@ class Sample:
 
     bindings: tuple[Binding, ...] = ()
 
+    def with_argument(self, name: str, argument: str) -> "Sample":
+        return Sample(
+            tuple(Binding(b.parameter, argument) if b.name == name else b for b in self.bindings)
+        )
+
     def __str__(self) -> str:
         shown = (f"{each.name} = {each.argument or '(none)'}" for each in self.bindings)
         return ", ".join(shown).replace("syclspec_probe::", "")

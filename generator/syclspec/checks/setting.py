@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from syclspec.checks.probe import Check, Role
+from syclspec.checks.check import Check, Role
 from syclspec.checks.samples import Binding, Sample, is_template, is_type
 from syclspec.checks.text import Unwritable, checked, is_name
 from syclspec.cpp import identifiers, spell, tokenize
@@ -73,7 +73,9 @@ class Setting:
         """Directives for the names that no given spec and no part of SYCL is known to declare."""
         parts = self.namespace.split("::") if needed and self.namespace else []
         for length in range(1, len(parts) + 1):
-            yield Check(Role.CONTEXT, "context", f"using namespace ::{'::'.join(parts[:length])};")
+            yield Check(
+                "context", f"using namespace ::{'::'.join(parts[:length])};", role=Role.CONTEXT
+            )
 
     def has_unknown_names(self, texts: Sequence[str]) -> bool:
         known = {"sycl", "std", "syclspec_probe", *(each.name for each in self.sample.bindings)}
@@ -90,7 +92,7 @@ class Setting:
             else:
                 type_ = self._written(binding.parameter.type, 0)
                 code = f"[[maybe_unused]] constexpr {type_} {name} = {argument};"
-            yield Check(Role.SAMPLE, "sample", code)
+            yield Check("sample", code, role=Role.SAMPLE)
 
     def _argument(self, binding: Binding) -> str:
         own = binding in self.own_bindings

@@ -21,7 +21,7 @@ DEVICE_BRANCH = "/syclspec-device-branch.hpp"
 def parse_after(
     implementation: Implementation, headers: Sequence[str], source: str, **options: Any
 ) -> Parsed:
-    flags = ["-w", *(flag for header in headers for flag in ("-include", header))]
+    flags = ["-Wno-everything", *(flag for header in headers for flag in ("-include", header))]
     return parse(implementation, source, flags=flags, whole=False, **options)
 
 
@@ -52,7 +52,7 @@ class Bench:
         return replace(self, headers=(*self.headers, header))
 
     @cached_property
-    def _prologue(self) -> str:
+    def prologue(self) -> str:
         return "".join(f"#include <{name}>\n" for name in self.prober.includes) + PRELUDE
 
     @cached_property
@@ -66,7 +66,7 @@ class Bench:
         snippets = [probe.lines(f"probe_{index}") for index, probe in enumerate(probes)]
         # No verdict of `pass` rests on a brief probe.
         unsure = {index for index, probe in enumerate(probes) if probe.depth is Depth.BRIEF}
-        compiled = compile_snippets(self.parse, self._prologue, snippets, unsure=unsure)
+        compiled = compile_snippets(self.parse, self.prologue, snippets, unsure=unsure)
         trials = []
         namespaces: dict[int, dict[str, Any]] = {}
         for index, (probe, errors) in enumerate(zip(probes, compiled.errors, strict=True)):

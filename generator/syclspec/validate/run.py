@@ -93,7 +93,8 @@ def _judge(
             requirements=extension.requirements,
             headers=tuple(evidence.own_headers),
         )
-        return checked, list(results_of(evidence, claimed))
+        results = list(results_of(evidence, claimed))
+        return checked, results
 
     done = []
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
