@@ -19,7 +19,8 @@ from syclspec.asciidoc.nodes import (
 )
 from syclspec.asciidoc.preprocess import project_root
 from syclspec.asciidoc.reader import read_document
-from syclspec.asciidoc.text import Line, Reference, Text
+from syclspec.asciidoc.text import Reference, Text
+from syclspec.source import Line
 
 __all__ = [
     "Block",

@@ -22,7 +22,7 @@ from syclspec.asciidoc.nodes import (
     Section,
 )
 from syclspec.asciidoc.tables import TableReader
-from syclspec.asciidoc.text import Line
+from syclspec.source import Line
 
 _HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]++(?=.)")
 _HEADING_ANCHOR = re.compile(r" \[\[([\w:][\w:.-]*+)(?:,[^\]]{0,200}+)?\]\]$")

@@ -11,8 +11,9 @@ from syclspec.asciidoc import limits
 from syclspec.asciidoc.attributes import Attributes, read_attribute_list
 from syclspec.asciidoc.delimiters import Delimiters
 from syclspec.asciidoc.nodes import Problem
-from syclspec.asciidoc.text import Line, Reference, Text
+from syclspec.asciidoc.text import Reference, Text
 from syclspec.errors import SyclspecError
+from syclspec.source import Line
 
 ATTRIBUTE_LINE = re.compile(r"""\[(?:|[\w.#%{,"'].*|\[(?:[^\W\d]|:)[\w:.-]*+(?:,.+)?\])\]$""")
 _SHORTHAND = re.compile(r"([#.%]?)([^#.%]+)")

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from syclspec.asciidoc.text import Line
+from syclspec.source import Line
 
 DELIMITER = re.compile(r"(?:--|([-.=*_+/])\1{3,}+|[|!,:]={3,}+)$|```(?!`)")
 _OPENING_ATTRIBUTES = re.compile(

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from syclspec.asciidoc.context import ATTRIBUTE_LINE, Context, Cursor, Metadata, is_comment
 from syclspec.asciidoc.delimiters import DELIMITER
 from syclspec.asciidoc.nodes import Block, ListBlock, ListItem
-from syclspec.asciidoc.text import Line
+from syclspec.source import Line
 
 _BULLET = re.compile(
     r"[ \t]*+(?:(-|\*++|\u2022)|(\.++|\d++\.|[a-zA-Z]\.|[IVXivx]++\))|(<(?:\d++|\.)>))[ \t]++(?=.)"

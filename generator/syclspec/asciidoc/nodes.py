@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from syclspec.asciidoc.text import Line, Reference, Text
+from syclspec.asciidoc.text import Reference, Text
+from syclspec.source import Line
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

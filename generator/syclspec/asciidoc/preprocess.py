@@ -8,9 +8,8 @@ from pathlib import Path
 from syclspec.asciidoc import limits
 from syclspec.asciidoc.attributes import ENTRY, REFERENCE, Attributes, read_attribute_list
 from syclspec.asciidoc.nodes import Problem, ProblemKind
-from syclspec.asciidoc.text import Line
 from syclspec.errors import SyclspecError
-from syclspec.files import display_path, read_text
+from syclspec.source import Line, Sources
 
 _DIRECTIVE = re.compile(r"(\\?)(ifdef|ifndef|ifeval|endif|include)::([^\[]*+)\[(.*)\]$")
 _DIRECTIVE_STARTS = ("if", "endif::", "include::", "\\if", "\\endif::", "\\include::")
@@ -27,27 +26,21 @@ _OPERATORS = {
 }
 _TAG = re.compile(r"\b(tag|end)::([^\s\[]{1,200}+)\[\]")
 _RANGE = re.compile(r"(\d{1,9})(\.\.(-1|\d{1,9})?)?")
-_PROJECT_MARKS = (".git", "syclspec.toml", "pyproject.toml")
 
 
 def project_root(path: Path, root: Path | None = None) -> Path:
-    """The tree that a file belongs to: `root`, its nearest project, or else its own folder."""
-    real = path.resolve()
-    if root is not None and real.is_relative_to(root.resolve()):
-        return root.resolve()
-    for folder in real.parents:
-        if any((folder / mark).exists() for mark in _PROJECT_MARKS):
-            return folder
-    return real.parent
+    return Sources().project_root(path, root)
 
 
 class Preprocessor:
-    def __init__(self, path: Path, root: Path | None, attributes: Mapping[str, str]) -> None:
+    def __init__(
+        self, path: Path, root: Path | None, attributes: Mapping[str, str], sources: Sources
+    ) -> None:
         self.lines: list[Line] = []
         self.problems: list[Problem] = []
         self.sources: dict[str, tuple[str, ...]] = {}
-        self._path, self._root = path, root
-        self._attributes = Attributes(display_path(path), attributes)
+        self._path, self._root, self._sources = path, root, sources
+        self._attributes = Attributes(sources.name(path), attributes)
         self._conditions: list[tuple[Line, str, bool]] = []  # opener, its names, whether it holds
         self._verbatim: str | None = None  # the delimiter of the block that we are in
         self._open_files: list[Path] = []
@@ -59,9 +52,9 @@ class Preprocessor:
             )
 
     def _load(self, path: Path) -> list[Line]:
-        file, text = display_path(path), read_text(path)
-        self._characters += len(text)
-        self._line_count += text.count("\n")
+        source = self._sources.read(path)
+        self._characters += len(source.text)
+        self._line_count += source.text.count("\n")
         if self._characters > limits.MAX_TOTAL_CHARACTERS or self._line_count > limits.MAX_LINES:
             raise SyclspecError(
                 f"With its includes, the document is over the limit of {limits.MAX_LINES} lines "
@@ -69,8 +62,8 @@ class Preprocessor:
                 "Split it, or include less.",
                 self._path,
             )
-        source = self.sources[file] = tuple(text.removesuffix("\n").split("\n"))
-        return [Line(line.rstrip(), file, number) for number, line in enumerate(source, 1)]
+        self.sources[source.name] = source.texts
+        return source.lines
 
     def _run(self, path: Path, lines: list[Line]) -> None:
         self._open_files.append(path)
@@ -199,21 +192,21 @@ class Preprocessor:
             message = f"`{target}` was not included, because nothing is downloaded."
             self._report("include-skipped", line, message, "Include a copy in the project.")
             return None
-        root = project_root(self._path, self._root)
+        root = self._sources.project_root(self._path, self._root)
         try:
-            path = (self._open_files[-1].parent / target).resolve()
+            path = self._sources.real_path(self._open_files[-1].parent / target)
             inside = path.is_relative_to(root)
-            exists = inside and path.is_file()
+            exists = inside and self._sources.is_file(path)
         except (OSError, RuntimeError, ValueError):  # a loop of links, or an impossible name
             inside, exists = True, False
         if not inside:
-            message = f"`{target}` lies outside the project, `{display_path(root)}`."
+            message = f"`{target}` lies outside the project, `{self._sources.name(root)}`."
             remedy = "Move it into the project, or put a syclspec.toml above both files."
             self._report("include", line, message, remedy)
         elif not exists:
             if not optional:
                 self._report("include", line, f"There is no file `{target}`.", "Correct the path.")
-        elif any(path == other.resolve() for other in self._open_files):
+        elif any(path == self._sources.real_path(other) for other in self._open_files):
             self._report("include", line, f"`{target}` includes itself.", "Break the cycle.")
         else:
             return path

@@ -9,19 +9,24 @@ from syclspec.asciidoc.blocks import BlockReader
 from syclspec.asciidoc.context import Context
 from syclspec.asciidoc.nodes import Document, Section
 from syclspec.asciidoc.preprocess import Preprocessor
-from syclspec.files import display_path
+from syclspec.source import Sources
 
 
 def read_document(
-    path: Path, *, root: Path | None = None, attributes: Mapping[str, str] = MappingProxyType({})
+    path: Path,
+    *,
+    root: Path | None = None,
+    attributes: Mapping[str, str] = MappingProxyType({}),
+    sources: Sources | None = None,
 ) -> Document:
     """Read an AsciiDoc file. Includes stay within `root`; `attributes` override the file's own.
 
     Faults in the markup become `Document.problems`. A file that cannot be read, or that is past
     one of the limits, raises `SyclspecError`.
     """
-    file = display_path(path)
-    source = Preprocessor(path, root, attributes)
+    sources = sources or Sources()
+    file = sources.name(path)
+    source = Preprocessor(path, root, attributes, sources)
     context = Context(Attributes(file, attributes), source.problems)
     blocks = BlockReader(context).read_sections(source.lines)
     head = None

@@ -10,8 +10,8 @@ from itertools import groupby
 from syclspec.asciidoc import limits
 from syclspec.asciidoc.context import Context, Metadata, is_comment
 from syclspec.asciidoc.nodes import Block, Cell, Code, Paragraph, Problem, Table
-from syclspec.asciidoc.text import Line
 from syclspec.errors import SyclspecError
+from syclspec.source import Line
 
 _ALIGNMENT = r"(?:[<^>](?:\.[<^>]?)?|\.[<^>])?"
 _CELL_SPEC = re.compile(rf"(?:(?=\.?\d)(\d{{0,9}})(?:\.(\d{{0,9}}))?([*+]))?{_ALIGNMENT}([a-z])?")

@@ -5,23 +5,13 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from syclspec.asciidoc.attributes import Scope
 from syclspec.asciidoc.inline import Inline, read_inline
+from syclspec.source import Line
 
 _ANY_REFERENCE = re.compile(r"[\[{]|<<|://")
-
-
-class Line(NamedTuple):
-    text: str  # without trailing white space
-    file: str
-    number: int
-    column: int = 1  # of the first character of `text`
-
-    def after(self, offset: int) -> "Line":
-        """The rest of the line, from an index into its text."""
-        return Line(self.text[offset:], self.file, self.number, self.column + offset)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -18,9 +18,7 @@ from syclspec.cpp import (
 )
 from syclspec.extract.core import CORE_MEMBERS, has_vendor_prefix, queried_class
 from syclspec.extract.registry import Record, Registry
-from syclspec.extract.requirements import Clause
 from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind, Qualifier
-from syclspec.model.extensions import Requirement
 
 _SUFFIXES = (Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE)
 
@@ -194,19 +192,3 @@ def _result(record: Record) -> str:
 
 def _storage(record: Record) -> str:
     return "static" if Qualifier.STATIC in record.declaration.qualifiers else ""
-
-
-def requirements_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Requirement]:
-    seen: Counter[str] = Counter()
-    for clause in clauses:
-        seen[clause.kind] += 1
-        repeat = f"-{seen[clause.kind]}" if seen[clause.kind] > 1 else ""
-        yield Requirement(
-            id=f"{declaration.id}/{clause.kind}{repeat}",
-            subject=declaration.qualified_name,
-            declaration=declaration.id,
-            kind=clause.kind,
-            text=clause.text,
-            file=clause.file,
-            line=clause.line,
-        )

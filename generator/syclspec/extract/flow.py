@@ -46,13 +46,14 @@ class _Context(NamedTuple):
 
 
 def flatten(document: Document) -> list[Item]:
-    flow = _Flow()
+    flow = _Flow(document)
     flow.blocks(document.blocks, _Context(Place("", Zone.NORMATIVE)))
     return flow.items
 
 
 class _Flow:
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
+        self.sources = document.sources
         self.items: list[Item] = []
         self.lead: deque[Prose] = deque(maxlen=_LEAD_PARAGRAPHS)
         self.last_snippet: Snippet | None = None
@@ -146,6 +147,7 @@ class _Flow:
             text = unescaped(" ".join(" ".join([line.text for line in run]).split()))
             prose = Prose(
                 text=text,
+                lines=tuple(map(self._as_written, run)),
                 form=context.form,
                 describes=context.describes,
                 place=context.place,
@@ -160,6 +162,10 @@ class _Flow:
                 self.open_note = []
             self._mark_notes(prose)
             self.add(prose, context)
+
+    def _as_written(self, line: Line) -> Line:
+        text = self.sources[line.file][line.number - 1][line.column - 1 :].rstrip()
+        return Line(text, line.file, line.number, line.column)
 
     def _starts_with_signature(self, prose: Prose, line: Line, context: _Context) -> bool:
         """A paragraph such as "`void reset()`: Clears it." is read like the row of a table."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from syclspec.asciidoc import Line
+from syclspec.extract.passages import Part
 from syclspec.extract.zones import Place
 
 
@@ -27,11 +28,17 @@ class Boundary(Item):
 @dataclass(kw_only=True, eq=False)
 class Prose(Item):
     text: str
+    lines: tuple[Line, ...]  # as written
     form: Literal["paragraph", "item", "title", "note", "data"] = "paragraph"
     describes: bool = False  # in the cell that describes its row's subject
     label: str | None = None  # "returns", which is then not part of the text
     overloads: tuple[str, ...] = ()  # ("1", "2") for `Returns (1-2):`
     overloads_last: bool = False  # they hold for the clauses that follow
+
+    @property
+    def part(self) -> Part:
+        form = self.form if self.form in ("item", "data") else "paragraph"
+        return Part(form, self.text, self.lines)
 
 
 @dataclass(kw_only=True, eq=False)

@@ -1,10 +1,7 @@
 """The steps from a file to a `Spec`."""
 
-import gc
 import re
 import textwrap
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +12,7 @@ from syclspec.cpp.entities import Entity, Synopsis, TooDeepError
 from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
 from syclspec.errors import SyclspecError
 from syclspec.extract import families, front_matter
-from syclspec.extract.assembly import assemble, requirements_of
+from syclspec.extract.assembly import assemble
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
 from syclspec.extract.flow import flatten
@@ -23,7 +20,7 @@ from syclspec.extract.items import Item, Snippet
 from syclspec.extract.named import NamedOnly
 from syclspec.extract.placement import Placer
 from syclspec.extract.registry import Registry
-from syclspec.extract.requirements import read_clauses
+from syclspec.extract.requirements import passages_of, read_clauses, requirements_of
 from syclspec.extract.roles import is_replaced_text, role_from_code, role_from_text
 from syclspec.extract.scopes import Scopes
 from syclspec.extract.spec import Listing, Role, Spec, Version
@@ -31,27 +28,15 @@ from syclspec.extract.versions import apply_versions
 from syclspec.extract.zones import Zone
 from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind
 from syclspec.model.extensions import Example, Extension, Status
+from syclspec.source import Sources
 
 _LONE_NAME = re.compile(r"\s*(\w+::)+\w+;?\s*\Z")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Full collections walk the whole growing tree, which makes a long spec dearer by the line."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
-def read_spec(path: Path, config: Config | None = None) -> Spec:
+def read_spec(path: Path, config: Config | None = None, sources: Sources | None = None) -> Spec:
     """Read one spec. A file that cannot be read, or is no spec, is a `SyclspecError`."""
     config = config or Config()
-    document = read_document(path, root=config.root, attributes=config.attributes)
+    document = read_document(path, root=config.root, attributes=config.attributes, sources=sources)
     macro, versions = front_matter.read_macro(document)
     name = front_matter.read_name(document, path, macro)
     stated_status, status_line = front_matter.read_status(document)
@@ -113,14 +98,15 @@ class _Interface:
             )
             for snippet in self.snippets
         )
+        passages = [
+            passage
+            for record, declaration in declarations.items()
+            for passage in passages_of(declaration, clauses.get(record, []))
+        ]
         extension = replace(
             self.extension,
             declarations=tuple(declarations.values()),
-            requirements=tuple(
-                requirement
-                for record, declaration in declarations.items()
-                for requirement in requirements_of(declaration, clauses.get(record, []))
-            ),
+            requirements=requirements_of(passages),
             examples=tuple(
                 Example(code=textwrap.dedent(snippet.code), file=snippet.file, line=snippet.line)
                 for snippet in self.snippets

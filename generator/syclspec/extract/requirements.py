@@ -1,7 +1,8 @@
 """Tying clauses and descriptions to the declarations that they are about."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from syclspec.asciidoc import Line
@@ -10,10 +11,12 @@ from syclspec.extract.clauses import named_overloads, read_label
 from syclspec.extract.core import queried_class
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
+from syclspec.extract.passages import Part, Passage
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.spec import Role
 from syclspec.extract.zones import Place, Zone
-from syclspec.model.declarations import Kind
+from syclspec.model.declarations import Declaration, Kind
+from syclspec.model.extensions import Requirement
 
 _CONSTRAINT = re.compile(r"\b(available only|only available|available (if|when))\b", re.IGNORECASE)
 _CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z", re.IGNORECASE)
@@ -35,14 +38,25 @@ class Clause:
     file: str
     line: int
     rank: int = _CLAUSE
-    parts: list[str] = field(default_factory=list)
+    labelled: bool = False
+    parts: list[Part] = field(default_factory=list)
 
     def add(self, prose: Prose) -> None:
-        self.parts.append(f"- {prose.text}" if prose.form == "item" and self.parts else prose.text)
+        self.parts.append(prose.part)
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, self.parts))
+        return _joined(self.parts)
+
+
+def _joined(parts: Sequence[Part]) -> str:
+    texts = [
+        f"`{' '.join(part.text.split())}`"
+        if part.form == "code"
+        else "- " * (part.form == "item" and index > 0) + part.text
+        for index, part in enumerate(parts)
+    ]
+    return " ".join(filter(None, texts))
 
 
 def read_clauses(
@@ -53,7 +67,42 @@ def read_clauses(
         if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}:
             reader.read(item, items[index + 1] if index + 1 < len(items) else None)
     reader.end_passage()
-    return {record: _best(clauses) for record, clauses in reader.clauses.items()}
+    return reader.clauses
+
+
+def passages_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Passage]:
+    """First those that are its requirements, then those that lost to a better one."""
+    best = _best(clauses)
+    seen: Counter[str] = Counter()
+    for clause in (*best, *(each for each in clauses if each not in best and each.text)):
+        seen[clause.kind] += 1
+        repeat = f"-{seen[clause.kind]}" if seen[clause.kind] > 1 else ""
+        is_comment = clause.rank == _COMMENT
+        yield Passage(
+            kind=clause.kind,
+            origin="comment" if is_comment else "clause" if clause.labelled else "prose",
+            declaration=declaration,
+            requirement=f"{declaration.id}/{clause.kind}{repeat}" if clause in best else None,
+            parts=tuple(clause.parts),
+            file=clause.file,
+            line=clause.line,
+        )
+
+
+def requirements_of(passages: list[Passage]) -> tuple[Requirement, ...]:
+    return tuple(
+        Requirement(
+            id=passage.requirement,
+            subject=passage.declaration.qualified_name,
+            declaration=passage.declaration.id,
+            kind=passage.kind,
+            text=_joined(passage.parts),
+            file=passage.file,
+            line=passage.line,
+        )
+        for passage in passages
+        if passage.requirement
+    )
 
 
 def _best(clauses: list[Clause]) -> list[Clause]:
@@ -103,7 +152,7 @@ class _Reader:
             if item.marked:
                 self._start([], has_code=True)  # exposition only, and so are its clauses
             elif self.open and self.open.rank == _CLAUSE and self.roles[item] == "other":
-                self.open.parts.append(f"`{' '.join(item.code.split())}`")
+                self.open.parts.append(Part.of_code(item.lines))
         elif isinstance(item, Prose) and item.form != "note":
             introduces = isinstance(following, Snippet) and self._is_synopsis(following)
             introduces |= isinstance(following, Boundary) and following.kind in {"table", "rule"}
@@ -146,13 +195,17 @@ class _Reader:
             comment = mention.comment
             if len(comment.split()) > 2:
                 kind = "constraints" if _CONSTRAINT.search(comment) else "description"
-                clause = Clause(kind, item.file, mention.comment_line, _COMMENT, [comment])
+                written = item.lines if isinstance(item, Snippet) else ()
+                line = Line(comment, item.file, mention.comment_line)
+                lines = tuple(each for each in written if each.number == line.number)
+                part = Part("comment", comment, lines or (line,))
+                clause = Clause(kind, line.file, line.number, _COMMENT, parts=[part])
                 self.clauses[mention.record].append(clause)
 
     def _describe_by(self, lead: Prose) -> None:
         """By the paragraph above a synopsis, unless that only announces it."""
         if lead.label is None and len(lead.text.split()) > _WORDS_TO_ANNOUNCE:
-            clause = Clause("description", lead.file, lead.line, _LEAD, [lead.text])
+            clause = Clause("description", lead.file, lead.line, _LEAD, parts=[lead.part])
             for record in self.outer:
                 self.clauses[record].append(clause)
 
@@ -165,9 +218,9 @@ class _Reader:
             self.open = None
         elif prose.form == "data":
             if self.open and self.open.rank == _CLAUSE:
-                self.open.parts.append(prose.text)
+                self.open.add(prose)
         elif (overloads := named_overloads(prose.text)) and self.mentions:
-            self._open("description", prose, self._numbered(overloads)).parts.append(prose.text)
+            self._open("description", prose, self._numbered(overloads)).add(prose)
         elif self.open and self.open.rank == _CLAUSE:
             self.open.add(prose)
         elif (
@@ -175,9 +228,9 @@ class _Reader:
             and not prose.describes
             and (callables := self._callables(prose))
         ):
-            self._open("throws", prose, callables).parts.append(prose.text)
+            self._open("throws", prose, callables).add(prose)
         elif prose.describes or self.overloads:
-            self._open("description", prose, self._numbered(())).parts.append(prose.text)
+            self._open("description", prose, self._numbered(())).add(prose)
         else:
             self._loose(prose)
 
@@ -192,7 +245,9 @@ class _Reader:
         """An entry such as "`left`: To the left." describes an enumerator, even within a clause."""
         for record in self.registry.named(name, prose.position)[:1]:
             if record.declaration.kind is Kind.ENUMERATOR:
-                clause = Clause("description", prose.file, prose.line, _FOLLOWING, [prose.text])
+                clause = Clause(
+                    "description", prose.file, prose.line, _FOLLOWING, parts=[prose.part]
+                )
                 self.clauses[record].append(clause)
 
     def _labelled(self, prose: Prose) -> None:
@@ -200,7 +255,7 @@ class _Reader:
             self.overloads = prose.overloads
         records = self._numbered(prose.overloads) if prose.label else []
         clause = self._open(prose.label or "", prose, records)
-        clause.parts.append(prose.text)
+        clause.add(prose)
         if records or prose.label in {"", "description"} or prose.place.zone is not Zone.NORMATIVE:
             return
         # Code that was not understood has its own finding, and exposition-only code needs none.
@@ -256,7 +311,7 @@ class _Reader:
             self.open.add(prose)
 
     def _open(self, kind: str, at: Item, records: list[Record], rank: int = _CLAUSE) -> Clause:
-        self.open = Clause(kind, at.file, at.line, rank)
+        self.open = Clause(kind, at.file, at.line, rank, kind != "description")
         for record in dict.fromkeys(records):
             self.clauses[record].append(self.open)
         return self.open
