@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from syclspec.errors import SyclspecError as SyclspecError
 
 if TYPE_CHECKING:
-    from syclspec.api.checking import Policy as Policy
     from syclspec.api.conform import conform_specs as conform_specs
     from syclspec.api.diff import diff_against as diff_against
     from syclspec.api.diff import diff_specs as diff_specs
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from syclspec.api.loading import load as load
     from syclspec.api.loading import load_specs as load_specs
     from syclspec.api.new import new_spec as new_spec
+    from syclspec.api.policy import Policy as Policy
     from syclspec.api.reporting import exit_status as exit_status
     from syclspec.api.reporting import format_report as format_report
     from syclspec.api.reporting import load_results as load_results
@@ -35,7 +35,7 @@ _HOMES = {
     "Config": "config",
     "Erratum": "config",
     "LintConfig": "config",
-    "Policy": "api.checking",
+    "Policy": "api.policy",
     "SyclspecError": "errors",
     "conform_specs": "api.conform",
     "diagnose": "api.doctor",

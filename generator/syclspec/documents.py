@@ -15,7 +15,13 @@ _Document = TypeVar("_Document")
 
 
 def to_json(document: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+    try:
+        encoded = msgspec.json.encode(document)
+    except UnicodeEncodeError as error:
+        text = error.object.encode(errors="backslashreplace").decode()
+        cause = f"A file name is not UTF-8, so JSON cannot hold it: {text[:200]}."
+        raise SyclspecError(cause, "Rename the file or folder.") from None
+    return msgspec.json.format(encoded, indent=2).decode() + "\n"
 
 
 def read_json(path: Path, kind: type[_Document], what: str, remedy: str) -> _Document:

@@ -1,5 +1,6 @@
 """The command line: options in, a call to the public API, a report out."""
 
+import errno
 import gc
 import io
 import sys
@@ -10,6 +11,7 @@ import click
 from syclspec.errors import SyclspecError
 
 _COMMANDS = ("new", "lint", "model", "diff", "generate", "validate", "conform", "report", "doctor")
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Commands(click.Group):
@@ -32,6 +34,13 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("error: Interrupted.", err=True)
+            ctx.exit(2)
+        except OSError as error:
+            # Standard output may be what failed, and Python would try it again as it exits.
+            sys.stdout = io.StringIO()
+            place = f"{error.filename}: " if error.filename else ""
+            remedy = " Free some space." if error.errno in _FULL else ""
+            click.echo(f"error: {place}{error.strerror or error}.{remedy}", err=True)
             ctx.exit(2)
 
 

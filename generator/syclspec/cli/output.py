@@ -1,30 +1,15 @@
-"""Reports to standard output; progress and warnings to standard error."""
+"""Reports to standard output, and errors to standard error."""
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
 import syclspec
+from syclspec.cli.progress import progress as progress
 from syclspec.model import DiffReport, GenerateReport, LintReport, Model, Run
-from syclspec.progress import Progress
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    """A spinner on a terminal, and a line for each step in a log."""
-    if not sys.stderr.isatty():
-        yield lambda step: click.echo(step, err=True)
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("Reading the specs") as status:
-        yield lambda step: status.update(Text(step))
 
 
 def finish(
@@ -38,7 +23,8 @@ def finish(
     color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     click.echo(syclspec.format_report(report, form, color=color, verbose=verbose), nl=False)
     for finding in (*report.unreadable, *(() if isinstance(report, Model) else report.incomplete)):
-        error = syclspec.SyclspecError(finding.message, finding.remedy, finding.file, finding.line)
+        place = (finding.file, finding.line) if finding.file else ()
+        error = syclspec.SyclspecError(finding.message, finding.remedy, *place)
         click.echo(f"error: {error}", err=True)
     if isinstance(report, Run):
         for refusal in report.refusals:

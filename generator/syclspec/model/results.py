@@ -1,6 +1,6 @@
 """The verdicts of `validate` and `conform`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -100,6 +100,7 @@ class CheckedExtension:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Run:
     schema_version: Literal[1] = 1
+    date: str = field(default="", compare=False)  # of its start: "2026-12-29T22:10:05+00:00"
     implementation: ImplementationInfo
     devices: tuple[DeviceInfo, ...] = ()
     extensions: tuple[CheckedExtension, ...] = ()
@@ -110,6 +111,6 @@ class Run:
     interrupted: bool = False
     unreadable: tuple[Finding, ...] = ()
     incomplete: tuple[Finding, ...] = ()  # parts of the job that were not done, and why
-    stale_baseline: tuple[str, ...] = ()  # entries whose results no longer fail
+    stale_baseline: tuple[str, ...] = ()  # entries whose checks now pass
     dropped_baseline: tuple[str, ...] = ()  # entries that --update-baseline removed
     refusals: tuple[str, ...] = ()  # why --fail-on or --require refuses this run
