@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from syclspec.cpp import format_signature, full_grammar, plain_grammar
+from syclspec.cpp import constraints, format_signature
 from syclspec.cpp.entities import TooDeepError
 from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
 
@@ -57,12 +57,26 @@ VALID = [
     "template <typename T> using ptr = multi_ptr<T, space::global>",
     "template <typename T> struct trait<box<T>> : std::true_type",
     "enum class mode : std::uint8_t",
+    "void f(int lane::* field, T* const* p)",
+    "template <typename T> concept lane = std::integral<T> && (sizeof(T) > 1)",
+    "template <typename T> concept sized = requires (T t){t.size();}",
+    "template <typename T> requires requires (T t){t.size();} void f(T t)",
+    "template <std::integral T, std::convertible_to<int>... Us> void f(T t)",
+    "template <int N> requires (N > 1) || small<N> struct box",
+    "lane(const lane&) requires (N > 1) = default",
+    "template <typename T> explicit(wide<T>) lane(T t) noexcept(noexcept(T(t)))",
+    "static consteval int f(const auto& a, std::integral auto... b)",
+    "friend auto operator<=>(const lane&, const lane&) = default",
+    "void f(callback c = [](int n){return n;}, int m = g() ? 1 : 2)",
+    "template <int N> requires (N != 0 && N < 4) void f(int a, int b = N >> 1)",
+    "template <typename T> concept wide = size_v<T> > 1",
+    "template <auto Tag = []{}> void f()",
 ]
 
 
 @pytest.mark.parametrize("code", VALID)
 def test_valid_cpp_comes_back_as_written(code):
-    body = " {}" if " : " in code else ""
+    body = " {}" if " : " in code and "?" not in code else ""
     assert signatures(f"{code}{body};") == [code]
     assert not read_synopsis(f"{code}{body};").faults
 
@@ -100,14 +114,21 @@ OPEN = "__unspecified"
         ("using a = b<c>\nusing d = e\nvoid f();", ["using a = b<c>", "using d = e", "void f()"]),
         ("struct a {}\nstruct b {}\nvoid f();", ["struct a", "struct b", "void f()"]),
         ("s(int v) : a(v), b{v} {}\nint a;", ["s(int v)", "int a"]),
-        ("void f() noexcept(N > 1); void g() noexcept(true);", ["void f()", "void g() noexcept"]),
+        (
+            "void f() noexcept(N > 1); void g() noexcept(true);",
+            ["void f() noexcept(N > 1)", "void g() noexcept"],
+        ),
         ("auto f() ->\n  box<T>;\nbox(int) ->\n box<int>;", ["box<T> f()", "box(int) -> box<int>"]),
         ("auto f() const -> int;", ["int f() const"]),
         (
             "template <class T>\nrequires a<T> && (N > 1)\nvoid f();",
-            ["template <typename T> void f()"],
+            ["template <typename T> requires a<T> && (N > 1) void f()"],
         ),
-        ("void f()\n  requires a<T>;", ["void f()"]),
+        ("void f()\n  requires a<T> &&\n b<T>;", ["void f() requires a<T> && b<T>"]),
+        ("concept c =\n a<T> &&\n b<T>;", ["concept c = a<T> && b<T>"]),
+        ("ACME_EXPORT a::b<c> f();\nRESULT_T g();", ["a::b<c> f()", "RESULT_T g()"]),
+        ("void f(T const& t) throw() override;", ["void f(const T& t) noexcept"]),
+        ("namespace a { using sycl::target; }", ["using target = sycl::target"]),
         ('__SYCL_DEPRECATED("old")\nSYCL_EXTERNAL void f();', ["[[deprecated]] void f()"]),
         ("typedef struct { int n; } s; typedef int i;", ["struct s", "int n", "using i = int"]),
         ("struct s { union { int a; float b; }; };", ["struct s", "int a", "float b"]),
@@ -122,7 +143,7 @@ OPEN = "__unspecified"
         ),
         ("void put-back(); // exposition only", []),
         ("int (*f(int id))(long);", ["auto f(int id) -> int(*)(long)"]),
-        ("template <int N> if_t<N < 4> f();", ["template <int N> if_t<(N<4)> f()"]),
+        ("template <int N> if_t<N < 4> f();", ["template <int N> if_t<(N < 4)> f()"]),
         ('extern "C" { void f(); }', ['extern "C" void f()']),
         ("extern template void f<int>(int);", []),
         ("struct s { unsigned a : 1; unsigned : 0; };", ["struct s", "unsigned a"]),
@@ -256,7 +277,7 @@ PIECES = (
 PIECES += (
     " noexcept decltype void int T f ( ) < > { } [ ] ; : :: , = ... ~ & * -> /*a*/ /* // # 1 (1)"
 )
-PIECES += " public #if #else #endif #define \" ' $ operator() unspecified"
+PIECES += " concept explicit && public #if #else #endif #define \" ' $ operator() unspecified"
 
 
 @settings(max_examples=400)
@@ -280,28 +301,63 @@ def test_a_constructor_keeps_an_initialiser_list_that_is_all_of_its_definition()
     assert [each.declaration.value for each in found] == ["a(v)", None]
 
 
-SKELETON = st.lists(
-    st.sampled_from(
-        ["const", "typename", "int", "unsigned", "auto", "T", "u", "::", "*", "&", "..."]
-    ),
-    min_size=1,
-    max_size=4,
+@pytest.mark.parametrize(
+    ("code", "standard", "device_only"),
+    [
+        ("void f(); // C++23", 23, False),
+        ("// Available only in C++20 or later.\nvoid f();", 20, False),
+        ("void f(); // Like the C++20 function of this name.", 17, False),
+        ("void f(); // until C++20", 17, False),
+        ("#if __cplusplus > 201703L\nvoid f();\n#endif", 20, False),
+        ("#if __cplusplus >= 201703L\nvoid f();\n#endif", 17, False),
+        ("#if __cplusplus < 202302L\n#else\nvoid f();\n#endif", 23, False),
+        ("#if defined(__cpp_lib_mdspan) && A\nvoid f();\n#endif", 23, False),
+        ("#if __has_include(<span>)\nvoid f();\n#endif", 20, False),
+        ("#if __cplusplus >= 202002L || A\nvoid f();\n#endif", 17, False),
+        ("#ifdef __SYCL_DEVICE_ONLY__\nvoid f();\n#endif", 17, True),
+        ("#ifndef __SYCL_DEVICE_ONLY__\nvoid f();\n#endif", 17, False),
+        ("#if !defined(__SYCL_DEVICE_ONLY__)\n#else\nvoid f();\n#endif", 17, True),
+        ("// since C++23\nstruct s {\n void f();\n};", 23, False),
+        ("void f(auto x);", 20, False),
+        ("template <class T> void f() noexcept(a<T>);", 17, False),
+    ],
 )
-DECLARATOR = st.tuples(SKELETON, st.sampled_from([[], ["x"], ["x", "=", "y"]])).map(
-    lambda parts: parts[0] + parts[1]
-)
+def test_the_standard_and_the_side_that_have_a_declaration(code, standard, device_only):
+    declaration = entities(code)[-1].declaration
+    assert (declaration.standard, declaration.device_only) == (standard, device_only)
 
 
-@settings(max_examples=400)
-@given(
-    st.sampled_from([["void"], ["const", "a", "::", "b", "&"], ["T", "*", "const"]]),
-    DECLARATOR,
-    st.sampled_from([[], ["const"], ["const", "noexcept"], ["=", "delete"], ["&"]]),
+@pytest.mark.parametrize(
+    ("code", "demanded"),
+    [
+        ("template <std::integral T> struct s;", ["std::integral<T>"]),
+        ("template <Lane<4> L> void f(const L& lane);", ["Lane<L, 4>"]),
+        ("template <class T> concept C = true; template <C... T> struct s;", ["(C<T> && ...)"]),
+        ("template <mode M> void f(box<M> b);", []),
+        ("template <class T> requires a<T> void f() requires b<T>;", ["a<T>", "b<T>"]),
+    ],
 )
-def test_the_short_cut_agrees_with_cxxheaderparser(result, declarator, trailers):
-    rest = ["(", *declarator, ",", "int", ")", *trailers]
-    assert plain_grammar.parse_function(result, ["(", "T", "t", ")"])
-    if function := plain_grammar.parse_function(result, rest):
-        assert function == full_grammar.parse_function(result, rest)
-    if data := plain_grammar.parse_data(declarator):
-        assert data == full_grammar.parse_data(declarator)
+def test_a_concept_is_told_from_the_type_of_a_value(code, demanded):
+    assert constraints(entities(code)[-1].declaration) == demanded
+
+
+def test_faults_and_comments_have_exact_ranges():
+    synopsis = read_synopsis("// Only if N > 1.\nint f(int n,); (1) // Fast.\n  int int\tx y;")
+    assert [(each.start, each.end, each.lost) for each in synopsis.faults] == [
+        ((1, 11), (1, 13), False),
+        ((2, 2), (2, 13), True),
+    ]
+    (entity,) = synopsis.entities
+    assert (entity.start, entity.name_start, entity.end) == ((1, 0), (1, 4), (1, 14))
+    assert [(each.text, each.start, each.end) for each in entity.comments] == [
+        ("Only if N > 1.", (0, 0), (0, 17)),
+        ("Fast.", (1, 15), (1, 27)),
+    ]
+
+
+def test_a_callout_may_stand_before_a_comment():
+    code = "int f(int n)  (1) /* old */\n\ntemplate <class T>  (2) /* old */\n/* type */ f(T t)"
+    assert [(each.callouts, each.comment) for each in entities(code)] == [
+        (("1",), "old"),
+        (("2",), "old"),
+    ]

@@ -23,6 +23,7 @@ from syclspec.core.queries import OBJECT_FROM_QUEUE, InfoQuery, info_query, quer
 from syclspec.core.standard_library import (
     C_TYPE,
     COMMON_STANDARD_NAMES,
+    FEATURE_STANDARDS,
     LATER_LIBRARY,
     STANDARD_CONCEPTS,
     STANDARD_HEADERS,
@@ -44,6 +45,7 @@ __all__ = [
     "CORE_PROPERTIES",
     "CORE_TEMPLATE_PARAMETERS",
     "C_TYPE",
+    "FEATURE_STANDARDS",
     "LATER_LIBRARY",
     "LONG_FORMS",
     "OBJECT_FROM_QUEUE",

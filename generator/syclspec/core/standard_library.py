@@ -57,6 +57,24 @@ LATER_LIBRARY = {
     "remove_cvref_t": ("type_traits", "__cpp_lib_remove_cvref"),
     "type_identity_t": ("type_traits", "__cpp_lib_type_identity"),
 }
+# The standard that brings each feature, by its test macro without `__cpp_` and `lib_`, or header.
+FEATURE_STANDARDS = {
+    **dict.fromkeys(
+        """
+        atomic_ref barrier bit bit_cast char8_t compare concepts conditional_explicit consteval
+        constinit format impl_coroutine impl_three_way_comparison math_constants numbers ranges
+        remove_cvref source_location span three_way_comparison type_identity
+        """.split(),  # noqa: SIM905
+        20,
+    ),
+    **dict.fromkeys(
+        """
+        expected explicit_this_parameter if_consteval mdspan move_only_function
+        multidimensional_subscript print static_call_operator stdfloat
+        """.split(),  # noqa: SIM905
+        23,
+    ),
+}
 STANDARD_CONCEPTS = frozenset(
     """
     assignable_from bidirectional_iterator common_with constructible_from contiguous_iterator

@@ -4,9 +4,14 @@ from syclspec.cpp.resolver import Resolver, lookup
 from syclspec.cpp.signatures import (
     CLASSES,
     FUNCTIONS,
+    constraints,
+    format_parameter,
     format_signature,
     is_conversion,
+    specifiers,
+    template_head,
     template_renames,
+    trailers,
     with_names_replaced,
 )
 from syclspec.cpp.tokens import (
@@ -56,7 +61,9 @@ __all__ = [
     "TypeNode",
     "canonical_parameter",
     "canonical_type",
+    "constraints",
     "declare",
+    "format_parameter",
     "format_signature",
     "identifiers",
     "is_conversion",
@@ -76,6 +83,7 @@ __all__ = [
     "scan",
     "short_parameter",
     "short_type",
+    "specifiers",
     "spell",
     "split_arguments",
     "split_at_commas",
@@ -83,8 +91,10 @@ __all__ = [
     "split_template",
     "strip_qualifiers",
     "substitute",
+    "template_head",
     "template_renames",
     "tokenize",
+    "trailers",
     "unmatched_brackets",
     "with_names_replaced",
 ]

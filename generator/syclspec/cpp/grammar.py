@@ -1,34 +1,24 @@
-"""One statement to declarations.
+"""One statement to declarations: functions, variables, aliases and concepts.
 
-The parser sees only a statement's skeleton. Template arguments and initialisers, where synopses
-are at their least formal, are masked, and so keep the author's spelling.
+Template arguments and initialisers, where synopses are at their least formal, are not taken apart,
+and so keep the author's spelling.
 """
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
-from syclspec.cpp import plain_grammar
 from syclspec.cpp.entities import UnreadableError
-from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas
-from syclspec.cpp.types import KEYWORDS, split_arguments
-from syclspec.model.declarations import (
-    UNSPECIFIED,
-    Declaration,
-    Kind,
-    Parameter,
-    Qualifier,
-    TemplateParameter,
-)
+from syclspec.cpp.tokens import is_word, match_brackets, outside_brackets, spell, split_at_commas
+from syclspec.cpp.type_tree import DeclaratorParser, is_name
+from syclspec.model.declarations import Declaration, Kind, Parameter, Qualifier
 
-_MASK = re.compile(r"Masked(\d+)_")
 SPECIFIERS = frozenset(
     {"static", "inline", "constexpr", "consteval", "explicit", "friend", "virtual", "extern"}
 )
 NOT_CALLS = frozenset({"decltype", "noexcept", "alignas", "sizeof", "requires", "explicit"})
+_ENDINGS = {"default": Qualifier.DEFAULTED, "delete": Qualifier.DELETED, "0": Qualifier.PURE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,231 +35,250 @@ def blank(name: str, kind: Kind, **fields: Any) -> Declaration:
 
 
 @lru_cache(maxsize=2048)
-def parse_template_parameters(tokens: tuple[str, ...]) -> tuple[TemplateParameter, ...]:
-    """What stands between the brackets of `template <...>`."""
-    return tuple(_template_parameter(list(tokens[part])) for part in split_at_commas(tokens))
-
-
-def _template_parameter(tokens: list[str]) -> TemplateParameter:
-    if tokens == [UNSPECIFIED]:
-        return TemplateParameter(name=None, pack=True)
-    closers = match_brackets(tokens)
-    head = tokens[: closers[1] + 1] if tokens[:1] == ["template"] and 1 in closers else []
-    rest = tokens[len(head) :]
-    default = None
-    if "=" in rest:
-        rest, default = rest[: rest.index("=")], spell(rest[rest.index("=") + 1 :])
-    pack = "..." in rest[-2:] and rest[-1] != ")"  # in `R (&f)(A...)` they are the function's
-    if pack:
-        rest = [*rest[:-2], *(token for token in rest[-2:] if token != "...")]
-    if not rest or default == "":
-        raise UnreadableError("a template parameter is incomplete")
-    if rest[0] in {"typename", "class"} and len(rest) <= 2:
-        type_ = f"template {spell(head[1:])} class" if head else "typename"
-        name = rest[1] if len(rest) == 2 else None
-        return TemplateParameter(name=name, type=type_, default=default, pack=pack)
-    named = len(rest) > 1 and is_word(rest[-1]) and rest[-1] not in KEYWORDS and rest[-2] != "::"
-    if named and not _has_adjacent_names(rest[:-1]):
-        return TemplateParameter(name=rest[-1], type=spell(rest[:-1]), default=default, pack=pack)
-    found = parse_statement(("void", "f", "(", *rest, ")"))[0].declaration.parameters
-    if not found:
-        raise UnreadableError("a template parameter cannot be `void`")
-    return TemplateParameter(name=found[0].name, type=found[0].type, default=default, pack=pack)
-
-
-def _has_adjacent_names(tokens: Sequence[str]) -> bool:
-    names = [is_word(token) and token not in KEYWORDS for token in tokens]
-    return any(map(all, pairwise(names)))
-
-
-@lru_cache(maxsize=2048)
 def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
-    """A function, variable or alias, given without template head, body and semicolon."""
-    masks = _Masks()
-    is_pure = tokens[-2:] == ("=", "0") and not {"virtual", "override"}.isdisjoint(tokens)
-    skeleton = masks.hide(tokens[:-2] if is_pure else tokens)
-    specifiers = [token for token in skeleton if token in SPECIFIERS]
-    skeleton = [token for token in skeleton if token not in SPECIFIERS]
-    qualifiers = tuple(
-        Qualifier(word.replace("consteval", "constexpr")) for word in specifiers if word != "extern"
-    )
-    qualifiers += (Qualifier.PURE,) * is_pure
-    skeleton = _with_trailing_result(skeleton)
-    opening = _parameter_list(skeleton)
-    if not skeleton:
+    """A statement without its template head, body and semicolon."""
+    rest, specifiers, explicit_condition = _without_specifiers(tokens)
+    rest = _with_trailing_result(rest)
+    if not rest:
         raise UnreadableError("it declares no name")
-    if opening is None:
-        return tuple(_data(skeleton, masks, qualifiers))
-    return (_function(skeleton, opening, masks, qualifiers),)
+    if rest[0] in {"using", "concept"}:
+        found = [_alias_or_concept(rest)]
+    elif (opening := _parameter_list(rest)) is not None:
+        found = [_function(rest, opening)]
+    else:
+        found = list(_data(rest))
+    return tuple(
+        replace(
+            each,
+            declaration=replace(
+                each.declaration,
+                qualifiers=(*specifiers, *each.declaration.qualifiers),
+                explicit_condition=explicit_condition,
+            ),
+        )
+        for each in found
+    )
 
 
-class _Masks:
-    def __init__(self) -> None:
-        self.hidden: list[Sequence[str]] = []
-
-    def hide(self, tokens: Sequence[str]) -> list[str]:
-        closers = match_brackets(tokens)
-        result: list[str] = []
-        index = 0
-        while index < len(tokens):
-            token, end = tokens[index], closers.get(index, index)
-            previous = result[-1] if result else ""
-            if token == "=" and tokens[index + 1 : index + 2] not in (("default",), ("delete",)):
-                end = index + 1
-                while end < len(tokens) and tokens[end] not in {",", ")"}:
-                    end = closers.get(end, end) + 1
-                if end == index + 1:
-                    raise UnreadableError("nothing follows `=`")
-                result += ["=", self._mask(tokens[index + 1 : end])]
-                index = end
-                continue
-            if end > index and token == "(" and previous in {"noexcept", "explicit"}:
-                if tokens[index + 1 : end] != ("true",):
-                    result.pop()  # whether it holds depends on the arguments
-            elif end > index and (token == "<" or (token == "(" and previous == "decltype")):
-                keyword = ["template"] * (
-                    tuple(tokens[max(index - 3, 0) : index - 1]) == ("::", "template")
-                )
-                result[-1:] = [self._mask([*keyword, previous, *tokens[index : end + 1]])]
-            elif end > index and token == "{":
-                result += ["=", self._mask(tokens[index : end + 1])]
-            else:
-                end = index
-                if not (token == "template" and previous == "::"):
-                    result.append(token)
-            index = end + 1
-        return result
-
-    def _mask(self, tokens: Sequence[str]) -> str:
-        self.hidden.append(self.tokens(tokens))
-        return f"Masked{len(self.hidden) - 1}_"
-
-    def tokens(self, skeleton: Sequence[str]) -> list[str]:
-        result: list[str] = []
-        for token in skeleton:
-            mask = token[-1] == "_" and _MASK.fullmatch(token)
-            known = mask and int(mask[1]) < len(self.hidden)
-            result += self.hidden[int(mask[1])] if mask and known else [token]
-        return result
-
-    def text(self, skeleton: Sequence[str]) -> str:
-        return spell(self.tokens(skeleton))
-
-    def name(self, token: str) -> tuple[str, tuple[str, ...] | None]:
-        """A name and the template arguments after it."""
-        name, *arguments = self.tokens([token])
-        return name, tuple(split_arguments(spell(arguments[1:-1]))) if arguments else None
+def parse_parameter(tokens: Sequence[str]) -> Parameter:
+    if list(tokens) == ["..."]:
+        return Parameter(type="...")
+    parser = DeclaratorParser(tokens, verbatim=True)
+    type_ = parser.declarator(parser.base_type())
+    if len(parser.name) > 1:
+        raise UnreadableError(f"`{spell(parser.name)}` cannot be a parameter's name")
+    default = _initialiser(parser)
+    parser.expect_end()
+    return Parameter(
+        type=str(type_), name=spell(parser.name) or None, default=default, pack=parser.pack
+    )
 
 
-def _with_trailing_result(skeleton: list[str]) -> list[str]:
-    """`auto f(A) -> int(*)(B)` for `int (*f(A))(B)`."""
-    opening = skeleton.index("(") if "(" in skeleton else len(skeleton)
-    match skeleton[opening : opening + 4]:
-        case ["(", "*" | "&" as pointer, name, "("] if is_word(name):
-            closing = match_brackets(skeleton).get(opening, opening)
-            result = [*skeleton[:opening], "(", pointer, *skeleton[closing:]]
-            return ["auto", *skeleton[opening + 2 : closing], "->", *result]
-    return skeleton
-
-
-def _parameter_list(skeleton: list[str]) -> int | None:
-    """The index of a function's opening bracket."""
-    if "(" not in skeleton[1:] or skeleton[0] in {"using", "typedef"}:
+def requires_clause(parser: DeclaratorParser) -> str | None:
+    """Takes a `requires` clause if one comes next, and gives its constraint."""
+    if not parser.take("requires"):
         return None
-    opening = skeleton.index("(", 1)
-    is_pointer = skeleton[opening + 1 : opening + 2] in (["*"], ["&"])
-    return None if is_pointer or "=" in skeleton[:opening] else opening
+    start = parser.index
+    while True:
+        parser.take("!")
+        if parser.take("requires"):
+            if parser.peek() == "(":
+                parser.bracketed()
+            parser.bracketed()
+        elif parser.peek() == "(":
+            parser.bracketed()
+        elif not (parser.take("true") or parser.take("false")):
+            parser.take("::")
+            parser.qualified_name()
+            if parser.peek() == "(":  # invalid without brackets around it, but plain enough
+                parser.bracketed()
+        if not any(map(parser.take, ("&&", "||", "and", "or"))):
+            return spell(parser.tokens[start : parser.index])
 
 
-def _split_name(head: list[str], start: int, masks: _Masks) -> tuple[list[str], tuple[str, ...]]:
-    """What precedes the qualified name whose last part is at `start`, and its other parts."""
-    parts: list[str] = []
-    while start >= 2 and head[start - 1] == "::" and head[start - 2] not in KEYWORDS:
-        parts.insert(0, masks.name(head[start - 2])[0])
-        start -= 2
-    return head[: start - (head[start - 1 : start] == ["::"])], tuple(parts)
+def _without_specifiers(tokens: Sequence[str]) -> tuple[list[str], list[Qualifier], str | None]:
+    """The other tokens, the specifiers, and the condition of an `explicit(...)`."""
+    parser = DeclaratorParser(tokens)
+    rest: list[str] = []
+    specifiers = []
+    condition = None
+    while (token := parser.peek()) not in {"", "(", "=", "{"}:
+        end = parser.closers.get(parser.index, parser.index) + 1
+        if token not in SPECIFIERS:
+            rest += tokens[parser.index : end]
+        parser.index = end
+        if token == "explicit":
+            holds, condition = _condition(parser)
+            specifiers += [Qualifier.EXPLICIT] * holds
+        elif token in SPECIFIERS and token != "extern":
+            specifiers.append(Qualifier(token))
+    return [*rest, *tokens[parser.index :]], specifiers, condition
 
 
-def _function(
-    skeleton: list[str], opening: int, masks: _Masks, specifiers: tuple[Qualifier, ...]
-) -> Parsed:
-    head = skeleton[:opening]
-    start, converts_to = len(head) - 1, None
-    name, specialization = masks.name(head[start])
-    if "operator" in head[:-1]:
-        start = head.index("operator")
-        converts_to = spell(masks.tokens(head[start + 1 :]))
-        bare = [masks.name(token)[0] for token in head[start + 1 :]]
-        name, specialization = f"operator {spell(bare)}", None
-    elif head[start - 1 : start] == ["~"]:
-        start, name = start - 1, f"~{name}"
-    elif name in KEYWORDS or name == "operator" or not (is_word(name) or name[:8] == "operator"):
+def _condition(parser: DeclaratorParser) -> tuple[bool, str | None]:
+    """After `noexcept` or `explicit`: whether it always holds, and else what it depends on."""
+    text = spell(parser.bracketed()) if parser.peek() == "(" else "true"
+    return text == "true", None if text in {"true", "false"} else text
+
+
+def _with_trailing_result(tokens: list[str]) -> list[str]:
+    """`auto f(A) -> int(*)(B)` for `int (*f(A))(B)`."""
+    opening = next((i for i in outside_brackets(tokens) if tokens[i] == "("), len(tokens))
+    match tokens[opening : opening + 4]:
+        case ["(", "*" | "&" as pointer, name, "("] if is_word(name):
+            closing = match_brackets(tokens).get(opening, opening)
+            result = [*tokens[:opening], "(", pointer, *tokens[closing:]]
+            return ["auto", *tokens[opening + 2 : closing], "->", *result]
+    return tokens
+
+
+def _parameter_list(tokens: list[str]) -> int | None:
+    """The index of a function's opening bracket."""
+    parser = DeclaratorParser(tokens)
+    for index in outside_brackets(tokens):
+        if tokens[index] in {"=", "typedef"}:
+            break
+        if index and tokens[index] == "(" and tokens[index - 1] != "decltype":
+            parser.index = index
+            is_pointer = parser.opens_declarator()
+            parser.index = parser.closers.get(index, index) + 1
+            # In `f(lane::*member)` nothing follows that would make a pointer of it.
+            return None if is_pointer and parser.peek() in {"(", "["} else index
+    return None
+
+
+def _function(tokens: list[str], opening: int) -> Parsed:
+    parsed = _function_head(tokens[:opening])
+    parser = DeclaratorParser(tokens, verbatim=True)
+    parser.index = opening
+    inside = parser.bracketed()
+    parts = split_at_commas(() if list(inside) == ["void"] else inside)
+    parameters = tuple(parse_parameter(inside[part]) for part in parts)
+    function = _with_trailers(replace(parsed.declaration, parameters=parameters), parser)
+    return replace(parsed, declaration=function)
+
+
+def _function_head(tokens: list[str]) -> Parsed:
+    """What precedes the parameters: a name, and before it a result unless it is a special one."""
+    parser = DeclaratorParser(tokens, verbatim=True)
+    if parsed := _function_name(parser, None):
+        return parsed
+    parser.index = 0
+    result = parser.pointers(parser.base_type())
+    start = parser.index
+    if parsed := _function_name(parser, str(result)):
+        return parsed
+    if start == len(tokens):
         raise UnreadableError("the function has no name")
-    result, qualifier = _split_name(head, start, masks)
-    if converts_to and result:
-        # `bool operator OP(...)`: a family of operators, and no conversion.
-        name, converts_to = name.replace(" ", ""), None
-    arrow = "->" in skeleton[opening:]
-    written = result or ["auto" if arrow else "void"]
-    function = _parse_function(written, skeleton[opening:])
-    kind, type_ = Kind.FUNCTION, converts_to
-    if result or arrow:
-        type_ = masks.text(function.result)
-        kind = Kind.FUNCTION if result else Kind.DEDUCTION_GUIDE
-    elif not converts_to:
-        kind = Kind.DESTRUCTOR if name.startswith("~") else Kind.CONSTRUCTOR
-    parameters = tuple(
-        Parameter(
-            type=masks.text(each.type),
-            name=each.name,
-            default=masks.text(each.value) or None,
-            pack=each.pack,
-        )
-        for each in function.parameters
+    raise parser.unexpected()
+
+
+def _function_name(parser: DeclaratorParser, result: str | None) -> Parsed | None:
+    """None unless the rest of the tokens are one name."""
+    parser.take("::")
+    parts = parser.qualified_name() if is_name(parser.peek()) else []
+    kind = Kind.FUNCTION if result else Kind.CONSTRUCTOR
+    if not parts or parser.take("::"):
+        rest = parser.tokens[parser.index :]
+        if parser.peek() == "~" and is_name(parser.peek(1)):
+            parser.take("~")
+            parts.append((f"~{parser.qualified_name()[0][0]}", None))
+            kind = Kind.FUNCTION if result else Kind.DESTRUCTOR
+        elif parser.peek() == "operator" and rest[1:]:
+            parser.index = len(parser.tokens)
+            bare = [rest[index] for index in outside_brackets(rest) if rest[index] != "<"]
+            # With a result, as in `bool operator OP(...)`, it is a family and no conversion.
+            parts.append(("".join(bare) if result else f"operator {spell(bare[1:])}", None))
+            kind, result = Kind.FUNCTION, result or spell(rest[1:])
+        elif parser.peek().startswith("operator") and not is_word(parser.peek()):
+            parser.index += 1
+            parts.append((rest[0], parser.template_arguments()))
+        else:
+            return None
+    return None if parser.peek() else _named(parts, kind, type=result)
+
+
+def _named(
+    parts: list[tuple[str, list[Sequence[str]] | None]], kind: Kind, **fields: Any
+) -> Parsed:
+    *outer, (name, arguments) = parts
+    specialization = None if arguments is None else tuple(map(spell, arguments))
+    return Parsed(
+        blank(name, kind, specialization=specialization, **fields),
+        tuple(part for part, _ in outer),
+        tuple(map(spell, outer[-1][1] or ())) if outer else (),
     )
-    if any(_MASK.fullmatch(each.name or "") for each in parameters):
-        raise UnreadableError("a parameter's name has template arguments")
-    declaration = blank(
-        name,
-        kind,
-        type=type_,
-        specialization=specialization,
-        parameters=parameters,
-        qualifiers=(*specifiers, *function.qualifiers),
-    )
-    arguments = masks.name(head[start - 2])[1] if qualifier else None
-    return Parsed(declaration, qualifier, arguments or ())
 
 
-def _parse_function(result: list[str], rest: list[str]) -> plain_grammar.Function:
-    if found := plain_grammar.parse_function(result, rest):
-        return found
-    from syclspec.cpp import full_grammar  # it takes longer to load than most specs take to read
+def _with_trailers(function: Declaration, parser: DeclaratorParser) -> Declaration:
+    """The function with all that follows its parameters."""
+    qualifiers = []
+    while (token := parser.peek()) not in {"", "=", "requires"}:
+        parser.index += 1
+        if token in {"const", "volatile", "&", "&&"}:
+            qualifiers.append(Qualifier(token))
+        elif token == "noexcept":
+            holds, condition = _condition(parser)
+            qualifiers += [Qualifier.NOEXCEPT] * holds
+            function = replace(function, noexcept_condition=condition)
+        elif token == "throw" and parser.peek() == "(":
+            qualifiers += [Qualifier.NOEXCEPT] * (not parser.bracketed())
+        elif token == "->" and function.type in {"auto", None}:
+            kind = Kind.FUNCTION if function.type else Kind.DEDUCTION_GUIDE
+            function = replace(function, kind=kind, type=_type_id(parser))
+        elif token not in {"override", "final"}:
+            raise UnreadableError(f"`{token}` is unexpected")
+    constraint = requires_clause(parser)
+    if parser.peek() == "=" and parser.peek(1) in _ENDINGS:
+        qualifiers.append(_ENDINGS[parser.peek(1)])
+        parser.index += 2
+    parser.expect_end()
+    return replace(function, qualifiers=tuple(qualifiers), trailing_requires=constraint)
 
-    return full_grammar.parse_function(result, rest)
+
+def _type_id(parser: DeclaratorParser) -> str:
+    type_ = parser.declarator(parser.base_type())
+    if parser.name and parser.name[0] not in {"override", "final"}:
+        raise UnreadableError(f"`{parser.name[0]}` is unexpected")
+    return str(type_)
 
 
-def _data(
-    skeleton: list[str], masks: _Masks, specifiers: tuple[Qualifier, ...]
-) -> Iterator[Parsed]:
-    qualifier: tuple[str, ...] = ()
-    end = skeleton.index("=") if "=" in skeleton else len(skeleton)
-    if end > 3 and skeleton[end - 2] == "::":
-        before, qualifier = _split_name(skeleton, end - 1, masks)
-        skeleton = [*before, *skeleton[end - 1 :]]
-    declarators = plain_grammar.parse_data(skeleton)
-    if declarators is None:
-        from syclspec.cpp import full_grammar
+def _alias_or_concept(tokens: list[str]) -> Parsed:
+    if len(tokens) < 3 or not is_name(tokens[1]) or tokens[2] != "=":
+        raise UnreadableError("it declares no name")
+    if len(tokens) == 3:
+        raise UnreadableError("nothing follows `=`")
+    if tokens[0] == "concept":
+        return Parsed(blank(tokens[1], Kind.CONCEPT, value=spell(tokens[3:])))
+    type_ = DeclaratorParser(tokens[3:], verbatim=True).whole_type()
+    return Parsed(blank(tokens[1], Kind.ALIAS, type=str(type_)))
 
-        declarators = full_grammar.parse_data(skeleton)
-    for each in declarators:
-        name, arguments = masks.name(each.name or "")
-        declaration = blank(
-            name,
-            Kind.ALIAS if each.is_alias else Kind.VARIABLE,
-            type=masks.text(each.type),
-            value=masks.text(each.value) or None,
-            specialization=arguments,
-            qualifiers=specifiers,
-        )
-        yield Parsed(declaration, qualifier)
+
+def _data(tokens: list[str]) -> Iterator[Parsed]:
+    kind = Kind.ALIAS if "typedef" in tokens else Kind.VARIABLE
+    parser = DeclaratorParser([token for token in tokens if token != "typedef"], verbatim=True)
+    base = parser.base_type()
+    while True:
+        type_ = parser.declarator(base)
+        if not parser.name or parser.pack:
+            parser.expect_end()
+            raise UnreadableError("it declares no name")
+        parts = DeclaratorParser(parser.name).qualified_name()
+        if parser.take(":"):
+            _expression(parser, until={",", "="})  # a bit-field's width
+        yield _named(parts, kind, type=str(type_), value=_initialiser(parser))
+        if not parser.take(","):
+            return parser.expect_end()
+
+
+def _initialiser(parser: DeclaratorParser) -> str | None:
+    return _expression(parser, until={","}) if parser.take("=") or parser.peek() == "{" else None
+
+
+def _expression(parser: DeclaratorParser, until: set[str]) -> str:
+    start = parser.index
+    while parser.peek() and parser.peek() not in until:
+        parser.index = parser.closers.get(parser.index, parser.index) + 1
+    if parser.index == start:
+        raise UnreadableError(f"nothing follows `{parser.tokens[start - 1]}`")
+    return spell(parser.tokens[start : parser.index])

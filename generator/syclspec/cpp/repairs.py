@@ -1,24 +1,46 @@
 """Slips that leave no doubt about what was meant. Each is mended, and reported."""
 
 import re
+from collections.abc import Mapping, Sequence
 
-from syclspec.cpp.entities import Fault
+from syclspec.cpp.entities import Fault, UnreadableError
+from syclspec.cpp.grammar import SPECIFIERS
 from syclspec.cpp.tokens import Token, is_word, match_brackets, spell
+from syclspec.cpp.type_tree import DeclaratorParser, is_name
 from syclspec.cpp.types import KEYWORDS
 from syclspec.model.declarations import Qualifier
 
-_DECORATION = re.compile(
-    r"(__)?(SYCL|DPCPP|ESIMD)_[A-Z_0-9]+\Z|__(attribute__|declspec)\Z|alignas\Z"
-)
-_DECORATION_STARTS = ("[", "__", "SYCL_", "DPCPP_", "ESIMD_", "alignas")
+_MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9]*_[A-Z_0-9]+\Z")
+_ATTRIBUTE_WORDS = ("SYCL_", "__SYCL_", "__attribute__", "__declspec", "alignas")
 _IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local", "constinit"})
+
+
+def decoration_end(tokens: Sequence[Token], closers: Mapping[int, int], index: int) -> int | None:
+    """If a macro or keyword that stands for an attribute starts here, the index of its end.
+
+    A name in capitals can also be a result's type, so a whole type and a name must follow it.
+    """
+    text = tokens[index].text
+    if not (text.startswith(_ATTRIBUTE_WORDS) or _MACRO_NAME.match(text)):
+        return None
+    has_arguments = index + 1 in closers and tokens[index + 1].text == "("
+    end = closers[index + 1] if has_arguments else index
+    if text.startswith(_ATTRIBUTE_WORDS):
+        return end
+    following = [token.text for token in tokens[end + 1 : end + 40]]
+    if following[:1] and following[0] in {*SPECIFIERS, "template", "struct", "class"}:
+        return end
+    parser = DeclaratorParser(following)
+    try:
+        parser.pointers(parser.base_type())
+    except UnreadableError:
+        return None
+    return end if is_name(parser.peek()) or parser.peek().startswith("operator") else None
 
 
 def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifier, ...]]:
     """The statement without attributes and their macros, and what those said."""
     texts = [token.text for token in tokens]
-    if not any(text in _IGNORED or text.startswith(_DECORATION_STARTS) for text in texts):
-        return tokens, ()
     closers = match_brackets(texts)
     kept: list[Token] = []
     said = ""
@@ -29,8 +51,8 @@ def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifi
             end = closers.get(index)
         elif texts[index] in _IGNORED:
             end = index
-        elif _DECORATION.match(texts[index]) and (not kept or kept[-1].text in {">", "struct"}):
-            end = closers.get(index + 1, index) if texts[index + 1 : index + 2] == ["("] else index
+        elif not kept or kept[-1].text in {">", "struct", "class", *SPECIFIERS}:
+            end = decoration_end(tokens, closers, index)
         if end is None:
             kept.append(tokens[index])
             end = index
@@ -64,7 +86,10 @@ def _is_comparison(tokens: list[Token], index: int) -> bool:
         return False
     left, sign, right = tokens[index - 1 : index + 2]
     is_spaced = left.column + len(left.text) < sign.column < right.column - 1
-    return is_spaced and left.text != "template" and left.line == right.line
+    ends = (token.text for token in tokens[index : index + 16] if token.text in {",", ">", ")"})
+    return (
+        next(ends, "") != ")" and is_spaced and left.text != "template" and left.line == right.line
+    )
 
 
 def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
@@ -108,7 +133,10 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
         elif (
             has_stray
             and text == ">"
-            and (before == ">" or after in {")", "&"})
+            and (
+                after in {")", "&"}
+                or (index - 1 in closed and tokens[index - 1].end == token.start)
+            )
             and index not in closed
         ):
             report(token, index - 1, index, "", "This `>` closes nothing.")

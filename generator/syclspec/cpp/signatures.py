@@ -1,9 +1,10 @@
 """A declaration as one line of C++, and the rewriting of the types in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from syclspec.cpp.types import declare, substitute
+from syclspec.cpp.tokens import tokenize
+from syclspec.cpp.types import declare, split_template, substitute
 from syclspec.model.declarations import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 
 FUNCTIONS = frozenset(
@@ -11,16 +12,22 @@ FUNCTIONS = frozenset(
 )
 CLASSES = frozenset({Kind.CLASS, Kind.INFO_DESCRIPTOR, Kind.PROPERTY})
 ENDINGS = {Qualifier.DELETED: "= delete", Qualifier.DEFAULTED: "= default", Qualifier.PURE: "= 0"}
-_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "explicit")
+_LEADING = ("friend", "static", "inline", "virtual", "constexpr", "consteval", "explicit")
 TRAILING = ("const", "volatile", "&", "&&", "noexcept")
 
 
 def format_signature(declaration: Declaration) -> str:
     """`template <typename T> void fill(T* data, size_t count = 1) const`, with no scope."""
-    words = []
-    if declaration.template_parameters is not None:
-        words.append(f"template <{_template_parameters(declaration.template_parameters)}>")
-    return " ".join([*words, *specifiers(declaration), _core(declaration)])
+    words = [template_head(declaration), *specifiers(declaration), _core(declaration)]
+    return " ".join(filter(None, words))
+
+
+def template_head(declaration: Declaration) -> str:
+    """With its `requires` clause. Empty unless the declaration is a template."""
+    if declaration.template_parameters is None:
+        return ""
+    head = f"template <{', '.join(map(format_parameter, declaration.template_parameters))}>"
+    return f"{head} requires {declaration.requires}" if declaration.requires else head
 
 
 def attributes(declaration: Declaration) -> list[str]:
@@ -31,7 +38,52 @@ def specifiers(declaration: Declaration) -> list[str]:
     """What stands between the template head and the type."""
     qualifiers = declaration.qualifiers
     linkage = ['extern "C"'] * (Qualifier.C_LINKAGE in qualifiers)
-    return linkage + attributes(declaration) + [word for word in _LEADING if word in qualifiers]
+    words = linkage + attributes(declaration) + [word for word in _LEADING if word in qualifiers]
+    condition = declaration.explicit_condition
+    return [*words, f"explicit({condition})"] if condition else words
+
+
+def trailers(declaration: Declaration, *, result: str | None = None) -> list[str]:
+    """What follows a function's parameters, with `-> result` in its place if one is given."""
+    qualifiers = declaration.qualifiers
+    words = [word for word in TRAILING if word in qualifiers]
+    if declaration.noexcept_condition:
+        words.append(f"noexcept({declaration.noexcept_condition})")
+    if result:
+        words.append(f"-> {result}")
+    if declaration.trailing_requires:
+        words.append(f"requires {declaration.trailing_requires}")
+    return words + [text for each, text in ENDINGS.items() if each in qualifiers]
+
+
+def constraints(declaration: Declaration) -> list[str]:
+    """The expressions that its template parameters' concepts and its `requires` clauses demand."""
+    found = []
+    for parameter in declaration.template_parameters or ():
+        if parameter.constraint and parameter.name:
+            concept, arguments = split_template(parameter.constraint)
+            test = f"{concept}<{', '.join([parameter.name, *(arguments or ())])}>"
+            found.append(f"({test} && ...)" if parameter.pack else test)
+    return found + [each for each in (declaration.requires, declaration.trailing_requires) if each]
+
+
+def standard_of_syntax(declaration: Declaration) -> int:
+    """The first C++ standard, from 17 on, in which the declaration can be written."""
+    name, qualifiers = declaration.name, declaration.qualifiers
+    if name in {"operator()", "operator[]"} and Qualifier.STATIC in qualifiers:
+        return 23
+    types = (tokenize(each.type) for each in declaration.parameters if "auto" in each.type)
+    is_cpp20 = (
+        declaration.kind is Kind.CONCEPT
+        or Qualifier.CONSTEVAL in qualifiers
+        or name == "operator<=>"
+        or (name in {"operator==", "operator!="} and Qualifier.DEFAULTED in qualifiers)
+        or declaration.explicit_condition
+        or any(each.constraint for each in declaration.template_parameters or ())
+        or constraints(declaration)
+        or any("auto" in tokens for tokens in types)
+    )
+    return 20 if is_cpp20 else 17
 
 
 def _core(declaration: Declaration) -> str:
@@ -50,6 +102,8 @@ def _core(declaration: Declaration) -> str:
         return f"{key} {name}" + (f" : {type_}" if type_ else "")
     if declaration.kind is Kind.ALIAS:
         return f"using {name} = {type_}"
+    if declaration.kind is Kind.CONCEPT:
+        return f"concept {name} = {value}"
     if declaration.kind is Kind.MACRO:
         names = ", ".join(parameter.name or "" for parameter in declaration.parameters)
         head = f"{name}({names})" if declaration.parameters else name
@@ -59,18 +113,17 @@ def _core(declaration: Declaration) -> str:
 
 
 def _function(declaration: Declaration, name: str) -> str:
-    qualifiers = declaration.qualifiers
-    words = [f"{name}({', '.join(map(_parameter, declaration.parameters))})"]
-    words += [word for word in TRAILING if word in qualifiers]
+    type_ = declaration.type
+    call = f"{name}({', '.join(map(format_parameter, declaration.parameters))})"
     if declaration.kind is Kind.DEDUCTION_GUIDE:
-        words.append(f"-> {declaration.type}")
+        words = [call, *trailers(declaration, result=type_)]
     elif is_conversion(declaration):
-        words[0] = f"operator {declaration.type}()"
-    elif "(*)" in (declaration.type or "").partition("<")[0]:
-        words = ["auto", *words, f"-> {declaration.type}"]
-    elif declaration.type:
-        words.insert(0, declaration.type)
-    return " ".join(words + [text for each, text in ENDINGS.items() if each in qualifiers])
+        words = [f"operator {type_}()", *trailers(declaration)]
+    elif "(*)" in (type_ or "").partition("<")[0]:
+        words = ["auto", call, *trailers(declaration, result=type_)]
+    else:
+        words = [type_ or "", call, *trailers(declaration)]
+    return " ".join(filter(None, words))
 
 
 def is_conversion(declaration: Declaration) -> bool:
@@ -78,13 +131,10 @@ def is_conversion(declaration: Declaration) -> bool:
     return declaration.name.startswith("operator ") and word not in {"new", "delete"}
 
 
-def _parameter(parameter: Parameter | TemplateParameter) -> str:
-    text = declare(parameter.type + "..." * parameter.pack, parameter.name or "")
+def format_parameter(parameter: Parameter | TemplateParameter) -> str:
+    constraint = parameter.constraint if isinstance(parameter, TemplateParameter) else None
+    text = declare((constraint or parameter.type) + "..." * parameter.pack, parameter.name or "")
     return text if parameter.default is None else f"{text} = {parameter.default}"
-
-
-def _template_parameters(parameters: Sequence[TemplateParameter]) -> str:
-    return ", ".join(map(_parameter, parameters))
 
 
 def template_renames(declaration: Declaration, parent: Declaration | None = None) -> dict[str, str]:
@@ -111,6 +161,10 @@ def with_names_replaced(declaration: Declaration, replacements: Mapping[str, str
         declaration,
         type=rewritten(declaration.type),
         value=rewritten(declaration.value),
+        requires=rewritten(declaration.requires),
+        trailing_requires=rewritten(declaration.trailing_requires),
+        noexcept_condition=rewritten(declaration.noexcept_condition),
+        explicit_condition=rewritten(declaration.explicit_condition),
         parameters=tuple(
             replace(each, type=substitute(each.type, replacements), default=rewritten(each.default))
             for each in declaration.parameters

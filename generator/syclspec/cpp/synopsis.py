@@ -1,43 +1,43 @@
 """Cutting pseudo-C++ into statements, so that a broken one does not lose its neighbours."""
 
-import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from syclspec.cpp import heads
-from syclspec.cpp.annotations import Comments, Remarks, Versions, macros
-from syclspec.cpp.boundaries import ACCESS, BEFORE_A_TYPE, Statement, next_statement
-from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError, UnreadableError
-from syclspec.cpp.finishing import (
-    drop_hidden_initialisers,
+from syclspec.cpp import statement_heads as heads
+from syclspec.cpp.comments import Comments, Remarks
+from syclspec.cpp.definitions import (
+    class_or_enum,
     give_c_linkage,
-    give_templates,
+    give_condition,
     hoisted,
     with_declarator,
 )
+from syclspec.cpp.directives import Condition, Conditions, macros
+from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError, UnreadableError
 from syclspec.cpp.grammar import blank, parse_statement
-from syclspec.cpp.pseudo import read_pseudo_code
+from syclspec.cpp.pseudo_code import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
-from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, spell, split_at_commas
+from syclspec.cpp.statements import ACCESS, BEFORE_A_TYPE, Statement, next_statement
+from syclspec.cpp.templates import give_templates, template_heads
+from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, spell
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
-_PARAMETERS = re.compile(r"\btemplate (argument|parameter)", re.IGNORECASE)
-_EXPOSITION = re.compile(r"\b(exposition|non-normative|for (editorial )?brevity)\b", re.IGNORECASE)
 
 
 def read_synopsis(code: str, macro: str | None = None) -> Synopsis:
     """All that can be understood of the code. `macro` is the one whose tests give `since`."""
-    return _Reader(code, macro).read()
+    return _SynopsisReader(code, macro).read()
 
 
-class _Reader:
+class _SynopsisReader:
     def __init__(self, code: str, macro: str | None) -> None:
         self.tokens, comments, self.directives = read_pseudo_code(code)
         self.texts = [token.text for token in self.tokens]
         self.closers = match_brackets(self.texts)
         self.comments = Comments(comments)
-        self.versions = Versions(self.directives, macro)
+        self.conditions = Conditions(self.directives, macro)
+        self.concepts = {b for a, b in pairwise(self.texts) if a == "concept"}
         self.result = Synopsis()
 
     def read(self) -> Synopsis:
@@ -46,9 +46,9 @@ class _Reader:
         self.result.comments = [comment for comment in self.comments.all if comment.text]
         entities = self._scope(0, len(self.tokens), (), None)
         for entity, token in macros(self.directives):
-            since = self.versions.since(token.line)
-            if since is not None:
-                entity.declaration = replace(entity.declaration, line=token.line, since=since)
+            if not (condition := self.conditions.at(token.line)).never:
+                entity.declaration = replace(entity.declaration, line=token.line)
+                give_condition(entity, condition)
                 entity.start, entity.end, entity.name_start = token.start, token.end, token.start
                 entities.append(entity)
         self.result.entities = sorted(entities, key=lambda entity: entity.declaration.line)
@@ -90,8 +90,7 @@ class _Reader:
         if has_c_linkage := texts[:2] == ["extern", '"C"']:
             del head[1], texts[1]
         first = self.tokens[statement.start]
-        since = self.versions.since(first.line)
-        if since is None:
+        if self.conditions.at(first.line).never:
             return []
         if statement.body and ("namespace" in texts[:2] or texts[:1] == ["extern"]):
             names = () if texts[0] in {"inline", "extern"} else heads.namespace_names(texts)
@@ -102,7 +101,7 @@ class _Reader:
             return inner
         if texts in ([], [UNSPECIFIED]) and not statement.body:
             return []
-        if heads.declares_nothing(texts):
+        if heads.declares_nothing(heads.as_alias(texts) if namespace and not in_class else texts):
             if not in_class and not namespace:
                 self.result.statements.append(first)
             return []
@@ -112,14 +111,14 @@ class _Reader:
         try:
             entities = self._declarations(head, statement, namespace, in_class)
         except UnreadableError as error:
-            if _EXPOSITION.search(self._remarks(statement, statement.end - 1).text):
+            if self._remarks(statement, statement.end - 1).exposition_only:
                 return []
             is_ended = self.texts[statement.end - 1] == ";" and not statement.body
             certain = bool(namespace) and is_ended and heads.is_certainly_cpp(texts)
             self.result.faults.append(_unreadable(head or [first], texts, str(error), certain))
             entities = self._salvaged(head, statement)
         for entity in entities:
-            self._annotate(entity, statement, since, attributes)
+            self._annotate(entity, statement, attributes)
             entity.namespace = namespace
             if has_c_linkage:
                 give_c_linkage(entity)
@@ -130,12 +129,12 @@ class _Reader:
     def _salvaged(self, head: list[Token], statement: Statement) -> list[Entity]:
         """A function with a broken parameter is still declared, and still described."""
         try:
-            templates, texts = heads.template_heads([token.text for token in repaired(head, [])])
+            templates, texts = template_heads([token.text for token in repaired(head, [])])
             found = self._function_or_data(heads.with_open_parameters(texts), statement)
         except UnreadableError:
             return []
         for entity in found:
-            give_templates(entity, templates)
+            give_templates(entity, templates, self.concepts)
             entity.is_partial = True
         return [entity for entity in found if entity.declaration.kind is Kind.FUNCTION]
 
@@ -148,7 +147,7 @@ class _Reader:
         )
 
     def _annotate(
-        self, entity: Entity, statement: Statement, since: int, attributes: tuple[Qualifier, ...]
+        self, entity: Entity, statement: Statement, attributes: tuple[Qualifier, ...]
     ) -> None:
         has_members = entity.declaration.kind in {Kind.CLASS, Kind.ENUM} and statement.body
         last = statement.head_end if has_members else statement.end - 1
@@ -159,14 +158,12 @@ class _Reader:
         entity.comment_line = entity.comments[0].start[0] if entity.comments else tokens[0].line
         named = (token for token in tokens if token.text == entity.declaration.name)
         entity.name_start = next(named, tokens[0]).start
-        # "Exposition only" may be said of the template's parameters alone.
-        entity.hidden |= bool(_EXPOSITION.search(remarks.text)) and not _PARAMETERS.search(
-            remarks.text
-        )
+        entity.hidden |= remarks.exposition_only
+        condition = self.conditions.at(tokens[0].line)
+        give_condition(entity, condition & Condition(standard=remarks.standard))
         entity.declaration = replace(
             entity.declaration,
             line=self.tokens[statement.start].line,
-            since=since,
             qualifiers=entity.declaration.qualifiers + attributes,
         )
 
@@ -175,35 +172,33 @@ class _Reader:
     ) -> list[Entity]:
         faults: list[Fault] = []
         texts = [token.text for token in repaired(head, faults)]
-        templates, texts = heads.template_heads(texts)
+        templates, texts = template_heads(texts)
         specifiers = list(takewhile(BEFORE_A_TYPE.__contains__, texts))
         keyed = texts[len(specifiers) :]
         is_type = keyed[:1] in (["class"], ["struct"], ["union"], ["enum"])
         returns_it = keyed[-1:] == [")"] and ":" not in keyed
         if is_type and not returns_it and (statement.body or heads.is_forward(texts)):
-            defined = self._type(keyed, statement, namespace)
+            defined = class_or_enum(keyed, self._members(keyed[0], statement, namespace))
             entities = with_declarator(defined, [*specifiers, *statement.declarator], in_class)
         else:
             entities = self._function_or_data(texts, statement)
         for entity in entities:
-            give_templates(entity, templates)
+            give_templates(entity, templates, self.concepts)
         self.result.faults += faults
         return entities
 
     def _function_or_data(self, texts: list[str], statement: Statement) -> list[Entity]:
-        if texts[:1] == ["concept"]:
-            texts = ["constexpr", "bool", *texts[1:]]
-        elif texts[:1] == ["using"] and len(texts) == 2:
+        if texts[:1] == ["using"] and len(texts) == 2:
             texts = [*texts, "=", UNSPECIFIED]  # an alias template that is only named
-        texts, trailer = heads.split_trailer(texts)
+        texts, initialisers = heads.split_initialisers(heads.as_alias(texts))
         body = self.texts[slice(*statement.body)] if statement.body else []
         if statement.body and "(" not in texts:
             texts = [*texts, "{", *body, "}"]
             body = []
-        initialises = trailer[:1] == [":"] and statement.body and not body
+        initialises = initialisers and statement.body and not body
         return [
             Entity(
-                declaration=replace(parsed.declaration, value=spell(trailer[1:]))
+                declaration=replace(parsed.declaration, value=spell(initialisers))
                 if initialises
                 else parsed.declaration,
                 qualifier=parsed.qualifier,
@@ -213,40 +208,14 @@ class _Reader:
             for parsed in parse_statement(tuple(texts))
         ]
 
-    def _type(self, texts: list[str], statement: Statement, namespace: tuple[str, ...]) -> Entity:
-        key, scoped = texts[0], texts[0] == "enum" and texts[1:2] in (["class"], ["struct"])
-        title = heads.before_bases(texts)
-        bases = texts[len(title) + 1 :]
-        name, qualifier, arguments = heads.type_name(
-            [t for t in title[1 + scoped :] if t != "final"]
-        )
-        name = "" if name == UNSPECIFIED else name
-        members = []
-        if statement.body and key == "enum":
-            members = self._enumerators(*statement.body)
-        elif statement.body:
-            members = self._scope(*statement.body, namespace, key)
-        flags = {
-            Qualifier.SCOPED: scoped,
-            Qualifier.STRUCT: key in {"struct", "union"},
-            Qualifier.FINAL: "final" in title,
-            Qualifier.INCOMPLETE: not statement.body,
-        }
-        qualifiers = tuple(flag for flag, holds in flags.items() if holds)
+    def _members(
+        self, key: str, statement: Statement, namespace: tuple[str, ...]
+    ) -> list[Entity] | None:
+        if not statement.body:
+            return None
         if key == "enum":
-            declaration = blank(name, Kind.ENUM, type=spell(bases) or None, qualifiers=qualifiers)
-        else:
-            visible = [bases[part] for part in split_at_commas(bases)]
-            spelt = tuple(
-                spell(token for token in base if token not in {"public", "virtual"})
-                for base in visible
-                if not {"private", "protected"} & set(base) and base[-1:] != [UNSPECIFIED]
-            )
-            declaration = blank(
-                name, Kind.CLASS, bases=spelt, specialization=arguments, qualifiers=qualifiers
-            )
-        drop_hidden_initialisers(members)
-        return Entity(declaration=declaration, qualifier=qualifier, members=members)
+            return self._enumerators(*statement.body)
+        return self._scope(*statement.body, namespace, key)
 
     def _enumerators(self, index: int, end: int) -> list[Entity]:
         found = []
@@ -260,15 +229,15 @@ class _Reader:
             stop = min(stop, end)
             tokens, attributes = without_decorations(self.tokens[index:stop])
             texts = [token.text for token in tokens]
-            since = self.versions.since(self.tokens[index].line)
-            if texts and is_word(texts[0]) and texts[1:2] in ([], ["="]) and since:
+            counts = not self.conditions.at(self.tokens[index].line).never
+            if texts and is_word(texts[0]) and texts[1:2] in ([], ["="]) and counts:
                 entity = Entity(
                     declaration=blank(texts[0], Kind.ENUMERATOR, value=spell(texts[2:]) or None)
                 )
                 comma = stop < end and self.texts[stop] == ","
-                self._annotate(entity, Statement(index, stop, stop + comma), since, attributes)
+                self._annotate(entity, Statement(index, stop, stop + comma), attributes)
                 found.append(entity)
-            elif texts and since:
+            elif texts and counts:
                 message = f"Cannot read the enumerator `{spell(texts)[:70]}`."
                 remedy = "Write one name, with a comma after it."
                 self.result.faults.append(

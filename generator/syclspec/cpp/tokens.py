@@ -127,12 +127,25 @@ def is_word(text: str) -> bool:
 def spell(tokens: Iterable[str]) -> str:
     """Tokens as text, spaced in one way: `const std::array<T*, 2>&`."""
     texts = ["", "", *tokens, ""]
+    comparisons = _comparisons(texts) if ">" in texts or "<" in texts else ()
     parts = []
     for index in range(2, len(texts) - 1):
-        if index > 2 and _spaced(*texts[index - 2 : index + 2]):
+        at_comparison = (index in comparisons) != (index - 1 in comparisons)
+        if index > 2 and (at_comparison or _spaced(*texts[index - 2 : index + 2])):
             parts.append(" ")
         parts.append(texts[index])
     return "".join(parts)
+
+
+def _comparisons(texts: Sequence[str]) -> set[int]:
+    """The indices of the `<` and `>` that stand between two operands and are no brackets."""
+    closers = match_brackets(texts)
+    found = {i for i, text in enumerate(texts) if text in {"<", ">"}} - {
+        *closers,
+        *closers.values(),
+    }
+    found |= {index + 1 for index in found if texts[index + 1] == "="}  # the end of `>>=`
+    return found if any(_ends_operand(texts[index - 1]) for index in found) else set()
 
 
 def _spaced(earlier: str, left: str, right: str, later: str) -> bool:
@@ -146,6 +159,8 @@ def _spaced(earlier: str, left: str, right: str, later: str) -> bool:
         return True
     if left in {"&&", "-"} and _ends_operand(earlier):
         return _is_wordlike(right) or right in {"(", "!"}
+    if "requires" in {left, right} or left == "return":
+        return right != ";"
     if right == "::":
         return left in {"const", "volatile", "typename", "class", "struct"}
     if left in {"*", "&"}:

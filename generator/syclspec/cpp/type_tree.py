@@ -185,13 +185,17 @@ class DeclaratorParser:
                 self.index += 1
             else:
                 raise self.unexpected()
-            inside = self.bracketed() if self.peek() == "<" else None
-            arguments = None if inside is None else [inside[p] for p in split_at_commas(inside)]
-            parts.append((name, arguments))
+            parts.append((name, self.template_arguments()))
             if self.peek() != "::" or not (is_name(self.peek(1)) or self.peek(1) == "template"):
                 return parts
             self.index += 1
             self.take("template")
+
+    def template_arguments(self) -> list[Sequence[str]] | None:
+        if self.peek() != "<":
+            return None
+        inside = self.bracketed()
+        return [inside[part] for part in split_at_commas(inside)]
 
     def _nested(self, tokens: Sequence[str]) -> "DeclaratorParser":
         return DeclaratorParser(tokens, verbatim=self._verbatim, depth=self._depth + 1)

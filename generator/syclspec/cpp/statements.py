@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from syclspec.cpp.grammar import NOT_CALLS, SPECIFIERS
+from syclspec.cpp.repairs import decoration_end
 from syclspec.cpp.tokens import Token, is_word
 from syclspec.cpp.types import KEYWORDS
 
@@ -12,7 +13,7 @@ ACCESS = frozenset({"public", "protected", "private"})
 BEFORE_A_TYPE = frozenset({"typedef", "static", "inline", "constexpr", "const"})
 _TYPE_KEYS = frozenset({"class", "struct", "union", "enum"})
 _OPENERS = ACCESS | {"template", "using", "typedef", "namespace", "friend", "enum"}
-_NO_DECLARATORS = _TYPE_KEYS | {"namespace", "using", "operator"}
+_NO_DECLARATORS = _TYPE_KEYS | {"namespace", "using", "operator", "concept"}
 _SPECIFIERS = SPECIFIERS | {"const", "volatile", "typename", "typedef", "mutable"}
 _AFTER_PARAMETERS = frozenset({"noexcept", "requires", "override", "final", "throw"})
 
@@ -32,7 +33,7 @@ def next_statement(
 ) -> Statement:
     index = start
     names = 0  # a type and a name make a whole declaration
-    begun = is_function = has_value = has_initialisers = False
+    begun = is_function = has_value = has_initialisers = in_expression = False
     while index < limit:
         text = tokens[index].text
         previous = tokens[index - 1].text if index > start else ""
@@ -44,36 +45,46 @@ def next_statement(
         if (
             begun
             and new_line
+            and not (in_expression and previous == "&&")
             and _starts_another(tokens, index, is_function, has_value or names > 1)
         ):
             return Statement(start, index, index)
         if text == "{" and not has_value and not (has_initialisers and is_word(previous)):
             return _with_body(tokens, start, index, min(closers.get(index, limit), limit), limit)
+        if text == "requires" and previous in {"requires", "&&", "||"}:
+            index = _requires_expression_end(tokens, closers, index) + 1
+            continue
+        is_leading = not begun or previous in SPECIFIERS
+        if is_leading and (end := decoration_end(tokens, closers, index)) is not None:
+            index = end + 1
+            continue
+        in_expression |= text in {"requires", "concept"}
         if text == "(" and not has_value and previous and previous not in NOT_CALLS:
-            is_function |= begun and index in closers and not _is_macro(previous)
+            is_function |= begun and index in closers
         has_value |= text == "="
         has_initialisers |= text == ":" and is_function
         if not begun:
-            is_prefix = text in {"template", "[", "requires", "&&", "||"} or _is_macro(text)
-            is_operand = previous in {"template", "requires", "&&", "||", "::"} or text in {
-                "<",
-                "::",
-            }
-            begun = not (is_prefix or is_operand or (text == "(" and _is_macro(previous)))
+            is_prefix = text in {"template", "[", "requires", "&&", "||", "<", "::", "!"}
+            begun = not (is_prefix or previous in {"template", "requires", "&&", "||", "::", "!"})
         if text in _NO_DECLARATORS:
             names = -len(tokens)
         elif begun and previous != "::" and is_word(text) and text not in _SPECIFIERS:
             names += (
-                not (text in KEYWORDS and previous in KEYWORDS - _SPECIFIERS)
-                and not _is_macro(text)
-                and text[:2] != "__"
+                not (text in KEYWORDS and previous in KEYWORDS - _SPECIFIERS) and text[:2] != "__"
             )
         index = closers.get(index, index) + 1
     return Statement(start, limit, limit)
 
 
-def _is_macro(text: str) -> bool:
-    return text.lstrip("_").startswith(("SYCL_", "DPCPP_", "attribute__"))
+def _requires_expression_end(
+    tokens: Sequence[Token], closers: Mapping[int, int], index: int
+) -> int:
+    """The index of the last brace of `requires (T t) {...}`, or `index` if this is not one."""
+    following = index + 1
+    if following in closers and tokens[following].text == "(":
+        following = closers[following] + 1
+    has_body = following in closers and tokens[following].text == "{"
+    return closers[following] if has_body else index
 
 
 def _starts_another(

@@ -18,7 +18,9 @@ _OPEN_WORDS = re.compile(
 )
 _MAY_BE_OPEN = re.compile(r"unspecified|defined|see[-_ ]|-[a-z]|\[\.")
 _OPEN_COMMENT = re.compile(rf"{_OPEN}|\.\.\.|\btype\b|\bsee\b|\bdepend", re.IGNORECASE)
-_CALLOUT = re.compile(r"(?<=[\s;,])(?:\(\d{1,2}[a-z]?\)|<\d{1,2}>)$")
+_CALLOUT = re.compile(
+    r"(?<=[\s;,])(?:\(\d{1,2}[a-z]?\)|<\d{1,2}>)(?=[ \t]*+(?:$|//|/\*[^\n]{0,200}\*/[ \t]*$))"
+)
 _LEADING_CALLOUT = re.compile(r"([ \t]*)\((\d{1,2}[a-z]?)\)(?=[ \t]+[A-Za-z_\[])")
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u200b": " ", "\u201c": '"', "\u201d": '"'})
 _SPECIFIERS = frozenset({"static", "inline", "constexpr", "const", "friend", "extern", "virtual"})
@@ -66,9 +68,14 @@ def _with_callouts_as_comments(text: str) -> str:
     if _MAY_BE_OPEN.search(text.lower()):
         text = _OPEN_WORDS.sub(_open_word, text)
     for line in text.split("\n"):
-        callout = _CALLOUT.search(line[-8:]) if "//" not in line else None
-        if callout and not line[: -len(callout[0])].rstrip().endswith("="):
-            line = f"{line[: -len(callout[0])]}//({callout[0][1:-1]})"
+        callout = _CALLOUT.search(line)
+        before = line[: callout.start()] if callout else ""
+        if callout and "//" not in before and not before.rstrip().endswith("="):
+            mark, after = f"//({callout[0][1:-1]})", line[callout.end() :]
+            if after.lstrip().startswith("/*"):
+                line = f"{before.ljust(callout.end())}{after} {mark}"
+            else:
+                line = f"{before}{mark}{after.replace('//', '', 1)}"
         elif (callout := _LEADING_CALLOUT.match(line)) and "//" not in line:
             line = f"{callout[1].ljust(callout.end())}{line[callout.end() :]} //({callout[2]})"
         lines.append(line)
