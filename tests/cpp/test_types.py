@@ -50,7 +50,7 @@ def test_a_name_goes_where_cpp_wants_it(type_, expected):
 def test_templates_are_split_outside_brackets():
     assert cpp.split_template("a::b<c<1,2>, (x>y), f(1,2)>") == (
         "a::b",
-        ["c<1, 2>", "(x> y)", "f(1, 2)"],
+        ["c<1, 2>", "(x > y)", "f(1, 2)"],
     )
     assert cpp.split_template("a<1>::b") == ("a<1>::b", None)
     assert cpp.strip_qualifiers("const T&") == "T"

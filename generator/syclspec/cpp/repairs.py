@@ -135,7 +135,7 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
             and text == ">"
             and (
                 after in {")", "&"}
-                or (index - 1 in closed and tokens[index - 1].end == token.start)
+                or (before == ">" and index - 1 in closed and tokens[index - 1].end == token.start)
             )
             and index not in closed
         ):

@@ -52,7 +52,7 @@ def _template_parameter(tokens: list[str]) -> TemplateParameter:
     if rest[0] in {"typename", "class"} and len(words) <= 2:
         return TemplateParameter(
             name=words[1] if len(words) == 2 else None,
-            type=f"template {spell(head[1:])} class" if head else "typename",
+            type=f"template <{spell(head[2:-1])}> class" if head else "typename",
             default=spell(rest[end + 1 :]) or None,
             pack="..." in rest[:end],
         )

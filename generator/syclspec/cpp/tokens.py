@@ -131,7 +131,8 @@ def spell(tokens: Iterable[str]) -> str:
     parts = []
     for index in range(2, len(texts) - 1):
         at_comparison = (index in comparisons) != (index - 1 in comparisons)
-        if index > 2 and (at_comparison or _spaced(*texts[index - 2 : index + 2])):
+        near = index in comparisons or index - 1 in comparisons
+        if index > 2 and (at_comparison if near else _spaced(*texts[index - 2 : index + 2])):
             parts.append(" ")
         parts.append(texts[index])
     return "".join(parts)
