@@ -4,16 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_OPAQUE = (
-    r"""//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'"""
-    r"|\#(?:[^\n\\]++|\\(?s:.))*+"
-)
-# Each first runs over what cannot start a token, which is much quicker than a search for one.
-_TOKEN = re.compile(rf"""[^/"'\#{{}}();=:A-Za-z_]*+(?:({_OPAQUE}|[A-Za-z_]\w*|[{{}}();=]|::)|.)""")
-_IN_BODY = re.compile(rf"""[^/"'\#{{}}]*+(?:({_OPAQUE}|[{{}}])|.)""")
+from syclspec.cpp import next_brace, next_token, split_directive
+
 _FRIEND = re.compile(r"friend\b[^;{]{0,600}")
 _MACRO_ARGUMENTS = re.compile(r"\((?<=[A-Z_]\()[^()\n]{0,200}")
-_DIRECTIVE = re.compile(r"#\s*(\w*)\s*(.*)", re.S)
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(SYCL_(?:EXT|KHR)_\w+)(?![\w(])")
 _DEVICE = re.compile(
     r"\w*(?:DEVICE_ONLY|DEVICE_COMPILE|CUDA_ARCH)\w*|__(?:SPIRV?|NVPTX|AMDGCN)__"
@@ -23,6 +17,8 @@ _LATER_CPP = re.compile(
     r"__cplusplus\s*(?:>=?\s*202|>\s*201703)|__cpp_\w+|__has_include\s*\(\s*<\w+>"
 )
 _NEGATION = re.compile(r"!\s*(?:defined)?[\s(]*$")
+_SYMBOLIC = re.compile(r"operator\W")
+_STRUCTURE = {"{", "}", "(", ")", ";", "=", "::"}
 _CLASS_KEYS = {"class", "struct", "union", "enum"}
 ON_DEVICE = "only in device compilation"
 IN_LATER_CPP = "only for a later C++ standard or library than the one in use"
@@ -91,7 +87,7 @@ class _Scanner:
             elif first in "()":
                 depth = max(depth + (1 if first == "(" else -1), 0)
                 head.append(token)
-            elif first not in "/\"'" and not depth and None not in self._blocks:
+            elif not depth and None not in self._blocks:
                 if first not in "=:" and head[-1:] not in (["="], ["::"]):
                     self._note(token)
                 head.append(token)
@@ -102,11 +98,11 @@ class _Scanner:
     def _tokens(self, text: str) -> Iterator[str]:
         """Inside a body, which is most of a header, only braces and directives matter."""
         self._text, self._counted, position = text, 0, 0
-        while found := (_IN_BODY if None in self._blocks else _TOKEN).match(text, position):
-            position = found.end()
-            if found[1]:
-                self._position = found.start(1)
-                yield found[1]
+        while found := (next_brace if None in self._blocks else next_token)(text, position):
+            token, position = found
+            if token[0].isalpha() or token[0] in "_#" or token in _STRUCTURE:
+                self._position = position - len(token)
+                yield "operator" if _SYMBOLIC.match(token) else token
 
     @property
     def _line(self) -> int:
@@ -123,8 +119,7 @@ class _Scanner:
         self._found.setdefault(name, []).append((self._line, *self._context))
 
     def _directive(self, text: str) -> None:
-        match = _DIRECTIVE.match(text)
-        word, rest = match.groups() if match else ("", "")
+        word, rest = split_directive(text)
         start = self._line + text.count("\n") + 1
         if word in {"if", "ifdef", "ifndef"}:
             only, later = _limits("!" * (word == "ifndef") + rest)
