@@ -6,8 +6,8 @@ import pytest
 
 import syclspec
 from support import source_block, write_spec
+from syclspec.implementations.header_index import HeaderIndex
 from syclspec.implementations.implementation import find_implementation
-from syclspec.validate.header_index import HeaderIndex
 
 INTERFACE = "namespace sycl::ext::acme {\ntemplate <typename Lane> int width(Lane lane);\n}"
 HEADER = """#include <type_traits>

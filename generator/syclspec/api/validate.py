@@ -1,7 +1,8 @@
 """Check an implementation's headers against specs."""
 
-from syclspec.api.checking import Policy, conclude, prepare
+from syclspec.api.checking import conclude, prepare
 from syclspec.api.loading import Paths
+from syclspec.api.policy import Policy
 from syclspec.config import Config
 from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Run

@@ -8,11 +8,11 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from syclspec.cpp import FUNCTIONS
+from syclspec.implementations.header_index import HeaderIndex, Mention
 from syclspec.implementations.implementation import Implementation
 from syclspec.model import Declaration, Excerpt, Kind
 from syclspec.toolchain.clang import precompiled_files
 from syclspec.validate.cursors import tidy
-from syclspec.validate.header_index import HeaderIndex, Mention
 from syclspec.validate.trials import Place, State, Trial
 
 MAX_HEADERS = 8  # tried for one extension
