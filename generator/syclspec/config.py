@@ -29,8 +29,23 @@ class Erratum(_Section, frozen=True, kw_only=True):
 
 
 class LintConfig(_Section, frozen=True, kw_only=True):
-    select: tuple[str, ...] = ()  # empty means every rule
+    select: tuple[str, ...] = ()  # empty means every rule that is on by default
+    extend_select: tuple[str, ...] = ()  # rules to run as well
     ignore: tuple[str, ...] = ()
+
+
+class ImplementationConfig(_Section, frozen=True, kw_only=True):
+    """What `sycl_root` does not tell. With a `name`, no built-in profile is tried."""
+
+    name: str | None = None
+    version: str | None = None
+    header_dir: str = "include"  # which holds sycl/sycl.hpp; relative to the root
+    # In each of these, {root} stands for the root.
+    flags: tuple[str, ...] = ()  # for every compilation
+    kernel_flags: tuple[str, ...] = ()  # to compile and link code that holds kernels
+    libraries: tuple[str, ...] = ()  # names as for -l, or paths relative to the root
+    link_flags: tuple[str, ...] = ()
+    environment: dict[str, str] = {}  # of the processes that run its code
 
 
 class Config(_Section, frozen=True, kw_only=True):
@@ -45,6 +60,9 @@ class Config(_Section, frozen=True, kw_only=True):
     templates: Path | None = None
     sycl_root: Path | None = None
     cxx: str | None = None
+    std: str | None = None  # "c++20"
+    libclang: Path | None = None  # the shared library
+    implementation: ImplementationConfig = ImplementationConfig()
     include_dirs: tuple[Path, ...] = ()
     includes: tuple[str, ...] = ()  # headers to read after <sycl/sycl.hpp>
     defines: tuple[str, ...] = ()
@@ -55,7 +73,7 @@ class Config(_Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         """Programs may give paths as strings, and lists for tuples."""
-        for name in ("file", "root", "templates", "sycl_root", "baseline"):
+        for name in ("file", "root", "templates", "sycl_root", "libclang", "baseline"):
             if (path := getattr(self, name)) is not None:
                 force_setattr(self, name, Path(path))
         for name in ("paths", "include_dirs", "tests", "includes", "defines"):

@@ -8,18 +8,24 @@ from typing import Any
 
 import msgspec
 
-from syclspec.config import Config, Erratum, LintConfig
+from syclspec.config import Config, Erratum, ImplementationConfig, LintConfig
 from syclspec.errors import SyclspecError
 from syclspec.files import display_path, read_text
 
 _PYPROJECT = "pyproject.toml"
-_SECTIONS: dict[str, type[msgspec.Struct]] = {"lint": LintConfig, "errata": Erratum}
+_SECTIONS: dict[str, type[msgspec.Struct]] = {
+    "lint": LintConfig,
+    "errata": Erratum,
+    "implementation": ImplementationConfig,
+}
 _SEE_DOCS = "docs/configuration.md lists the settings."
 
 
 def load_config(path: str | Path | None = None) -> Config:
-    """The settings in `path`, else the nearest ones at or above the working directory."""
-    file = Path(path) if path is not None else _nearest(Path.cwd())
+    """The settings in `path`, or the nearest at or above that folder or the working directory."""
+    file: Path | None = Path.cwd() if path is None else Path(path)
+    if file and file.is_dir():
+        file = _nearest(file.absolute())
     if file is None:
         return Config()
     text = read_text(file)

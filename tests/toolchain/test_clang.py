@@ -1,6 +1,5 @@
 import os
 import shutil
-import subprocess
 import sys
 from functools import partial
 
@@ -10,7 +9,7 @@ from made_up import write_implementation
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.implementations.implementation import find_implementation
-from syclspec.toolchain import clang, clang_setup
+from syclspec.toolchain import clang, libclang
 from syclspec.toolchain.clang import parse, precompile
 from syclspec.toolchain.clang_snippets import compile_snippets
 
@@ -85,23 +84,17 @@ def test_headers_that_do_not_compile_are_placed(root):
 
 
 def test_missing_builtin_headers_are_named(root, monkeypatch):
-    for module in (clang, clang_setup):
-        monkeypatch.setattr(module, "builtin_headers", lambda implementation: None)
+    monkeypatch.setattr(clang, "find_libclang", lambda _: libclang.Libclang(None, 18, None))
     assert holds(found(root), "sycl::n == 1")  # g++'s own serve for simple headers
     (root / "include/sycl/sycl.hpp").write_text("#include <immintrin.h>\n")
     with pytest.raises(SyclspecError, match="Clang's own headers"):
         precompile(found(root))
 
 
-def test_missing_libclang_is_named():
-    script = """
-import sys
-sys.modules["clang"] = None
-from syclspec.toolchain.clang_setup import cindex
-cindex()
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "needs libclang" in done.stderr
+def test_missing_libclang_is_named(root, monkeypatch):
+    monkeypatch.setitem(sys.modules, "clang", None)
+    with pytest.raises(SyclspecError, match="needs libclang"):
+        precompile(found(root))
 
 
 def test_no_snippet_hides_another(root):

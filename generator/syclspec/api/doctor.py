@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
-from syclspec.implementations.devices import DpctlImportError, find_devices
+from syclspec.implementations.devices import find_devices
 from syclspec.implementations.dpcpp import runtime_versions
 from syclspec.implementations.implementation import (
     INSTALL_DEVICE_EXTRA,
@@ -38,7 +38,6 @@ def diagnose(config: Config | None = None, *, kernels: bool = False) -> Diagnosi
             found = find()
         except SyclspecError as error:
             cause = f"{error.file}: {error.cause}" if error.file else error.cause
-            topic = "dpctl" if isinstance(error, DpctlImportError) else topic
             checks.append(
                 Observation(topic=topic, status=severity, message=cause, remedy=error.remedy)
             )

@@ -8,6 +8,7 @@ import click
 from msgspec.structs import replace
 
 import syclspec
+from syclspec.config import ImplementationConfig
 from syclspec.model import Outcome
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -39,7 +40,7 @@ implementation = _together(
         "--sycl-root",
         type=PATH,
         metavar="DIR",
-        help="The implementation: DIR/include/sycl/sycl.hpp. Default: the one beside syclspec.",
+        help="The implementation's install prefix or build tree. Default: the one beside syclspec.",
     ),
     click.option(
         "-I", "include_dirs", type=PATH, multiple=True, metavar="DIR", help="Search for headers."
@@ -52,12 +53,13 @@ implementation = _together(
         metavar="HEADER",
         help="Read this header after <sycl/sycl.hpp>, such as a prototype of an extension.",
     ),
-    click.option("--cxx", metavar="COMPILER", help="The host C++ compiler."),
+    click.option("--cxx", metavar="COMPILER", help="The C++ compiler, with any arguments."),
+    click.option("--std", metavar="STANDARD", help="The C++ standard, such as c++20."),
 )
 baseline = _together(
     click.option("--baseline", type=PATH, metavar="FILE", help="The known failures."),
     click.option(
-        "--update-baseline", is_flag=True, help="Add new failures to it, and drop stale entries."
+        "--update-baseline", is_flag=True, help="Add new failures to it, and drop the entries that pass."
     ),
     click.option("--reason", default="", help="The reason to give the new entries."),
 )
@@ -89,6 +91,9 @@ def configuration(config: Path | None, **overrides: Any) -> "syclspec.Config":
         given["include_dirs"] += settings.include_dirs
     if "defines" in given:
         given["defines"] = settings.defines + given["defines"]
+    described, named = settings.sycl_root, given.get("sycl_root")
+    if described and named and described.resolve() != named.resolve():
+        given["implementation"] = ImplementationConfig()  # the file describes another one
     return replace(settings, **given)
 
 

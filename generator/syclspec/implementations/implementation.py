@@ -1,105 +1,39 @@
-"""The SYCL implementation under test."""
+"""Finding the implementation that the settings name, and its profile."""
 
 import os
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
-from syclspec.implementations.identity import identify
-from syclspec.model import ImplementationInfo
-from syclspec.toolchain.cache import digest
-from syclspec.toolchain.compiler import Compiler, find_compiler
+from syclspec.implementations.adaptivecpp import AdaptiveCpp
+from syclspec.implementations.dpcpp.profile import Dpcpp
+from syclspec.implementations.profile import INSTALL_DEVICE_EXTRA, MAIN_HEADER, Implementation
+from syclspec.implementations.simsycl import SimSycl
+from syclspec.toolchain.cache import stamp
+from syclspec.toolchain.compiler import standard_named
 
-INSTALL_DEVICE_EXTRA = "Install the extra: run `pip install '.[device]'` in syclspec's checkout."
+__all__ = ["INSTALL_DEVICE_EXTRA", "Implementation", "find_implementation", "stamp"]
 
-_MAIN_HEADER = "include/sycl/sycl.hpp"
-_HEADER_NAME = re.compile(r"[^.]+|.+\.(h|hh|hp|hpp|hxx|h\+\+|cuh|def|inc|inl|ipp|tcc|tpp)", re.I)
+# The first that recognises a root serves it.
+PROFILES: tuple[type[Implementation], ...] = (Dpcpp, AdaptiveCpp, SimSycl, Implementation)
+
 _DEFINE = re.compile(r"[A-Za-z_]\w*(\([^\n]*\))?(=[^\n]*)?")
 
 
-@dataclass(frozen=True)
-class Implementation:
-    """Headers as they are when first asked about; make another to see later edits."""
-
-    root: Path
-    include_dirs: tuple[Path, ...] = ()  # the user's -I
-    defines: tuple[str, ...] = ()  # the user's -D
-    cxx: str | None = None  # the user's --cxx
-    includes: tuple[str, ...] = ()  # the user's --include, as absolute paths
-
-    @property
-    def header_dir(self) -> Path:
-        return self.root / "include"
-
-    @property
-    def flags(self) -> tuple[str, ...]:
-        """What any compiler needs to see this implementation."""
-        flags = [f"-I{folder}" for folder in (*self.include_dirs, self.header_dir)]
-        # intel/llvm build trees have kept the OpenCL headers in include/sycl/CL.
-        if (self.header_dir / "sycl/CL").is_dir():
-            flags.append(f"-idirafter{self.header_dir / 'sycl'}")
-        return (*flags, *(f"-D{define}" for define in self.defines))
-
-    @cached_property
-    def compiler(self) -> Compiler:
-        """The host compiler, whose standard library the headers are read with."""
-        return find_compiler(self.cxx)
-
-    @cached_property
-    def headers(self) -> tuple[Path, ...]:
-        """Every header under the user's and the implementation's include folders."""
-        found: list[Path] = []
-        seen = set()
-        for top in (*self.include_dirs, self.header_dir):
-            for folder, folders, names in os.walk(top, followlinks=True):
-                if (real := os.path.realpath(folder)) in seen:
-                    folders.clear()
-                    continue
-                seen.add(real)
-                folders[:] = sorted(name for name in folders if not name.startswith("."))
-                found += (Path(folder, n) for n in sorted(names) if _HEADER_NAME.fullmatch(n))
-        return tuple(found)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes with any header or flag."""
-        return digest(self.flags, stamp(self.headers))
-
-    @cached_property
-    def precompiled(self) -> dict[str, str]:
-        """By C++ standard, the cache key of a precompiled header that is known to be fresh."""
-        return {}
-
-    @cached_property
-    def info(self) -> ImplementationInfo:
-        name, version = identify(self.root)
-        return ImplementationInfo(name=name, version=version, root=str(self.root))
-
-
-def stamp(files: Iterable[str | Path]) -> str:
-    """Changes when any of the files does. The change time shows edits that keep size and time."""
-    stamps: list[object] = []
-    for file in map(str, files):
-        try:
-            stat = os.stat(file)  # noqa: PTH116 (a Path for each would double the time)
-            stamps.append((file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
-        except OSError:
-            stamps.append(file)
-    return digest(stamps)
-
-
 def find_implementation(config: Config) -> Implementation:
+    """Cheap: no compiler runs until something is asked of the result."""
     root = (config.sycl_root or Path(sys.prefix)).expanduser().resolve()
-    if not os.path.isfile(root / _MAIN_HEADER):  # noqa: PTH113 (Path's raises if unreadable)
+    if not _has_main_header(root / "include") and Dpcpp.recognises(root / "compiler/latest"):
+        root = (root / "compiler/latest").resolve()  # the top of a oneAPI installation
+    profile = Implementation if config.implementation.name else _profile(root)
+    header_dir = profile(root, described=config.implementation).header_dir
+    if not _has_main_header(header_dir):
         if config.sycl_root:
-            raise SyclspecError(
-                f"There is no {_MAIN_HEADER} here.", _where_instead(root), config.sycl_root
-            )
+            cause = f"There is no {os.path.relpath(header_dir / MAIN_HEADER, root)} here."
+            raise SyclspecError(cause, _where_instead(root), config.sycl_root)
         raise SyclspecError(
             "No SYCL implementation is installed beside syclspec.",
             f"{INSTALL_DEVICE_EXTRA} Or name one with --sycl-root.",
@@ -113,8 +47,24 @@ def find_implementation(config: Config) -> Implementation:
                 f"{define!r} does not define a macro.", "Write -DNAME or -DNAME=VALUE."
             )
     include_dirs = tuple(folder.resolve() for folder in config.include_dirs)
-    includes = tuple(_header(name, (*include_dirs, root / "include")) for name in config.includes)
-    return Implementation(root, include_dirs, config.defines, config.cxx, includes)
+    return profile(
+        root,
+        include_dirs=include_dirs,
+        libclang=config.libclang and config.libclang.absolute(),
+        defines=config.defines,
+        cxx=config.cxx,
+        includes=tuple(_header(name, (*include_dirs, header_dir)) for name in config.includes),
+        std=standard_named(config.std) if config.std else None,
+        described=config.implementation,
+    )
+
+
+def _profile(root: Path) -> type[Implementation]:
+    return next(profile for profile in PROFILES if profile.recognises(root))
+
+
+def _has_main_header(folder: Path) -> bool:
+    return os.path.isfile(folder / MAIN_HEADER)  # noqa: PTH113 (Path's raises if unreadable)
 
 
 def _header(name: str | Path, folders: Iterable[Path]) -> str:
@@ -127,7 +77,7 @@ def _header(name: str | Path, folders: Iterable[Path]) -> str:
 
 
 def _where_instead(root: Path) -> str:
-    for near in (root / "build", root / "compiler/latest", root / "latest", *root.parents[:3]):
-        if os.path.isfile(near / _MAIN_HEADER):  # noqa: PTH113
+    for near in (root / "build", root / "latest", *root.parents[:3]):
+        if _has_main_header(_profile(near)(near).header_dir):
             return f"Did you mean --sycl-root {near}?"
     return "Give --sycl-root the folder that holds the implementation's include/."

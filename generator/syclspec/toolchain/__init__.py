@@ -1,1 +1,1 @@
-"""Finding and running compilers and devices, and the cache. Knows nothing of specs."""
+"""Compilers, libclang, child processes and the cache. Knows no spec and no implementation."""

@@ -1,76 +1,101 @@
-"""Compiling C++ with libclang, after a cached precompiled <sycl/sycl.hpp>."""
+"""Compiling C++ with libclang, in a child process, after a cached precompiled <sycl/sycl.hpp>."""
 
-import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from syclspec.errors import SyclspecError
-from syclspec.implementations.implementation import Implementation, stamp
-from syclspec.progress import Progress, silent
-from syclspec.toolchain.cache import cached, cannot_write, digest, discard
-from syclspec.toolchain.clang_setup import NO_BUILTIN_HEADERS, base_flags, builtin_headers, cindex
+import msgspec
 
-MAIN_FILE = "/syclspec/main.cpp"  # what `parse` calls its source; it is never on disk
-DEFAULT_STANDARD = "c++17"
+from syclspec.errors import SyclspecError
+from syclspec.progress import Progress, silent
+from syclspec.toolchain import clang_pool
+from syclspec.toolchain.cache import cached, cannot_write, digest, discard, stamp
+from syclspec.toolchain.clang_worker import ClangCrash, Request
+from syclspec.toolchain.compiler import STANDARDS
+from syclspec.toolchain.diagnostics import MAIN_FILE, Diagnostic
+from syclspec.toolchain.libclang import INSTALL_LIBCLANG, cindex, find_libclang
+from syclspec.toolchain.target import Target
+
+__all__ = [
+    "MAIN_FILE",
+    "SHIM_FILE",
+    "ClangCrash",
+    "Diagnostic",
+    "Parsed",
+    "earliest_standard",
+    "included_files",
+    "parse",
+    "precompile",
+    "precompiled_files",
+    "start",
+]
+
+# Limits of processor time. Any source gets a further second for each BYTES_PER_SECOND of its size.
+SOURCE_SECONDS = 15.0
+HEADER_SECONDS = 120.0  # where <sycl/sycl.hpp> itself is read
+BYTES_PER_SECOND = 20_000
+SHIM_FILE = "/syclspec/shim.hpp"  # where diagnostics place `Target.device_shim`
 
 _PRELUDE = "".join(
     f"#include <{header}>\n"
     for header in ("sycl/sycl.hpp", "cstddef", "cstdint", "type_traits", "utility")
 )
 _INCOMPLETE, _FOR_SERIALIZATION, _SKIP_BODIES, _KEEP_GOING = 0x2, 0x10, 0x40, 0x200
-_WARNING, _ERROR = 2, 3
+_NO_LIMITS = ("-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fconstexpr-backtrace-limit=0")
+# Those of the compiler's own arguments that change what the headers mean.
+_MEANINGFUL = re.compile(r"-[DU].+|-m(32|64|x32)|-f(un)?signed-char|-f(no-)?char8_t")
 
 
-class ClangCrash(SyclspecError):
-    """libclang gave up on a source without a diagnostic."""
-
-
-@dataclass(frozen=True, slots=True)
-class Diagnostic:
-    message: str
-    file: str  # as a `#line` directive has it; "" for the command line
-    line: int
-    column: int
-    is_error: bool = False
-    option: str = ""  # "-Wunused-variable"
-    notes: tuple["Diagnostic", ...] = ()
-
-    def line_in(self, file: str = MAIN_FILE) -> int | None:
-        """The line of `file` that led to this, also when the error is in a header's template."""
-        requests = [note for note in self.notes if note.message.startswith(("in ", "while "))]
-        places = (*reversed(requests), self, *self.notes)
-        return next((place.line for place in places if place.file == file), None)
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.message}" if self.file else self.message
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Parsed:
-    unit: Any  # a clang.cindex.TranslationUnit; keep it while using its cursors
+    data: Any  # what `read` returned
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings
+    request: Any = field(default=None, repr=False)
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
         return tuple(diagnostic for diagnostic in self.diagnostics if diagnostic.is_error)
 
+    @cached_property
+    def unit(self) -> Any:
+        """Until its users have moved to `read`."""
+        if not (asked := self.request):
+            return self.data
+        index = cindex().Index.create(excludeDecls=True)
+        return index.parse(asked.path, list(asked.arguments), list(asked.unsaved), asked.options)
+
+
+class _Record(msgspec.Struct):
+    """What came of precompiling."""
+
+    files: list[str]
+    real_files: list[str]
+    stamp: str
+    errors: list[Diagnostic]
+
 
 def parse(
-    implementation: Implementation,
+    target: Target,
     source: str,
     *,
+    read: Callable[[Any], Any] | None = None,
     flags: Sequence[str] = (),
     files: Mapping[str, str] | None = None,
     precompiled: bool = True,
     skip_bodies: bool = False,
     whole: bool = True,
-    standard: str = DEFAULT_STANDARD,
+    standard: str | None = None,
+    device: bool = False,
+    seconds: float | None = None,
 ) -> Parsed:
     """Compile `source` as if it began with `#include <sycl/sycl.hpp>`. Safe in threads.
+
+    `read` is called in the child with the `clang.cindex.TranslationUnit`. It and its result must
+    pickle. `ClangCrash` is raised if libclang crashes, or passes its limit of time or memory.
 
     `files` maps absolute paths to texts that stand in for, or need not be on, the disk. Without
     `precompiled` nothing is included first, and `files` can replace the implementation's headers.
@@ -78,151 +103,186 @@ def parse(
     Unless `whole`, the templates that `source` uses are instantiated, but the precompiled header's
     virtual tables and leftovers are not gone over, which is most of the time of a small source.
     """
-    arguments = ["-xc++", *_flags(implementation, standard), *flags]
+    standard = standard or target.standard
+    arguments = ["-xc++", *_flags(target, standard, device)]
     unsaved = [(MAIN_FILE, source), *(files or {}).items()]
+    if not precompiled and (shim := _shim(target, device)):
+        arguments += "-include", SHIM_FILE
+        unsaved.append((SHIM_FILE, shim))
     options = _KEEP_GOING | (_SKIP_BODIES if skip_bodies else 0)
     if not whole:
         arguments.append("-fpch-instantiate-templates")
         options |= _INCOMPLETE
+    seconds = seconds or (SOURCE_SECONDS if precompiled else HEADER_SECONDS)
+    seconds += len(source) // BYTES_PER_SECOND
+    request = Request(MAIN_FILE, (*arguments, *flags), tuple(unsaved), options, seconds, read)
     if not precompiled:
-        return _parse(MAIN_FILE, arguments, unsaved, options)
-    header = precompile(implementation, standard=standard)
-    arguments += ["-include-pch", str(header)]
+        return _ask(target, request)
+    header = precompile(target, standard=standard, device=device)
+    request = replace(request, arguments=(*request.arguments, "-include-pch", str(header)))
     try:
-        return _parse(MAIN_FILE, arguments, unsaved, options)
+        return _ask(target, request)
     except ClangCrash:
-        if _loads(arguments):
+        if _loads(target, (*arguments, "-include-pch", str(header))):
             raise
-    discard(header.parent)  # damaged from outside, or deleted just now
-    arguments[-1] = str(precompile(implementation, standard=standard))
-    return _parse(MAIN_FILE, arguments, unsaved, options)
+    discard(header.parent)  # damaged in a way that the cache cannot see, or deleted just now
+    precompile(target, standard=standard, device=device)
+    return _ask(target, request)
+
+
+def included_files(unit: Any) -> list[str]:
+    """A `read` that gives the path of each file that was included."""
+    return sorted({inclusion.include.name for inclusion in unit.get_includes()})
+
+
+def start(target: Target) -> None:
+    """Start libclang's processes now, so that they are ready for the first `parse`."""
+    clang_pool.start_workers(find_libclang(target).library)
 
 
 def precompile(
-    implementation: Implementation, progress: Progress = silent, standard: str = DEFAULT_STANDARD
+    target: Target, progress: Progress = silent, standard: str | None = None, device: bool = False
 ) -> Path:
     """The precompiled header. `parse` calls this; call it first to show progress."""
-    cindex()
-    flags = _flags(implementation, standard)
+    standard = standard or target.standard
+    if (standard, device) in target.precompiled:
+        build = partial(_build, target, standard, device, progress)
+        return cached("clang", target.precompiled[standard, device], build) / "sycl.pch"
+    folder, record = _precompiled(target, standard, device, progress)
+    if record.errors:
+        raise _does_not_parse(target, standard, device, record.errors)
+    target.precompiled[standard, device] = folder.name
+    return folder / "sycl.pch"
 
-    def build(folder: Path) -> None:
-        progress("Precompiling <sycl/sycl.hpp>, once for these headers")
-        _build(implementation, flags, folder)
 
-    if standard in implementation.precompiled:
-        return cached("clang", implementation.precompiled[standard], build) / "sycl.pch"
-    key = digest(_PRELUDE, flags, implementation.fingerprint, _tools(implementation))
+def precompiled_files(
+    target: Target, standard: str | None = None, device: bool = False
+) -> frozenset[str]:
+    """The real paths of the headers that <sycl/sycl.hpp> brings in."""
+    return frozenset(_record(precompile(target, silent, standard, device).parent).real_files)
+
+
+def earliest_standard(target: Target, first: str, headers: Sequence[str] = ()) -> str:
+    """The first standard from `first` on in which <sycl/sycl.hpp> and these headers compile.
+
+    If there is none, the one with the fewest errors, which are then the ones worth showing.
+    """
+    counts: dict[str, tuple[int, int]] = {}
+    for standard in (first, *(later for later in STANDARDS if later[-2:] > first[-2:])):
+        own = len(_precompiled(target, standard, False, silent)[1].errors)
+        further = 0
+        if headers and not own:
+            flags = [flag for header in headers for flag in ("-include", header)]
+            further = len(parse(target, "", flags=flags, standard=standard, whole=False).errors)
+        counts[standard] = own, further
+        if not own and not further:
+            break
+    return min(counts, key=counts.__getitem__)
+
+
+def _precompiled(
+    target: Target, standard: str, device: bool, progress: Progress
+) -> tuple[Path, _Record]:
+    if device and not target.device_flags:
+        raise SyclspecError("These headers have no device code that libclang can read.")
+    library, compiler = find_libclang(target), target.compiler
+    tools = compiler.version, library.version, stamp([compiler.path, library.library or ""])
+    text = _shim(target, device) + _PRELUDE
+    key = digest(text, _flags(target, standard, device), target.fingerprint, tools)
     while True:
-        folder = cached("clang", key, build)
-        try:
-            inputs = json.loads((folder / "inputs.json").read_bytes())
-        except (OSError, ValueError):
-            discard(folder)
-            inputs = json.loads((cached("clang", key, build) / "inputs.json").read_bytes())
+        folder = cached("clang", key, partial(_build, target, standard, device, progress))
+        record = _record(folder)
         # libclang does not notice every change, for instance to a system header.
-        if (now := stamp(inputs["files"])) == inputs["stamp"]:
-            implementation.precompiled[standard] = key
-            return folder / "sycl.pch"
+        if (now := stamp(record.files)) == record.stamp:
+            return folder, record
         key = digest(key, now)
 
 
-def precompiled_files(implementation: Implementation) -> frozenset[str]:
-    """The real paths of the headers that <sycl/sycl.hpp> brings in."""
-    inputs = precompile(implementation).with_name("inputs.json")
-    return frozenset(json.loads(inputs.read_bytes())["real"])
+def _record(folder: Path) -> _Record:
+    return msgspec.json.decode((folder / "record.json").read_bytes(), type=_Record)
 
 
-def _flags(implementation: Implementation, standard: str) -> tuple[str, ...]:
-    return _flags_for(implementation, implementation.compiler, standard)
-
-
-@lru_cache(maxsize=16)
-def _flags_for(implementation: Implementation, compiler: object, standard: str) -> tuple[str, ...]:
-    return tuple(base_flags(implementation, standard))
-
-
-def _tools(implementation: Implementation) -> tuple[str, str]:
-    compiler = implementation.compiler
-    return compiler.version, stamp([compiler.path, cindex().conf.get_filename()])
-
-
-def _build(implementation: Implementation, flags: Sequence[str], folder: Path) -> None:
+def _build(target: Target, standard: str, device: bool, progress: Progress, folder: Path) -> None:
+    kind = "device" if device else "host"
+    progress(f"Precompiling <sycl/sycl.hpp> as {kind} code, once for these headers")
     prelude = folder / "prelude.hpp"
-    arguments = ["-xc++-header", *flags, "-w", "-fpch-instantiate-templates"]
-    try:
-        prelude.write_text(_PRELUDE)
-        parsed = _parse(str(prelude), arguments, [], _INCOMPLETE | _FOR_SERIALIZATION)
-        if parsed.errors:
-            raise _does_not_parse(implementation, parsed.errors)
-        parsed.unit.save(str(folder / "sycl.pch"))
-        files = sorted({inclusion.include.name for inclusion in parsed.unit.get_includes()})
-        inputs = {"files": files, "stamp": stamp(files), "real": [*map(os.path.realpath, files)]}
-        (folder / "inputs.json").write_text(json.dumps(inputs))
-    except OSError as error:
-        raise cannot_write(error.strerror) from None
-    except cindex().TranslationUnitSaveError:
-        raise cannot_write("the precompiled header could not be saved") from None
+    prelude.write_text(_shim(target, device) + _PRELUDE)
+    flags = ("-xc++-header", *_flags(target, standard, device), "-w", "-fpch-instantiate-templates")
+    save = partial(_save, str(folder / "sycl.pch"))
+    options = _INCOMPLETE | _FOR_SERIALIZATION
+    parsed = _ask(target, Request(str(prelude), flags, (), options, HEADER_SECONDS, save))
+    errors = [replace(error, notes=()) for error in parsed.errors]
+    if missing := [error for error in errors if error.message.endswith("file not found")]:
+        # Not remembered, since the file may appear where nothing notices it.
+        raise _does_not_parse(target, standard, device, missing)
+    files = parsed.data
+    record = _Record(files, [*map(os.path.realpath, files)], stamp(files), errors)
+    (folder / "record.json").write_bytes(msgspec.json.encode(record))
 
 
-def _does_not_parse(implementation: Implementation, errors: Sequence[Diagnostic]) -> SyclspecError:
-    first = errors[0]
+def _save(path: str, unit: Any) -> list[str]:
+    if all(each.severity < each.Error for each in unit.diagnostics):
+        try:
+            unit.save(path)
+        except cindex().TranslationUnitSaveError:
+            raise cannot_write("the precompiled header could not be saved") from None
+    return included_files(unit)
+
+
+def _flags(target: Target, standard: str, device: bool) -> tuple[str, ...]:
+    builtin = find_libclang(target).builtin_headers
+    system = [builtin if builtin and _is_builtin(each) else each for each in target.system_dirs]
+    return (
+        f"-std={standard}",
+        "-nostdinc",
+        *filter(_MEANINGFUL.fullmatch, target.compiler.arguments),
+        *(target.device_flags if device else ()),
+        *target.flags,
+        *(f"-isystem{folder}" for folder in dict.fromkeys([*system, builtin]) if folder),
+        *_NO_LIMITS,
+    )
+
+
+def _shim(target: Target, device: bool) -> str:
+    shim = target.device_shim if device else ""
+    return shim and f'#line 1 "{SHIM_FILE}"\n{shim}\n'
+
+
+def _is_builtin(folder: Path) -> bool:
+    """A compiler's own folder holds intrinsics that only it can read. musl has a stdarg.h too."""
+    return (folder / "stdarg.h").exists() and not (folder / "stdio.h").exists()
+
+
+def _does_not_parse(
+    target: Target, standard: str, device: bool, errors: Sequence[Diagnostic]
+) -> SyclspecError:
+    first, library = errors[0], find_libclang(target)
     more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
-    remedy = "Mend the header, or give the -I and -D options that it needs."
+    remedy = "Mend the header, or give the -I, -D and --std options that it needs."
+    if not library.builtin_headers:
+        remedy += (
+            " Clang's own headers (stddef.h and others) were not found, so the compiler's were "
+            "used: install clang (`apt install clang`)."
+        )
+    elif any(Path(first.file).is_relative_to(f) for f in target.system_dirs if "c++" in f.parts):
+        remedy += f" If this standard library is too new for libclang: {INSTALL_LIBCLANG}"
     return SyclspecError(
-        f"<sycl/sycl.hpp> does not compile as host code: {first.message}{more}.",
-        remedy if builtin_headers(implementation) else f"{remedy} {NO_BUILTIN_HEADERS}",
+        f"<sycl/sycl.hpp> does not compile as {'device' if device else 'host'} code in "
+        f"{standard.upper()}: {first.message}{more}.",
+        remedy,
         first.file or None,
         first.line or None,
     )
 
 
-def _loads(arguments: Sequence[str]) -> bool:
+def _loads(target: Target, arguments: tuple[str, ...]) -> bool:
     try:
-        _parse(MAIN_FILE, arguments, [(MAIN_FILE, "\n")], 0)
+        _ask(target, Request(MAIN_FILE, arguments, ((MAIN_FILE, "\n"),), 0, SOURCE_SECONDS))
     except ClangCrash:
         return False
     return True
 
 
-def _parse(
-    path: str, arguments: Sequence[str], unsaved: Sequence[tuple[str, str]], options: int
-) -> Parsed:
-    clang = cindex()
-    try:
-        # Declarations from the precompiled header are left out of `unit.cursor`'s children.
-        index = clang.Index.create(excludeDecls=True)
-        unit = index.parse(path, list(arguments), list(unsaved), options)
-    except clang.TranslationUnitLoadError:
-        raise ClangCrash("libclang could not read the source.", "Check -I and -D.") from None
-    return Parsed(unit, tuple(_diagnostics(unit)))
-
-
-def _diagnostics(unit: Any) -> Iterator[Diagnostic]:
-    # The binding's own iterators form cycles, which keep a unit of tens of megabytes alive.
-    clang = cindex()
-    library = clang.conf.lib
-    for number in range(library.clang_getNumDiagnostics(unit)):
-        diagnostic = clang.Diagnostic(library.clang_getDiagnostic(unit, number))
-        if diagnostic.severity >= _WARNING:
-            listed = library.clang_getChildDiagnostics(diagnostic)
-            children = (
-                clang.Diagnostic(library.clang_getDiagnosticInSet(listed, at))
-                for at in range(library.clang_getNumDiagnosticsInSet(listed))
-            )
-            notes = tuple(Diagnostic(_text(n), *_place(n.location)) for n in children)
-            is_error = diagnostic.severity >= _ERROR
-            place = _place(diagnostic.location)
-            yield Diagnostic(_text(diagnostic), *place, is_error, diagnostic.option, notes)
-
-
-def _text(diagnostic: Any) -> str:
-    return str(diagnostic.spelling)
-
-
-def _place(location: Any) -> tuple[str, int, int]:
-    from ctypes import byref, c_uint
-
-    clang = cindex()
-    file, line, column = clang._CXString(), c_uint(), c_uint()
-    clang.conf.lib.clang_getPresumedLocation(location, byref(file), byref(line), byref(column))
-    return clang._CXString.from_result(file) or "", line.value, column.value
+def _ask(target: Target, request: Request) -> Parsed:
+    diagnostics, data = clang_pool.ask(find_libclang(target).library, request)
+    return Parsed(data, diagnostics, request)

@@ -5,7 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from syclspec.toolchain.clang import ClangCrash, Diagnostic, Parsed
+from syclspec.toolchain.diagnostics import BACKTRACE
 
+# While a crash is narrowed down, a group gets only this long. One snippet gets the full limit.
+_SEARCH_SECONDS = 1.0
 _FILE = re.compile(r"snippet-(\d+)")
 _END_FILE = "end-of-snippets"
 _END = f'#line 1 "{_END_FILE}"\nstatic_assert(false);\n'
@@ -16,6 +19,8 @@ _INSTANTIATING = re.compile("in instantiation of|in (defaulted|implicit|evaluati
 class Compiled:
     errors: tuple[tuple[Diagnostic, ...], ...]  # for each snippet; empty if it compiles
     parses: tuple[Parsed | None, ...]  # for each snippet, the one that decided; None after a crash
+    # Why libclang crashed or was stopped, by the snippet that caused it. Its error says the same.
+    crashes: dict[int, str]
 
 
 def snippet_file(index: int) -> str:
@@ -24,7 +29,7 @@ def snippet_file(index: int) -> str:
 
 
 def compile_snippets(
-    parse: Callable[[str], Parsed],
+    parse: Callable[..., Parsed],
     prologue: str,
     snippets: Sequence[str],
     *,
@@ -34,15 +39,29 @@ def compile_snippets(
 
     Snippets must have balanced brackets and declare different names. An error in the prologue is
     an error of every snippet. Errors of the `unsure` snippets may go unreported, which saves time.
+    `parse` takes a source and, after a crash, the keyword `seconds` of `clang.parse`.
     """
     errors: dict[int, tuple[Diagnostic, ...]] = {}
     parses: dict[int, Parsed | None] = {}
+    crashes: dict[int, str] = {}
     batches = [list(range(len(snippets)))]
+    suspects: set[int] = set()
     while batches:
         if not (pending := batches.pop()):
             continue
         numbered = (f'#line 1 "{snippet_file(index)}"\n{snippets[index]}' for index in pending)
-        parsed, found = _compile(parse, "\n".join((prologue, *numbered, _END)))
+        limit = {"seconds": _SEARCH_SECONDS} if pending[1:] and pending[0] in suspects else {}
+        try:
+            parsed = parse("\n".join((prologue, *numbered, _END)), **limit)
+        except ClangCrash as crash:
+            if pending[1:] and (suspects or not _crashes(parse, prologue)):
+                suspects.update(pending)
+                batches += _halves(pending)
+            else:
+                crashes.update(dict.fromkeys(pending, crash.cause))
+            continue
+        suspects.difference_update(pending)
+        found = _without_end(parsed.errors)
         parses.update(dict.fromkeys(pending, parsed))
         owned: dict[int | None, list[Diagnostic]] = {}
         for error in found:
@@ -59,9 +78,13 @@ def compile_snippets(
         elif len(pending) == 1 or parse(prologue + "\n").errors:
             errors.update(dict.fromkeys(pending, orphans))
         else:
-            batches += pending[len(pending) // 2 :], pending[: len(pending) // 2]
+            batches += _halves(pending)
+    for index, cause in crashes.items():
+        errors[index], parses[index] = (Diagnostic(cause, "", 0, 0, is_error=True),), None
     indices = range(len(snippets))
-    return Compiled(tuple(errors.get(i, ()) for i in indices), tuple(map(parses.get, indices)))
+    return Compiled(
+        tuple(errors.get(i, ()) for i in indices), tuple(map(parses.get, indices)), crashes
+    )
 
 
 def concerns_snippets(error: Diagnostic) -> bool:
@@ -69,14 +92,16 @@ def concerns_snippets(error: Diagnostic) -> bool:
     return error.file == _END_FILE or _owner(error) is not None
 
 
-def _compile(
-    parse: Callable[[str], Parsed], source: str
-) -> tuple[Parsed | None, tuple[Diagnostic, ...]]:
+def _halves(indices: list[int]) -> tuple[list[int], list[int]]:
+    return indices[len(indices) // 2 :], indices[: len(indices) // 2]
+
+
+def _crashes(parse: Callable[..., Parsed], prologue: str) -> bool:
     try:
-        parsed = parse(source)
-    except ClangCrash as crash:
-        return None, (Diagnostic(crash.cause, "", 0, 0, is_error=True),)
-    return parsed, _without_end(parsed.errors)
+        parse(prologue + "\n")
+    except ClangCrash:
+        return True
+    return False
 
 
 def _without_end(errors: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
@@ -88,7 +113,7 @@ def _without_end(errors: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
 
 
 def _owner(error: Diagnostic) -> int | None:
-    requests = [note for note in error.notes if note.message.startswith(("in ", "while "))]
+    requests = [note for note in error.notes if note.message.startswith(BACKTRACE)]
     for place in (*reversed(requests), error, *error.notes):
         if found := _FILE.fullmatch(place.file):
             return int(found[1])

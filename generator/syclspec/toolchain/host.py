@@ -1,23 +1,23 @@
 """Cached builds of host SYCL code, on a cached precompiled `sycl.hpp`."""
 
-import os
 import re
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
-from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA, Implementation
 from syclspec.toolchain.cache import cached, cannot_write, digest
+from syclspec.toolchain.compiler import compiler_environment
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
+from syclspec.toolchain.target import Target
 
-_FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-w", "-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING")
+_FLAGS = ("-fPIC", "-pthread", "-w")
 _PRECOMPILED = "".join(
     f"#include <{header}>\n"
     for header in ("sycl/sycl.hpp", "atomic", "chrono", "cstring", "future", "mutex", "thread")
 )
 _QUOTED_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
+_NO_ROOM = re.compile("No space left on device|Disk quota exceeded|File too large|File size limit")
 _KILLED = re.compile(r"signal terminated program|out of memory|memory exhausted")
 
 
@@ -30,58 +30,58 @@ class BuildError(SyclspecError):
         self.linking = linking
 
 
-def runtime_root(implementation: Implementation) -> Path:
-    """The folder whose lib/ runs the code. A copy of only the headers uses the installed one."""
-    for root in (implementation.root, Path(sys.prefix).resolve()):
-        if (root / "lib/libsycl.so").exists():
-            return root
-    raise SyclspecError(
-        "There is no lib/libsycl.so here, so no code can run.",
-        f"Give --sycl-root a built implementation. {INSTALL_DEVICE_EXTRA}",
-        implementation.root,
-    )
+def runtime_root(target: Target) -> Path:
+    return target.runtime.root
 
 
-def precompiled_header(implementation: Implementation) -> Path:
+def precompiled_header(target: Target) -> Path:
     """The header to name with `-include`."""
 
     def build(folder: Path) -> None:
         (folder / "precompiled.hpp").write_text(_PRECOMPILED)
         output = ("-o", "precompiled.hpp.gch")
-        _compile(implementation, folder, "-x", "c++-header", "precompiled.hpp", *output)
+        _compile(target, folder, "-x", "c++-header", "precompiled.hpp", *output)
 
-    folder = _cached_build("host-pch", digest(_toolchain(implementation), _PRECOMPILED), build)
+    folder = _cached_build("host-pch", digest(_toolchain(target), _PRECOMPILED), build)
     return folder / "precompiled.hpp"
 
 
-def defined_macros(implementation: Implementation, headers: Sequence[str] = ()) -> dict[str, str]:
+def defined_macros(target: Target, headers: Sequence[str] = ()) -> dict[str, str]:
     """The body of each object-like macro after `<sycl/sycl.hpp>` and these further headers."""
     source = "#include <sycl/sycl.hpp>\n" + include_lines(headers)
 
     def build(folder: Path) -> None:
         (folder / "source.cpp").write_text(source, encoding="utf-8")
-        _compile(implementation, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
+        _compile(target, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
 
-    key = digest(_toolchain(implementation), source, local_headers(source, ()))
+    key = digest(_toolchain(target), source, local_headers(source, ()))
     listing = (_cached_build("macros", key, build) / "macros.txt").read_text(errors="replace")
     return dict(re.findall(r"^#define (\w+) (.*)", listing, re.MULTILINE))
 
 
 def build_library(
-    implementation: Implementation, source: str, *, include_dirs: Sequence[Path] = ()
+    target: Target, source: str, *, include_dirs: Sequence[Path] = (), kernels: bool = False
 ) -> Path:
-    """A shared library of `source`, which follows `<sycl/sycl.hpp>`. Every symbol must resolve.
+    """A shared library of `source`, which follows `<sycl/sycl.hpp>`.
 
-    `include_dirs` are searched for `#include "..."`; an edit to such a header is noticed.
+    `include_dirs` are searched for `#include "..."`; an edit to such a header is noticed. With
+    `kernels`, the source may hold kernel lambdas. Every symbol must resolve, unless the runtime
+    is static: then the library takes the runtime from the program that loads it.
     """
-    return _build(implementation, source, include_dirs, "library.so", "-shared", "-Wl,-z,defs")
+    runtime = target.runtime
+    linking = () if runtime.archives else (*runtime.link_flags, "-Wl,-z,defs")
+    return _build(target, source, include_dirs, kernels, "library.so", "-shared", *linking)
 
 
 def build_program(
-    implementation: Implementation, source: str, *, include_dirs: Sequence[Path] = ()
+    target: Target, source: str, *, include_dirs: Sequence[Path] = (), kernels: bool = False
 ) -> Path:
-    """A program, as `build_library` makes a library."""
-    return _build(implementation, source, include_dirs, "program", "-ldl")
+    """A program, as `build_library` makes a library. It can load those libraries."""
+    runtime = target.runtime
+    whole = ("-Wl,--whole-archive", *map(str, runtime.archives), "-Wl,--no-whole-archive")
+    # Exported, so that the libraries share its copy of the runtime and of inline variables.
+    linking = (*whole, "-rdynamic", *runtime.link_flags, "-ldl")
+    return _build(target, source, include_dirs, kernels, "program", *linking)
 
 
 def include_lines(headers: Sequence[str]) -> str:
@@ -105,30 +105,30 @@ def local_headers(source: str, include_dirs: Sequence[Path]) -> dict[Path, str]:
 
 
 def _build(
-    implementation: Implementation,
+    target: Target,
     source: str,
     include_dirs: Sequence[Path],
+    kernels: bool,
     output: str,
     *link_flags: str,
 ) -> Path:
-    libraries = runtime_root(implementation) / "lib"
     search = [f"-iquote{folder.absolute()}" for folder in include_dirs]
+    offload = target.kernel_flags if kernels else ()
 
     def build(folder: Path) -> None:
-        (folder / "source.cpp").write_text(source, encoding="utf-8")
-        header = ("-include", str(precompiled_header(implementation)))
-        _compile(implementation, folder, *header, *search, "-pipe", "-c", "source.cpp")
-        # An RPATH, unlike a RUNPATH, outranks another SYCL runtime in LD_LIBRARY_PATH.
-        rpath = ("-Wl,--disable-new-dtags", "-Xlinker", f"-rpath={libraries}")
-        runtime = (f"-L{libraries}", "-lsycl", "-Wl,--allow-shlib-undefined", *rpath)
-        _compile(implementation, folder, "source.o", "-o", output, *runtime, *link_flags)
+        # A header that was precompiled for the host is of no use to a device pass.
+        text = f"{_PRECOMPILED}#line 1\n{source}" if offload else source
+        header = () if offload else ("-include", str(precompiled_header(target)))
+        (folder / "source.cpp").write_text(text, encoding="utf-8")
+        _compile(target, folder, *offload, *header, *search, "-pipe", "-c", "source.cpp")
+        linking = (*offload, *link_flags, "-Wl,--allow-shlib-undefined")
+        _compile(target, folder, "source.o", "-o", output, *linking)
         (folder / "source.o").unlink()
 
-    runtime = (libraries / "libsycl.so").stat()
     key = digest(
-        _toolchain(implementation),
-        (libraries, runtime.st_size, runtime.st_mtime_ns),
-        (source, search, local_headers(source, include_dirs), link_flags),
+        _toolchain(target),
+        target.runtime.stamp,
+        (source, search, local_headers(source, include_dirs), offload, link_flags),
     )
     return _cached_build("host", key, build) / output
 
@@ -148,18 +148,22 @@ def _cached_build(kind: str, key: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _toolchain(implementation: Implementation) -> object:
-    return implementation.compiler, implementation.fingerprint, _FLAGS
+def _toolchain(target: Target) -> object:
+    return target.compiler, target.fingerprint, _flags(target)
 
 
-def _compile(implementation: Implementation, folder: Path, *arguments: str) -> None:
-    command = [str(implementation.compiler.path), *_FLAGS, *implementation.flags, *arguments]
-    done = run_to_end(command, cwd=folder, env={**os.environ, "LC_ALL": "C", "TMPDIR": str(folder)})
+def _flags(target: Target) -> tuple[str, ...]:
+    return f"-std={target.standard}", *_FLAGS, *target.flags, *target.compiler_flags
+
+
+def _compile(target: Target, folder: Path, *arguments: str) -> None:
+    command = [*target.compiler.command, *_flags(target), *arguments]
+    done = run_to_end(command, cwd=folder, env={**compiler_environment(), "TMPDIR": str(folder)})
     if done.returncode == 0:
         return
     # These are no fault of the code's, so they must not be remembered.
-    if "No space left on device" in done.stderr:
-        raise cannot_write("No space left on device")
+    if full := _NO_ROOM.search(done.stderr):
+        raise cannot_write(full[0])
     if done.returncode < 0 or _KILLED.search(done.stderr):
         raise SyclspecError(
             f"The C++ compiler {describe_exit(done.returncode)}. {done.stderr[-500:]}",

@@ -58,3 +58,8 @@ def end_all() -> None:
     """End the processes that other threads are still waiting for."""
     for leader in tuple(running):
         signal_group(leader)
+
+
+def core_count() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

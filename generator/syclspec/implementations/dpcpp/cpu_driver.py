@@ -1,5 +1,7 @@
-"""The OpenCL CPU driver that pip installs, which OpenCL does not find unaided."""
+"""Intel's OpenCL CPU driver, which OpenCL does not find: its wheel registers a placeholder."""
 
+import contextlib
+import ctypes
 import os
 import shutil
 import stat
@@ -9,16 +11,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
-from syclspec.implementations.implementation import stamp
-from syclspec.toolchain.cache import cache_root, cached, cannot_write, digest
+from syclspec.toolchain.cache import cache_root, cached, cannot_write, digest, stamp
 
 _DRIVER = "libintelocl.so"
 
 
-def driver_environment(environment: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """The variables that add it to the other drivers. Its wheel registers a placeholder path."""
-    installed = Path(sys.prefix, "lib", _DRIVER)
-    if not installed.is_file():
+def driver_environment(
+    environment: Mapping[str, str] = os.environ, root: Path | None = None
+) -> dict[str, str]:
+    """The variables that add the driver in `root`, or else pip's, to the other drivers."""
+    own = (root / "lib", root / "lib/intel-ocl-cpu") if root else ()
+    paths = (folder / _DRIVER for folder in (*own, Path(sys.prefix, "lib")))
+    if not (installed := next((path for path in paths if path.is_file()), None)):
         return {}
     driver = _stand_in(installed.resolve()) if _has_space(installed) else installed
     listed = [name for name in environment.get("OCL_ICD_FILENAMES", "").split(os.pathsep) if name]
@@ -31,6 +35,20 @@ def driver_environment(environment: Mapping[str, str] = os.environ) -> dict[str,
 def enable_cpu_driver() -> None:
     """Let this process see the pip driver. Call it before dpctl first lists devices."""
     os.environ.update(driver_environment())
+
+
+def load_cpu_driver() -> None:
+    """Let this process see the pip driver. Call it before dpctl first lists devices."""
+    loader, name = Path(sys.prefix, "lib/libOpenCL.so.1"), "OCL_ICD_FILENAMES"
+    if not (loader.exists() and (drivers := driver_environment().get(name))):
+        return
+    # The loader has no other way in. It reads the variable once, so it is put back afterwards.
+    os.putenv(name, drivers)
+    try:
+        with contextlib.suppress(OSError):  # dpctl will say why there is no device
+            ctypes.CDLL(str(loader)).clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
+    finally:
+        os.putenv(name, os.environ[name]) if name in os.environ else os.unsetenv(name)
 
 
 def _has_space(path: Path) -> bool:

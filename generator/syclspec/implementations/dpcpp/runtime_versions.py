@@ -1,16 +1,12 @@
 """Whether dpctl, the SYCL runtime and the headers are of releases that fit together."""
 
-import importlib.metadata
 import importlib.util
 import re
 import sys
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
-from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA, Implementation
-from syclspec.toolchain.host import runtime_root
-
-_PIN = re.compile(r"(dpctl|intel-[\w-]+)==([\w.]+)")
+from syclspec.implementations.profile import INSTALL_DEVICE_EXTRA, Implementation
 
 
 def check_dpctl_runtime() -> None:
@@ -25,49 +21,40 @@ def check_dpctl_runtime() -> None:
             raise SyclspecError(
                 f"The SYCL runtime is of the wrong version: dpctl needs {needed[0].decode()}, "
                 f"and libsycl.so.{installed[-1]} is installed.",
-                _reinstall(),
+                "Run `pip install --upgrade dpctl intel-sycl-rt intel-opencl-rt`.",
             )
 
 
 def check_headers_runtime(implementation: Implementation) -> Path:
-    """The runtime's library. Raises if the headers are for another version of it."""
-    root = runtime_root(implementation)
-    header = implementation.header_dir / "sycl/version.hpp"
-    text = header.read_text(errors="replace") if header.is_file() else ""
-    needed, present = re.search(r"__LIBSYCL_MAJOR_VERSION +(\d+)", text), _library_versions(root)
-    if needed and present and needed[1] not in present:
+    return implementation.runtime.root / "lib/libsycl.so"
+
+
+def check_runtime(header_dir: Path, needed: str, root: Path) -> None:
+    """Raise if the runtime in `root` is not the major version that the headers are for."""
+    present = _library_versions(root)
+    if present and needed not in present:
         raise SyclspecError(
-            f"The SYCL runtime is of the wrong version: the headers in {implementation.header_dir} "
-            f"are for libsycl.so.{needed[1]}, and {root / 'lib'} has libsycl.so.{present[-1]}.",
+            f"The SYCL runtime is of the wrong version: the headers in {header_dir} "
+            f"are for libsycl.so.{needed}, and {root / 'lib'} has libsycl.so.{present[-1]}.",
             "Give --sycl-root a folder whose include/ and lib/ are of one release.",
         )
-    return root / "lib" / (f"libsycl.so.{needed[1]}" if needed and present else "libsycl.so")
 
 
 def check_releases() -> None:
-    """Raise if an installed package is not the release that syclspec is tested with."""
-    odd = [
-        f"{name} is {has}, not {pin}" for name, pin, has in _releases() if has not in (pin, None)
-    ]
-    if odd:
-        raise SyclspecError(f"An untested version is installed: {'; '.join(odd)}.", _reinstall())
+    """Raise if the runtime and the CPU driver, which share libraries, are of different releases."""
+    runtime, driver = map(_installed, ("intel-sycl-rt", "intel-opencl-rt"))
+    if runtime and driver and runtime != driver:
+        raise SyclspecError(
+            f"intel-sycl-rt is {runtime}, and the CPU driver intel-opencl-rt is {driver}.",
+            f"Run `pip install intel-opencl-rt=={runtime}`.",
+        )
 
 
 def _library_versions(root: Path) -> list[str]:
     return sorted({path.name.split(".")[2] for path in root.glob("lib/libsycl.so.[0-9]*")})
 
 
-def _releases() -> list[tuple[str, str, str | None]]:
-    """Each pinned package's name, pinned version and installed version."""
+def _installed(name: str) -> str | None:
+    from importlib.metadata import distributions  # slow to import, and only `doctor` asks
 
-    def installed(name: str) -> str | None:
-        return next((each.version for each in importlib.metadata.distributions(name=name)), None)
-
-    ours = next(iter(importlib.metadata.distributions(name="syclspec")), None)
-    pins = dict(_PIN.findall(" ".join((ours and ours.requires) or ())))
-    return [(name, pin, installed(name)) for name, pin in pins.items()]
-
-
-def _reinstall() -> str:
-    pins = " ".join(f"{name}=={pin}" for name, pin, _ in _releases())
-    return f"Run `pip install {pins}`." if pins else INSTALL_DEVICE_EXTRA
+    return next((each.version for each in distributions(name=name)), None)

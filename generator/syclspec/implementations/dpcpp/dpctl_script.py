@@ -1,4 +1,4 @@
-"""The script with which `devices` asks dpctl. Drivers print too, so its lines are labelled."""
+"""The script with which `dpctl_devices` asks dpctl. Its lines are labelled: drivers print too."""
 
 import json
 import os
