@@ -48,6 +48,7 @@ def test_name_and_version(tmp_path, folder, files, expected):
 
 def test_a_build_tree_has_its_opencl_headers_under_sycl(tmp_path):
     root = write_implementation(tmp_path / "build", "")
+    (root / "include/sycl/version.hpp").write_text(VERSION)
     (root / "include/sycl/CL").mkdir()
     (root / "include/sycl/CL/only_here.h").write_text("int found;")
     implementation = find_implementation(Config(sycl_root=root))

@@ -59,7 +59,9 @@ implementation = _together(
 baseline = _together(
     click.option("--baseline", type=PATH, metavar="FILE", help="The known failures."),
     click.option(
-        "--update-baseline", is_flag=True, help="Add new failures to it, and drop the entries that pass."
+        "--update-baseline",
+        is_flag=True,
+        help="Add new failures to it, and drop the entries that pass.",
     ),
     click.option("--reason", default="", help="The reason to give the new entries."),
 )

@@ -15,15 +15,18 @@ from syclspec.implementations.profile import (
     library_dirs,
     standard_among,
 )
+from syclspec.implementations.running import Running
 from syclspec.toolchain.host_processes import run_to_end
 from syclspec.toolchain.target import Runtime
 
+_BACKENDS = '{"cuda", "hip", "level_zero", "opencl", "omp"}'  # in the order of its enum
 _DRIVER_SECONDS = 60
 _SOURCE, _OBJECT, _PROGRAM = "syclspec.cpp", "syclspec.o", "syclspec.out"
 
 
 class AdaptiveCpp(Implementation):
     name = "AdaptiveCpp"
+    running = Running(backend=f"std::vector<std::string>{_BACKENDS}.at(int(device.get_backend()))")
 
     @classmethod
     def recognises(cls, root: Path) -> bool:

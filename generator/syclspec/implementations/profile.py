@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from syclspec.config import ImplementationConfig
 from syclspec.errors import SyclspecError
+from syclspec.implementations.running import Running
 from syclspec.model import DeviceInfo, ImplementationInfo
 from syclspec.toolchain.compiler import (
     STANDARDS,
@@ -37,6 +38,7 @@ class Implementation(Target):
     described: ImplementationConfig = field(default=ImplementationConfig(), hash=False)
 
     name: ClassVar[str] = ""
+    running: ClassVar[Running] = Running()
 
     # What a profile overrides.
 

@@ -10,6 +10,7 @@ from syclspec.implementations.profile import (
     find_library,
     link_with,
 )
+from syclspec.implementations.running import Running
 from syclspec.toolchain.target import Runtime
 
 # What its static library needs. Each is taken from the prefix if it is there, else the system.
@@ -18,6 +19,7 @@ _DEPENDENCIES = ("envpp", "fmt", "boost_context")
 
 class SimSycl(Implementation):
     name = "SimSYCL"
+    running = Running(backend='"simsycl"')
 
     @classmethod
     def recognises(cls, root: Path) -> bool:

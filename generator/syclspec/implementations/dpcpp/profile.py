@@ -10,6 +10,7 @@ from syclspec.errors import SyclspecError
 from syclspec.implementations.dpcpp import device_code, runtime_versions
 from syclspec.implementations.dpcpp.cpu_driver import driver_environment
 from syclspec.implementations.dpcpp.dpctl_devices import ask_dpctl
+from syclspec.implementations.dpcpp.running import DpcppRunning
 from syclspec.implementations.profile import (
     INSTALL_DEVICE_EXTRA,
     Implementation,
@@ -31,6 +32,7 @@ _RELEASE = re.compile(r"\d{4}(\.\d+)+")
 
 class Dpcpp(Implementation):
     name = "DPC++"
+    running = DpcppRunning()
 
     @classmethod
     def recognises(cls, root: Path) -> bool:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
-from syclspec.implementations.profile import INSTALL_DEVICE_EXTRA, Implementation
+from syclspec.implementations.profile import Implementation
 
 
 def check_dpctl_runtime() -> None:
