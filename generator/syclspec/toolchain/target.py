@@ -3,7 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -33,7 +33,7 @@ class Target(ABC):
 
     root: Path
     include_dirs: tuple[Path, ...] = ()  # the user's -I
-    libclang: Path | None = None  # the user's choice
+    libclang: Path | None = field(default=None, kw_only=True)  # the user's choice
 
     @property
     @abstractmethod
