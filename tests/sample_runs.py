@@ -1,5 +1,7 @@
 """Made-up runs for the tests of reports."""
 
+from dataclasses import replace
+
 from syclspec.model import (
     CheckedExtension,
     DeviceInfo,
@@ -46,6 +48,7 @@ def sample_run(version="2.0", broken=("f1",), extensions=1, functions=4):
             if function in broken:
                 found = Excerpt(file="impl/lanes.hpp", line=7, text="long f1()")
                 about |= {"message": f"Got 3. {HOSTILE}", "implementation": found}
+                about |= {"reason": "wrong-value", "faults": ("wrong-value",)}
             outcome = Outcome.FAIL if function in broken else Outcome.PASS
             results.append(Result(outcome=outcome, **about))
         file, wanted = requirements[0].file, tuple(requirements)
@@ -63,3 +66,14 @@ def sample_run(version="2.0", broken=("f1",), extensions=1, functions=4):
             for n in (1, 100)
         ),
     )
+
+
+def on_two_devices(run):
+    gpu = DeviceInfo(name="Acme Graphics", filter="level_zero:gpu:0")
+    again = (replace(result, device=gpu.filter) for result in run.results if result.device)
+    return replace(run, devices=(CPU, gpu), results=(*run.results, *again))
+
+
+def with_results(run, keep, **changes):
+    """The run, with these changes to each result for which `keep` holds."""
+    return replace(run, results=tuple(replace(r, **changes) if keep(r) else r for r in run.results))

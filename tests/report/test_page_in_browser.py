@@ -1,106 +1,163 @@
+"""The page in Chromium and Firefox, at the size that a whole tree of specs gives it."""
+
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
+import browsers
 import syclspec
-from sample_runs import HOSTILE, sample_run
+from sample_runs import HOSTILE, on_two_devices, sample_run, with_results
 
 pytestmark = pytest.mark.external
 
 
+@pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox])
+def browser(request):
+    with request.param() as started:
+        yield started
+
+
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    assert program, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+def pages(tmp_path_factory):
+    """The address of the page of one, two and four full-size runs on two devices."""
+    runs = [
+        on_two_devices(sample_run(f"{n}.0", broken=(f"f{n}",), extensions=50, functions=14))
+        for n in range(4)
+    ]
+    runs[0] = with_results(runs[0], lambda r: r.faults and "lanes7/" in r.id, known=True)
+    folder = tmp_path_factory.mktemp("pages")
+    for count in (1, 2, 4):
+        syclspec.write_html(runs[:count], folder / f"{count}.html")
+    return {count: (folder / f"{count}.html").as_uri() for count in (1, 2, 4)}
 
 
-@pytest.fixture
-def open_page(browser, tmp_path):
-    """Opens the page of some runs offline, and fails the test on any error or request."""
-    context = browser.new_context(offline=True)
-    trouble = []
-
-    def opened(*runs):
-        path = tmp_path / "page.html"
-        syclspec.write_html(runs, path)
-        page = context.new_page()
-        page.on("pageerror", trouble.append)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or trouble.append(r.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield opened
-    context.close()
-    assert trouble == []
+def load(browser, address, width=1280):
+    browser.get("about:blank")
+    browsers.resize(browser, width)
+    browser.get(address)
 
 
-def visible_rows(page):
-    return page.locator(".rows tbody:visible")
+def find(browser, selector):
+    return browser.find_element("css selector", selector)
 
 
-def test_the_matrix_tells_outcomes_in_words(open_page):
-    cell = open_page(sample_run()).locator(".matrix tbody td").nth(1)
-    for words in ("2 pass", "1 fail", "1 untested", "3 of 4 requirements checked"):
-        expect(cell).to_contain_text(words)
-    fills = cell.locator("rect").evaluate_all("all => all.map(r => getComputedStyle(r).fill)")
+def each(browser, selector, expression):
+    """A JavaScript expression's value for each matching element `e`."""
+    script = f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})"
+    return browser.execute_script(script, selector)
+
+
+def shown_rows(browser):
+    return each(browser, ".rows tbody:not([hidden])", "e.dataset.id")
+
+
+def press(browser, *keys):
+    ActionChains(browser).send_keys(*keys).perform()
+
+
+def gap_above_target(browser):
+    """From the top of what can be seen, below the sticky bar, to the link's target."""
+    (bar,) = each(browser, "#filter", "Math.max(0, e.getBoundingClientRect().bottom)")
+    (top,) = each(browser, ":target", "e.getBoundingClientRect().top")
+    return top - bar
+
+
+def test_the_matrix_tells_outcomes_in_words_and_patterns(browser, pages):
+    load(browser, pages[1])
+    cells = each(browser, ".matrix tbody:first-of-type td", "e.innerText.split(/\\s+/).join(' ')")
+    assert [cell.strip() for cell in cells[1:]] == [
+        *["✓ 12 pass ✗ 1 fail"] * 2,
+        "✓ 12 pass ✗ 1 fail ○ 1 untested 13 of 14 checked",
+    ]
+    fills = each(
+        browser, ".matrix tbody:first-of-type td:last-child rect", "getComputedStyle(e).fill"
+    )
     assert [fill.startswith("url(") for fill in fills] == [False, True, True]
 
 
-def test_text_from_specs_and_compilers_stays_text(open_page):
-    page = open_page(sample_run())
-    page.locator(".extension summary").click()
-    expect(page.locator(".remark")).to_contain_text(HOSTILE[:50])
-    expect(page.locator(".remark")).to_contain_text("impl/lanes.hpp:7")
-    expect(page.locator(".rows code").first).to_have_text("a<b")
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
+def test_text_from_specs_and_compilers_stays_text_and_nothing_is_loaded(browser, pages):
+    load(browser, pages[1])
+    find(browser, ".extension summary").click()
+    assert HOSTILE[:50] in find(browser, ".remark").text
+    assert find(browser, ".rows code").text == "a<b"
+    assert each(browser, "img, script, [src]", "e.tagName") == ["SCRIPT"]
+    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
 
 
-def test_search_and_filter_by_keyboard(open_page):
-    page = open_page(sample_run(extensions=3))
-    page.keyboard.press("/")
-    page.keyboard.type("LANES1 f1")
-    expect(visible_rows(page)).to_have_count(3)
-    expect(page.locator(".matrix tbody tr:visible")).to_have_count(1)
-    for key in ("Tab", "Tab", "Space"):
-        page.keyboard.press(key)
-    expect(visible_rows(page)).to_have_count(2)
-    expect(visible_rows(page).first).to_contain_text("fail")
+def test_search_and_filter_by_keyboard(browser, pages):
+    load(browser, pages[1])
+    press(browser, "/", "LANES12/ f0(")
+    assert len(shown_rows(browser)) == 3
+    press(browser, Keys.TAB, Keys.TAB, Keys.SPACE)
+    assert find(browser, "#shown").text == "1 check, 1 requirement"
+    assert len(each(browser, ".matrix tbody:not([hidden])", "e")) == 1
 
 
-def test_a_link_opens_its_row_on_a_fresh_page(open_page):
-    page = open_page(sample_run(extensions=30))
-    row = page.locator(".rows tbody").last
-    address = f"{page.url}#{row.get_attribute('id')}"
-    page.goto("about:blank")
-    page.goto(address)
-    expect(row).to_be_in_viewport()
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("q=sycl_ext_acme_lanes3/acme::f2(vec<int,2>)/test_f2", "1 check"),
+        ("q=submit", "1 timed case"),
+        ("only=known", "1 check, 1 requirement"),
+        ("only=fail", "49 checks, 49 requirements"),
+        ("only=untested", "50 requirements"),
+        ("q=nowhere", "Nothing matches"),
+    ],
+)
+def test_the_address_holds_the_filter_and_counts_agree_with_rows(browser, pages, query, found):
+    load(browser, f"{pages[1]}?{query}")
+    assert find(browser, "#shown").text == found
+    counts = map(int, re.findall(r"(\d+) (?:check|requirement)", found))
+    assert len(shown_rows(browser)) == sum(counts)
 
 
-def test_changes_between_runs_link_to_their_rows(open_page):
-    page = open_page(sample_run("1.0", broken=("f0",)), sample_run("2.0"))
-    changed = page.locator(".changes tbody tr")
-    expect(changed).to_have_text([re.compile("f1.*pass.*fail"), re.compile("f0.*fail.*pass")])
-    changed.first.get_by_role("link").click()
-    expect(page.locator("tbody:target")).to_be_in_viewport()
-    expect(page.locator(".plot g")).to_have_count(4)
+def test_the_filter_still_applies_after_back(browser, pages):
+    load(browser, pages[1])
+    find(browser, "input[value=known]").click()
+    browser.get(pages[2])
+    browser.back()
+    WebDriverWait(browser, 30).until(lambda _: len(shown_rows(browser)) == 2)
+    assert find(browser, "input[value=known]").is_selected()
 
 
-def test_light_and_dark(open_page):
-    page = open_page(sample_run())
-    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
-    page.emulate_media(color_scheme="dark")
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 28)")
-    page.get_by_role("button").click()
-    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+@pytest.mark.parametrize("width", [390, 900, 1280])
+def test_a_link_to_a_late_row_opens_there_on_every_fresh_load(browser, pages, width):
+    load(browser, pages[2])
+    rows = each(browser, ".rows tbody", "e.id")
+    for row in rows[-200::-97][:4]:
+        load(browser, f"{pages[2]}#{row}", width)
+        assert 0 <= gap_above_target(browser) < 40
 
 
-def test_a_wide_filter_on_200_extensions_opens_only_the_first_few(open_page):
-    page = open_page(sample_run(extensions=200, functions=12))
-    page.locator("input[value=pass]").check()
-    expect(page.locator("#shown")).to_have_text("Matching rows: 6400")
-    assert page.locator(".extension[open]").count() == 12
+def test_changes_come_first_and_link_to_their_rows(browser, pages):
+    load(browser, pages[2])
+    assert find(browser, "main summary").text.startswith("100 new failures and 100 other changes")
+    find(browser, ".changes a").click()
+    WebDriverWait(browser, 30).until(lambda _: 0 <= gap_above_target(browser) < 40)
+    assert "Got 3." in find(browser, ":target").text
+
+
+@pytest.mark.parametrize(("width", "runs"), [(390, 1), (768, 2), (900, 4), (1280, 4)])
+def test_names_and_plots_stay_readable(browser, pages, width, runs):
+    load(browser, pages[runs], width)
+    find(browser, ".extension summary").click()
+    names = "tbody .words:is(.matrix *, .changes *, .extension[open] *)"
+    assert min(each(browser, names, "e.offsetWidth")) >= 280
+    assert min(each(browser, ".plot text", "e.getBoundingClientRect().height")) >= 11
+    assert each(browser, "html", "e.scrollWidth - e.clientWidth") == [0]
+
+
+def test_light_and_dark(browser, pages):
+    load(browser, pages[1])
+    seen = set()
+    for _ in range(2):
+        seen |= set(each(browser, "body", "getComputedStyle(e).backgroundColor"))
+        find(browser, "#theme").click()
+    assert seen == {"rgb(255, 255, 255)", "rgb(20, 23, 28)"}
+
+
+def test_a_wide_filter_opens_only_the_first_few_extensions(browser, pages):
+    load(browser, f"{pages[1]}?only=pass")
+    assert len(each(browser, ".extension[open]", "e.id")) == 400 // 38

@@ -104,8 +104,12 @@ def load_results(path: StrPath) -> Run:
     return read_json(Path(path), Run, "a file of results", remedy)
 
 
-def write_html(runs: Iterable[Run], path: StrPath) -> Page:
-    """Write one self-contained page for these runs, oldest first."""
+def write_html(runs: Iterable[Run | StrPath], path: StrPath) -> Page:
+    """Write one self-contained page for these runs or files of results, oldest first."""
     from syclspec.report.html import write_page  # Jinja takes a while to import
 
-    return write_page(list(runs), Path(path))
+    named = [
+        ("", run) if isinstance(run, Run) else (Path(run).as_posix(), load_results(run))
+        for run in runs
+    ]
+    return write_page(named, Path(path))

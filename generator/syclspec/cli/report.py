@@ -13,5 +13,5 @@ from syclspec.documents import to_json
 @options.output_format()
 def command(results: tuple[Path, ...], output: Path, form: str) -> None:
     """Merge runs of validate or conform into one page. Name them oldest first."""
-    page = syclspec.write_html(map(syclspec.load_results, results), output)
+    page = syclspec.write_html(results, output)
     click.echo(to_json(page) if form == "json" else f"Wrote {page.file}\n", nl=False)

@@ -17,7 +17,10 @@ def render(run: Run) -> str:
     for name, results in by_extension.items():
         suite = ElementTree.SubElement(root, "testsuite", name=name)
         suite.extend([_case(result) for result in results])
-    problems = [(f.file, f"{f.message} {f.remedy}") for f in run.unreadable]
+    problems = [
+        (f"{f.file}:{f.line}" if f.file else f.rule, f"{f.message} {f.remedy}")
+        for f in (*run.unreadable, *run.incomplete)
+    ]
     problems += ((refusal.partition(":")[0], refusal) for refusal in run.refusals)
     problems += [("interrupted", "The run did not finish.")] if run.interrupted else []
     if problems:
@@ -36,6 +39,7 @@ def render(run: Run) -> str:
 
 def _case(result: Result) -> ElementTree.Element:
     name = f"{result.id} [{result.device}]" if result.device else result.id
+    name += " [reference header]" if result.reference else ""
     case = ElementTree.Element("testcase", classname=result.extension, name=name)
     if result.spec:
         case.attrib |= {"file": result.spec.file, "line": str(result.spec.line)}

@@ -7,11 +7,18 @@ from functools import partial
 from statistics import median
 
 from syclspec.model import Outcome, Result, Run, Timing
-from syclspec.report.findings_text import stale_lines
-from syclspec.report.summaries import duration, place_label, requirement_coverage
+from syclspec.report.baseline_text import baseline_lines
+from syclspec.report.causes import Cause, shared_causes
+from syclspec.report.summaries import (
+    duration,
+    requirement_coverage,
+    section_totals,
+    which_is_slower,
+)
 from syclspec.report.terminal import Style, counted, indented, joined, table
 
 _MESSAGE_LINES = 12  # of a compiler's log, unless verbose
+_CAUSE_LINES = 20
 
 
 def render(run: Run, style: Style, verbose: bool) -> str:
@@ -26,10 +33,9 @@ def render(run: Run, style: Style, verbose: bool) -> str:
         lines += (line for result in ordered for line in _details(result, [], style, verbose))
     else:
         lines += _known_failures([result for result in ordered if result.known], style)
-        for first, *alike in _folded([result for result in ordered if not result.known]):
-            lines += _details(first, alike, style, verbose)
+        lines += _new_failures(run, [result for result in ordered if not result.known], style)
     lines += _timings(run.timings, style)
-    lines += stale_lines(run.stale_baseline, style)
+    lines += baseline_lines(run.stale_baseline, run.dropped_baseline, style)
     lines += (f"{style('note:', 'note')} {style(note)}" for note in _notes(run, verbose))
     return joined([*lines, _summary(run.results, style)])
 
@@ -51,20 +57,38 @@ def _tables(run: Run, style: Style) -> Iterator[str]:
             checked, total = requirement_coverage(requirements[name], results)
             title += style(f"  {checked} of {counted(total, 'requirement')} checked", "dim")
         yield title
-        places: dict[str, Counter[Outcome]] = defaultdict(Counter)
+        if reference := next((result.reference for result in results if result.reference), ""):
+            about = f"{run.implementation.name} does not have it. These results are those of"
+            yield style(f"  {about} syclspec's reference header, {reference}.", "note")
+        places: dict[str, list[Result]] = defaultdict(list)
         for result in sorted(results, key=partial(_row_order, run)):
-            places[place_label(result)][result.outcome] += 1
-        rows = [
-            [style(place), *(style(str(n[o]), o.value) if n[o] else "." for o in columns)]
-            for place, n in places.items()
-        ]
-        yield from table([["", *(style(o.value, "dim") for o in columns)], *rows])
-        yield ""
+            places[_place(result)].append(result)
+        yield from _counts("", places, columns, style)
+        if sections := section_totals(results):
+            yield from _counts("by section", sections, columns, style)
+
+
+def _counts(
+    corner: str, groups: dict[str, list[Result]], columns: list[Outcome], style: Style
+) -> list[str]:
+    rows = [[style(heading, "dim") for heading in (corner, *columns)]]
+    for label, results in groups.items():
+        n = Counter(result.outcome for result in results)
+        rows.append([style(label), *(style(str(n[o]), o.value) if n[o] else "." for o in columns)])
+    return [*table(rows), ""]
+
+
+def _place(result: Result) -> str:
+    if result.device is None:
+        return "no test" if result.outcome is Outcome.UNTESTED else "headers"
+    if result.category == "conformance":
+        return result.device
+    return f"{result.device} {result.category}"
 
 
 def _row_order(run: Run, result: Result) -> tuple[int, str]:
     rows = ["headers", *(device.filter for device in run.devices)]
-    place = result.device or place_label(result)
+    place = result.device or _place(result)
     return rows.index(place) if place in rows else len(rows), result.category
 
 
@@ -83,6 +107,24 @@ def _known_failures(results: Sequence[Result], style: Style) -> Iterator[str]:
         yield from (style("-v shows each known failure whole.", "dim"), "")
 
 
+def _new_failures(run: Run, results: Sequence[Result], style: Style) -> Iterator[str]:
+    """Each failure or doubt. Those with one cause stand below the first of them."""
+    causes = {cause.results[0]: cause for cause in shared_causes(run.results)}
+    following = {result for cause in causes.values() for result in cause.results[1:]}
+    for first, *alike in _folded([result for result in results if result not in following]):
+        yield from _details(first, alike, style, verbose=False, cause=causes.get(first))
+
+
+def _cause_lines(cause: Cause, style: Style) -> Iterator[str]:
+    yield style(f"  {counted(len(cause.results), 'result')} have one cause: {cause.title}", "bold")
+    for result in cause.results[1 : _CAUSE_LINES + 1]:
+        place = f"line {result.spec.line}" if result.spec else ""
+        name = result.id.removeprefix(f"{result.extension}/")
+        yield f"    {style(name)}  {style(place, 'dim')}".rstrip()
+    if len(cause.results) > _CAUSE_LINES + 1:
+        yield "    ... (-v shows each)"
+
+
 def _folded(results: Sequence[Result]) -> Iterable[list[Result]]:
     """One fault shows in each variant of a test, so those are told once."""
     groups: dict[object, list[Result]] = defaultdict(list)
@@ -92,10 +134,15 @@ def _folded(results: Sequence[Result]) -> Iterable[list[Result]]:
     return groups.values()
 
 
-def _details(result: Result, alike: list[Result], style: Style, verbose: bool) -> Iterator[str]:
+def _details(
+    result: Result, alike: list[Result], style: Style, verbose: bool, cause: Cause | None = None
+) -> Iterator[str]:
     label = "known" if result.known else result.outcome.value
     heading = style("fail (known)" if result.known else label, label)
-    yield f"{heading}  {style(result.id, 'bold')}  {style(result.device or '', 'dim')}".rstrip()
+    where = [result.device, result.code and f"in {result.code} code"]
+    where.append(result.reference and "of the reference header")
+    place = style(" ".join(filter(None, where)), "dim")
+    yield f"{heading}  {style(result.id, 'bold')}  {place}".rstrip()
     if result.outcome not in (Outcome.FAIL, Outcome.INCONCLUSIVE):
         yield from indented(result.message, "  ") if result.message else ()
         return
@@ -116,25 +163,30 @@ def _details(result: Result, alike: list[Result], style: Style, verbose: bool) -
     for word, text in extras.items():
         if text:
             yield from indented(text, f"  {word:<7}")
+    if cause:
+        yield from _cause_lines(cause, style)
     yield ""
 
 
 def _timings(timings: Sequence[Timing], style: Style) -> list[str]:
     if not timings:
         return []
-    rows = [["case", "at", "device", "median", "ratio", "spread"]]
+    rows = [["case", "at", "device", "median", "compared"]]
     for timing in timings:
         rows.append(
             [
                 *map(style, (timing.case, timing.parameter, timing.device)),
                 duration(median(timing.seconds)) if timing.seconds else "",
-                "" if timing.ratio is None else f"{timing.ratio:.2f}",
-                "{:.2f} to {:.2f}".format(*timing.ratio_spread) if timing.ratio_spread else "",
+                which_is_slower(timing),
             ]
         )
     if all(timing.ratio is None for timing in timings):
         rows = [row[:4] for row in rows]
-    return [style("Timed cases, which neither pass nor fail", "bold"), *table(rows, 3), ""]
+    return [
+        style("Timed cases, which neither pass nor fail", "bold"),
+        *table(rows, (0, 1, 2, 4)),
+        "",
+    ]
 
 
 def _notes(run: Run, verbose: bool) -> Iterator[str]:
@@ -154,5 +206,7 @@ def _summary(results: Sequence[Result], style: Style) -> str:
     if known := sum(result.known for result in results):
         parts[Outcome.FAIL] += f" ({known} known)"
     summary = f"{counted(len(results), 'result')}: {', '.join(parts.values()) or 'none'}"
+    if ours := sum(bool(result.reference) for result in results):
+        summary += f"; {ours:,} of them are a reference header's"
     values = sum(result.values_compared for result in results)
     return f"{summary}; {counted(values, 'value')} compared" if values else summary

@@ -1,12 +1,13 @@
 """Colour and layout for the text reports."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 import click
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNWRAPPED = 10_000  # columns
 _COLORS = {
     "pass": "green",
     "added": "green",
@@ -48,18 +49,20 @@ def indented(text: str, prefix: str) -> list[str]:
     return [prefix + first, *(" " * len(prefix) + line for line in rest)]
 
 
-def table(rows: Sequence[Sequence[str]], left_aligned: int = 1) -> Iterable[str]:
-    """Rows of styled cells, in columns. Those after the first few are numbers."""
-    widths = [
-        max(len(click.unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)
-    ]
+def table(rows: Sequence[Sequence[str]], words: Container[int] = (0,)) -> list[str]:
+    """Rows of styled cells, in columns. All but the columns of `words` are numbers."""
+    from rich.console import Console  # slow to import, and `lint` prints no table
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (Column(justify="left" if i in words else "right") for i in range(len(rows[0])))
+    grid = Table.grid(*columns, padding=(0, 0, 0, 2), pad_edge=True)
     for row in rows:
-        gaps = (" " * (w - len(click.unstyle(cell))) for cell, w in zip(row, widths, strict=True))
-        cells = (
-            cell + gap if index < left_aligned else gap + cell
-            for index, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        yield ("  " + "  ".join(cells)).rstrip()
+        grid.add_row(*map(Text.from_ansi, row))
+    console = Console(width=_UNWRAPPED, color_system="standard", force_terminal=True)
+    with console.capture() as capture:
+        console.print(grid)
+    return [line.rstrip() for line in capture.get().splitlines()]
 
 
 def joined(lines: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""The geometry of the timed cases' plots: a row for each parameter, on a logarithmic time axis."""
+"""The timed cases' plots: a row for each parameter and run, on a logarithmic time axis."""
 
 import math
 from collections import defaultdict
@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from statistics import median
 
 from syclspec.model import Timing
-from syclspec.report.html.merging import Snapshot
-from syclspec.report.summaries import duration
+from syclspec.report.html.columns import NamedRun
+from syclspec.report.summaries import duration, which_is_slower
 
-_LEFT, _WIDTH, _LANE = 190, 430, 16
 _MARKERS = (  # circle, square, triangle, diamond
     "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0",
     "m-4.5 -4.5h9v9h-9z",
     "m0 -6l6 11h-12z",
     "m0 -6l6 6l-6 6l-6 -6z",
 )
+_MOST_TICKS = 4  # more labels would overlap on a telephone
 
 
 @dataclass(frozen=True)
@@ -28,22 +28,21 @@ class Series:
 
 @dataclass(frozen=True)
 class Point:
+    """Places on the axis are in per cent, so that a plot fits any width and its text any size."""
+
     series: Series
     parameter: str
-    y: float
     low: float
     middle: float
     high: float
     time: str
-    ratio: str
+    comparison: str
 
 
 @dataclass(frozen=True)
 class Plot:
     title: str
-    height: float
     ticks: list[tuple[float, str]]
-    rows: list[tuple[float, str]]
     series: list[Series]
     points: list[Point]
 
@@ -51,16 +50,13 @@ class Plot:
 _Case = dict[str, dict[str, Timing]]  # by parameter, then by series
 
 
-def plots(snapshots: Sequence[Snapshot]) -> list[Plot]:
+def plots(runs: Sequence[NamedRun]) -> list[Plot]:
     cases: dict[str, _Case] = defaultdict(lambda: defaultdict(dict))
-    for snapshot in snapshots:
-        timed = [run for run in snapshot.runs if run.timings]
-        for number, run in enumerate(timed, 1):
-            label = snapshot.label + (f" #{number}" if len(timed) > 1 else "")
-            for timing in run.timings:
-                if timing.seconds and min(timing.seconds) > 0:
-                    case = cases[f"{timing.extension}: {timing.case}"]
-                    case[timing.parameter][f"{label}, {timing.device}"] = timing
+    for named in runs:
+        for timing in named.run.timings:
+            if timing.seconds and min(timing.seconds) > 0:
+                case = cases[f"{timing.extension}: {timing.case}"]
+                case[timing.parameter][f"{named.label}, {timing.device}"] = timing
     return [_plot(title, case) for title, case in cases.items()]
 
 
@@ -75,33 +71,25 @@ def _plot(title: str, case: _Case) -> Plot:
     last = max(math.ceil(math.log10(max(times))), first + 1)
 
     def x(seconds: float) -> float:
-        return round(_LEFT + _WIDTH * (math.log10(seconds) - first) / (last - first), 1)
+        return round(100 * (math.log10(seconds) - first) / (last - first), 1)
 
-    rows, points, top = [], [], 4.0
+    points = []
     for parameter, timings in case.items():
-        rows.append((top + _LANE * len(timings) / 2, parameter))
         reference = median(next(iter(timings.values())).seconds)
         for lane, (label, timing) in enumerate(timings.items()):
             middle = median(timing.seconds)
+            to_first = f"{middle / reference:.2f} times the first's time" if lane else ""
             points.append(
                 Point(
                     series=series[label],
-                    parameter=parameter,
-                    y=top + _LANE * (lane + 0.5),
+                    parameter="" if lane else parameter,
                     low=x(min(timing.seconds)),
                     middle=x(middle),
                     high=x(max(timing.seconds)),
                     time=duration(middle),
-                    ratio=_ratio(timing, middle / reference if lane else None),
+                    comparison=which_is_slower(timing) or to_first,
                 )
             )
-        top += _LANE * len(timings) + 8
-    ticks = [(x(10.0**power), duration(10.0**power)) for power in range(first, last + 1)]
-    return Plot(title, top, ticks, rows, list(series.values()), points)
-
-
-def _ratio(timing: Timing, to_first_series: float | None) -> str:
-    if timing.ratio is None:
-        return f"{to_first_series:.2f} of the first" if to_first_series else ""
-    spread = " ({:.2f} to {:.2f})".format(*timing.ratio_spread) if timing.ratio_spread else ""
-    return f"ratio {timing.ratio:.2f}{spread}"
+    powers = range(first, last + 1, math.ceil((last + 1 - first) / _MOST_TICKS))
+    ticks = [(x(10.0**power), duration(10.0**power)) for power in powers]
+    return Plot(title, ticks, list(series.values()), points)
