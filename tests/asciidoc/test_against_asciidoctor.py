@@ -75,7 +75,7 @@ def test_corpus(shared):
         assert total > 0, kind
         for path, theirs, ours in differences:
             problems = {problem.kind for problem in read_document(path).problems}
-            assert "unclosed-block" in problems, (path, theirs, ours)
+            assert "block-unclosed" in problems, (path, theirs, ours)
 
 
 def test_every_construct():

@@ -90,7 +90,9 @@ def test_the_unclosed_block_is_blamed_and_the_rest_is_read(read, form, between, 
     document = read("".join(parts))
     codes = nodes(document, Code)
     assert [code.code.strip() for code in codes] == ["int a();", "int b();", "int c();"]
-    assert [(p.kind, p.line) for p in document.problems] == [("unclosed-block", codes[broken].line)]
+    assert [(p.kind, p.line.number) for p in document.problems] == [
+        ("block-unclosed", codes[broken].line)
+    ]
     assert len(nodes(document, Paragraph)) == 3
     assert len(nodes(document, Section)) == (3 if between else 0)
 
@@ -100,18 +102,18 @@ def test_the_unclosed_block_is_blamed_and_the_rest_is_read(read, form, between, 
     [
         (
             "[source]\n----\na\n\n[source]\n----\nb\n",
-            [("unclosed-block", 2), ("unclosed-block", 6)],
+            [("block-unclosed", 2), ("block-unclosed", 6)],
         ),
-        ("----\nint a();\n---\n\nText.\n", [("unclosed-block", 1)]),
-        ("----\nint a();\n-----\n\nText.\n", [("unclosed-block", 1)]),
-        ("[source]\nint a();\n----\n\n----\nb\n----\n", [("unclosed-block", 3)]),
-        ("[NOTE]\n====\nText.\n\n== Next\n\n====\nMore.\n====\n", [("unclosed-block", 2)]),
-        ("////\nA comment.\n", [("unclosed-block", 1)]),
-        ("|===\na|\n----\nint a();\n|===\n", [("unclosed-block", 3)]),
-        ("|===\n|a\n\n== Next\n\n|===\n|b\n|===\n", [("unclosed-table", 1)]),
-        ("|===\n|a\n\nText.\n\n|===\n|b\n|===\n", [("unclosed-table", 1)]),
-        ("|===\n|a\n\n[%header]\n|===\n|b\n|===\n", [("unclosed-table", 1)]),
-        ("|====\n|a\n|===\n\n|====\n|b\n|===\n", [("unclosed-table", 1), ("unclosed-table", 5)]),
+        ("----\nint a();\n---\n\nText.\n", [("block-unclosed", 1)]),
+        ("----\nint a();\n-----\n\nText.\n", [("block-unclosed", 1)]),
+        ("[source]\nint a();\n----\n\n----\nb\n----\n", [("block-unclosed", 3)]),
+        ("[NOTE]\n====\nText.\n\n== Next\n\n====\nMore.\n====\n", [("block-unclosed", 2)]),
+        ("////\nA comment.\n", [("comment-unclosed", 1)]),
+        ("|===\na|\n----\nint a();\n|===\n", [("block-unclosed", 3)]),
+        ("|===\n|a\n\n== Next\n\n|===\n|b\n|===\n", [("table-unclosed", 1)]),
+        ("|===\n|a\n\nText.\n\n|===\n|b\n|===\n", [("table-unclosed", 1)]),
+        ("|===\n|a\n\n[%header]\n|===\n|b\n|===\n", [("table-unclosed", 1)]),
+        ("|====\n|a\n|===\n\n|====\n|b\n|===\n", [("table-unclosed", 1), ("table-unclosed", 5)]),
         ("|===\n|a |b\n|c\n|===\n", [("table-shape", 3)]),
         ("|===\nstray\n|c\n|===\n", [("table-shape", 2)]),
         ('[separator="@"]\n!====\na@\n!===\n!a\n!===\n!====\n', []),
@@ -121,7 +123,7 @@ def test_the_unclosed_block_is_blamed_and_the_rest_is_read(read, form, between, 
     ],
 )
 def test_problems(read, text, expected):
-    assert [(problem.kind, problem.line) for problem in read(text).problems] == expected
+    assert [(problem.kind, problem.line.number) for problem in read(text).problems] == expected
 
 
 def test_a_table_with_the_wrong_closing_line_keeps_its_cells(read):

@@ -15,12 +15,12 @@ def paragraphs(document):
         ("ifdef::b[]\nifndef::b[]\nno\nendif::[]\ninclude::x[]\nendif::[]\n", [], []),
         ('ifeval::["{backend}" == "html5"]\nyes\nendif::[]\n', ["yes"], []),
         ("////\nifdef::a[]\n////\nyes\n", ["yes"], []),
-        ("ifndef::a[]\nyes\n", ["yes"], [("conditional", 1)]),
-        ("yes\nendif::[]\n", ["yes"], [("conditional", 2)]),
-        ("ifndef::a[]\nendif::b[]\nyes\n", ["yes"], [("conditional", 2)]),
-        ("include::gone.adoc[]\nyes\n", ["yes"], [("include", 1)]),
+        ("ifndef::a[]\nyes\n", ["yes"], [("conditional-unbalanced", 1)]),
+        ("yes\nendif::[]\n", ["yes"], [("conditional-unbalanced", 2)]),
+        ("ifndef::a[]\nendif::b[]\nyes\n", ["yes"], [("conditional-unbalanced", 2)]),
+        ("include::gone.adoc[]\nyes\n", ["yes"], [("include-broken", 1)]),
         ("include::gone.adoc[opts=optional]\nyes\n", ["yes"], []),
-        ("include::spec.adoc[]\nyes\n", ["yes"], [("include", 1)]),
+        ("include::spec.adoc[]\nyes\n", ["yes"], [("include-broken", 1)]),
         ("include::{folder}/a.h[]\nyes\n", ["yes"], [("include-skipped", 1)]),
         ("include::https://example.org/a[]\nyes\n", ["yes"], [("include-skipped", 1)]),
     ],
@@ -28,7 +28,7 @@ def paragraphs(document):
 def test_directives(read, text, expected, problems):
     document = read(text)
     assert paragraphs(document) == expected
-    assert [(problem.kind, problem.line) for problem in document.problems] == problems
+    assert [(problem.kind, problem.line.number) for problem in document.problems] == problems
 
 
 @pytest.mark.parametrize("target", ["../outside.adoc", "link.adoc", "{absolute}"])

@@ -34,7 +34,8 @@ def read(text):
 @given(st.lists(st.sampled_from(LINES), max_size=30))
 def test_any_lines_give_nodes_within_the_file(lines):
     document = read("\n".join(lines))
-    for node in [*document.walk(), *document.problems]:
+    assert all(1 <= problem.line.number <= len(lines) for problem in document.problems)
+    for node in document.walk():
         assert 1 <= node.line <= max(len(lines), 1)
         for line in node.lines if isinstance(node, Code) else ():
             assert line.text in lines[line.number - 1]

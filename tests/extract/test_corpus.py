@@ -59,12 +59,18 @@ def test_findings_are_only_the_specs_real_faults(extensions):
         for extension in extensions
         for finding in extension.findings
     ) == [
-        ("barrier", 428, "scope-assumed"),
+        ("barrier", 429, "scope-assumed"),
         *(("enqueue_functions", line, "cpp-invalid") for line in (297, 300, 409, 415, 527, 533)),
-        ("root_group", 419, "scope-assumed"),
+        ("properties", 166, "block-unclosed"),
+        *(("properties", line, "table-unclosed") for line in (272, 324, 420, 435, 478)),
+        ("root_group", 420, "scope-assumed"),
         ("sub_group_mask", 89, "scope-assumed"),
         ("sub_group_mask", 128, "cpp-invalid"),
     ]
+
+
+def test_no_spec_loses_api(extensions):
+    assert not [f.id for extension in extensions for f in extension.findings if f.loses_api]
 
 
 # For a name: each overload's signature, `since` and requirements, in the spec's order.

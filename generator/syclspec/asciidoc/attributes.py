@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from syclspec.asciidoc import limits
@@ -31,6 +32,7 @@ _BUILT_IN = {
     "cpp": "C++",
     "cxx": "C++",
     "deg": "\u00b0",
+    "doctype": "article",
     "empty": "",
     "endsb": "]",
     "gt": ">",
@@ -57,18 +59,32 @@ _BUILT_IN = {
 class Attributes:
     """Every value that each attribute has had, so that prose can be expanded later."""
 
-    def __init__(self, file: str, fixed: Mapping[str, str]) -> None:
+    def __init__(self, file: str, real_path: Path, configured: Mapping[str, str]) -> None:
         self._file = file
-        self._fixed = {name.lower(): value for name, value in fixed.items()}
+        self._defaults: dict[str, str | None] = {
+            **_BUILT_IN,
+            "docdir": real_path.parent.as_posix(),
+            "docfile": real_path.as_posix(),
+            "docfilesuffix": real_path.suffix,
+            "docname": real_path.stem,
+        }
+        self._fixed: dict[str, str | None] = {}
+        for key, text in configured.items():
+            # `!` unsets an attribute, and `@` lets the document set it again.
+            is_default = key.endswith("@") or text.endswith("@")
+            value = None if "!" in key else text if key.endswith("@") else text.removesuffix("@")
+            (self._defaults if is_default else self._fixed)[key.strip("!@").lower()] = value
         self._history: dict[str, list[tuple[int, str | None]]] = {}
         self._expanded = 0
         self.scope = Scope(self, 0)
 
     def lookup(self, name: str, version: int) -> str | None:
         name = name.lower()
+        if name.startswith("doctype-") and name == f"doctype-{self.lookup('doctype', version)}":
+            return ""
         history = self._history.get(name, [])
         index = bisect_right(history, version, key=lambda change: change[0])
-        value = self._fixed.get(name, history[index - 1][1] if index else _BUILT_IN.get(name))
+        value = self._fixed.get(name, history[index - 1][1] if index else self._defaults.get(name))
         self._expanded += len(value or "")
         if self._expanded > limits.MAX_ATTRIBUTE_EXPANSION:
             raise SyclspecError(
@@ -103,7 +119,7 @@ class Attributes:
 
     def current(self) -> dict[str, str]:
         latest = {name: history[-1][1] for name, history in self._history.items()}
-        return {name: value for name, value in latest.items() if value is not None} | self._fixed
+        return {name: text for name, text in (latest | self._fixed).items() if text is not None}
 
 
 class Scope(NamedTuple):

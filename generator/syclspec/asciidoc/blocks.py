@@ -30,6 +30,7 @@ _UNDERLINE_LEVELS = {"=": 0, "-": 1, "~": 2, "^": 3, "+": 4}
 _TITLE = re.compile(r"\.\.?[^ \t.]")
 _BREAK = re.compile(r"(?:'{3,}|<{3,}| {0,3}([-*_])( *+)\1\2\1)$")
 _MACRO = re.compile(r"(image|video|audio|toc)::([^\[]*+)\[.*\]$")
+_BOUNDARY = re.compile(rf"{DELIMITER.pattern}|{_HEADING.pattern}")
 _ADMONITIONS = ("NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION")
 _ADMONITION = re.compile(rf"({'|'.join(_ADMONITIONS)}):[ \t]+")
 _VERBATIM_STYLES = ("source", "listing", "literal", "pass", "stem", "latexmath", "asciimath")
@@ -52,6 +53,7 @@ class BlockReader:
         self._context = context
         self._lists = ListReader(context, self._read_attached)
         self._tables = TableReader(context, self.read_sections)
+        self._block_comments: list[Line] = []
 
     def read_sections(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         """A whole document, or an AsciiDoc cell."""
@@ -198,7 +200,8 @@ class BlockReader:
             if text == "----":
                 message = "This `----` closes a block that was never opened."
                 remedy = f"Put `----` above line {lines[0].number}."
-                self._context.problems.append(Problem.at("unclosed-block", line, message, remedy))
+                problem = Problem("block-unclosed", line, message, remedy, lines)
+                self._context.problems.append(problem)
                 break
             lines.append(line)
         return self._code(lines[0], lines, metadata, "listing")
@@ -232,10 +235,21 @@ class BlockReader:
         extent = cursor.delimiters.extent(cursor.index, delimiter)
         lines = cursor.lines[start : extent.end]
         cursor.index = extent.resume
+        if delimiter[0] == "/":
+            self._block_comments += lines
         if extent.closed:
             return lines
+        if delimiter[0] == "/":
+            # Any of the comments so far may be the one whose end is missing.
+            hidden = [*self._block_comments, *cursor.lines[extent.end :]]
+            remedy = f"Close it with `{delimiter}`."
+            problem = Problem(
+                "comment-unclosed", opener, "This comment is never closed.", remedy, hidden
+            )
+            self._context.problems.append(problem)
+            return lines
         what = "table" if delimiter[0] in "|!,:" else "block"
-        kind: ProblemKind = "unclosed-table" if what == "table" else "unclosed-block"
+        kind: ProblemKind = "table-unclosed" if what == "table" else "block-unclosed"
         message = f"This {what} is never closed."
         shown = "three backticks" if delimiter == "```" else f"`{delimiter}`"
         last = next((line for line in reversed(lines) if line.text), None)
@@ -248,8 +262,13 @@ class BlockReader:
         else:
             message = f"The delimiter of this {what} has no partner."
             remedy = f"Add the line that opens or closes the {what}, or remove this one."
-        problem = Problem.at(kind, opener, message, remedy)
-        self._context.problems.append(replace(problem, correction=correction))
+        # The delimiter may also be a closing one, whose opening line is missing.
+        above = start - 1
+        while above and not _BOUNDARY.match(cursor.lines[above - 1].text):
+            above -= 1
+        affected = cursor.lines[above : extent.end]
+        problem = Problem(kind, opener, message, remedy, affected, correction=correction)
+        self._context.problems.append(problem)
         return lines
 
     def _code(self, start: Line, lines: Sequence[Line], metadata: Metadata, default: str) -> Code:

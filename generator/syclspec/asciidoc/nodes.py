@@ -1,6 +1,6 @@
 """The block tree. Lines and columns count from 1."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -169,39 +169,28 @@ class Table(Block):
 
 
 ProblemKind = Literal[
-    "unclosed-block",
-    "unclosed-table",
-    "table-shape",
-    "include",
+    "block-unclosed",
+    "comment-unclosed",
+    "conditional-unbalanced",
+    "conflict-marker",
+    "include-broken",
     "include-skipped",
-    "conditional",
+    "table-shape",
+    "table-unclosed",
 ]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Problem:
     """A fault in the markup. The rest of the document was still read."""
 
     kind: ProblemKind
-    file: str
-    line: int
+    line: Line
     message: str
     remedy: str
-    subject: str  # the line's text
-    column: int = 1
+    affected: Sequence[Line] = ()  # those that it hid, or that may have been misread
+    in_code: bool = False
     correction: tuple[Line, str] | None = None  # a line, and what it was surely meant to be
-
-    @classmethod
-    def at(cls, kind: ProblemKind, line: Line, message: str, remedy: str) -> "Problem":
-        return cls(
-            kind=kind,
-            file=line.file,
-            line=line.number,
-            column=line.column,
-            message=message,
-            remedy=remedy,
-            subject=line.text,
-        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,11 +1,12 @@
 """`include::`, `ifdef::` and their kin: from files to one list of lines."""
 
-import operator
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from syclspec.asciidoc import limits
+from syclspec.asciidoc import comparisons, limits, regions
 from syclspec.asciidoc.attributes import ENTRY, REFERENCE, Attributes, read_attribute_list
 from syclspec.asciidoc.nodes import Problem, ProblemKind
 from syclspec.errors import SyclspecError
@@ -15,17 +16,18 @@ _DIRECTIVE = re.compile(r"(\\?)(ifdef|ifndef|ifeval|endif|include)::([^\[]*+)\[(
 _DIRECTIVE_STARTS = ("if", "endif::", "include::", "\\if", "\\endif::", "\\include::")
 _TELLING = frozenset("ie\\-.+/`:")  # what a directive, a delimiter or an entry starts with
 _VERBATIM = re.compile(r"(?:-{4,}|\.{4,}|\+{4,}|/{4,})$|```(?!`)")
-_COMPARISON = re.compile(r"([^=!<>]++)(==|!=|<=|>=|<|>)(.+)")
-_OPERATORS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_TAG = re.compile(r"\b(tag|end)::([^\s\[]{1,200}+)\[\]")
-_RANGE = re.compile(r"(\d{1,9})(\.\.(-1|\d{1,9})?)?")
+_MALFORMED_INCLUDE = re.compile(r"\s*[Ii]nclude:+ ?[^\s\[:]+\.\w+(\s?\[.*)?$")
+_CONFLICT = re.compile(r"([<>])\1{6}(?: .*)?$")
+
+Correction = Callable[[list[Line]], list[Line]]
+
+
+@dataclass
+class _Condition:
+    opener: Line
+    names: str
+    holds: bool
+    start: int  # how many lines were hidden before it
 
 
 def project_root(path: Path, root: Path | None = None) -> Path:
@@ -34,22 +36,28 @@ def project_root(path: Path, root: Path | None = None) -> Path:
 
 class Preprocessor:
     def __init__(
-        self, path: Path, root: Path | None, attributes: Mapping[str, str], sources: Sources
+        self,
+        path: Path,
+        root: Path | None,
+        attributes: Attributes,
+        sources: Sources,
+        correct: Correction,
     ) -> None:
         self.lines: list[Line] = []
         self.problems: list[Problem] = []
         self.sources: dict[str, tuple[str, ...]] = {}
-        self._path, self._root, self._sources = path, root, sources
-        self._attributes = Attributes(sources.name(path), attributes)
-        self._conditions: list[tuple[Line, str, bool]] = []  # opener, its names, whether it holds
+        self._path, self._sources, self._correct = path, sources, correct
+        self._root = cache(lambda: sources.project_root(path, root))
+        self._attributes = attributes
+        self._conditions: list[_Condition] = []
+        self._hidden: list[Line] = []  # by conditions
         self._verbatim: str | None = None  # the delimiter of the block that we are in
         self._open_files: list[Path] = []
         self._includes = self._characters = self._line_count = 0
         self._run(path, self._load(path))
-        for line, _, _ in self._conditions:
-            self._report(
-                "conditional", line, "This condition is never ended.", "End it with `endif::[]`."
-            )
+        for condition in reversed(self._conditions):
+            remedy = "End it with `endif::[]`."
+            self._unbalanced(condition.opener, "This condition is never ended.", remedy, condition)
 
     def _load(self, path: Path) -> list[Line]:
         source = self._sources.read(path)
@@ -63,12 +71,29 @@ class Preprocessor:
                 self._path,
             )
         self.sources[source.name] = source.texts
-        return source.lines
+        lines = self._correct(source.lines)
+        if ">>>>>>>" in source.text or "<<<<<<< " in source.text:
+            self._find_conflicts(lines)
+        return lines
+
+    def _find_conflicts(self, lines: list[Line]) -> None:
+        is_open = False
+        for line in lines:
+            if marker := _CONFLICT.match(line.text):
+                # Without a label, `<<<<<<<` is a page break.
+                if line.text != "<<<<<<<" and not (is_open and marker[1] == ">"):
+                    message = "This line marks a merge conflict that was not resolved."
+                    remedy = "Keep one side of the conflict, and remove its markers."
+                    self._report("conflict-marker", line, message, remedy)
+                    is_open = marker[1] == "<"
+                elif marker[1] == ">":
+                    is_open = False
 
     def _run(self, path: Path, lines: list[Line]) -> None:
         self._open_files.append(path)
         for line in lines:
-            if not self._conditions and line.text[:1] not in _TELLING and "{" not in line.text:
+            text = line.text
+            if not (self._conditions or text[:1] in _TELLING or "{" in text or "nclude:" in text):
                 self.lines.append(line)
                 continue
             in_comment = self._verbatim is not None and self._verbatim[0] == "/"
@@ -78,13 +103,19 @@ class Preprocessor:
                 and (directive := _DIRECTIVE.match(line.text))
             ):
                 self._obey(directive, line)
-            elif self._active:
+            elif not self._active:
+                self._hidden.append(line)
+            else:
+                if "nclude:" in text and not in_comment and _MALFORMED_INCLUDE.match(text):
+                    message = "This line is not a valid include, so nothing was included."
+                    remedy = "Write `include::FILE[]`, from the start of the line."
+                    self._report("include-broken", line, message, remedy)
                 self._emit(line)
         self._open_files.pop()
 
     @property
     def _active(self) -> bool:
-        return not self._conditions or self._conditions[-1][2]
+        return not self._conditions or self._conditions[-1].holds
 
     def _emit(self, line: Line) -> None:
         text = line.text
@@ -109,17 +140,20 @@ class Preprocessor:
         elif name == "include":
             if self._active:
                 self._include(target, content, line)
+            else:
+                self._hidden.append(line)
         elif name == "endif":
             self._end_condition(target, line)
         elif name == "ifeval":
-            self._conditions.append((line, "", self._active and self._compare(content, line)))
+            holds = self._active and self._compare(content, line)
+            self._conditions.append(_Condition(line, "", holds, len(self._hidden)))
         else:
             test = all if "+" in target else any
             scope = self._attributes.scope
             defined = test(scope.get(part) is not None for part in re.split("[+,]", target))
             holds = self._active and defined == (name == "ifdef")
             if not content:
-                self._conditions.append((line, target, holds))
+                self._conditions.append(_Condition(line, target, holds, len(self._hidden)))
             elif holds:
                 inner = Line(content, line.file, line.number, directive.start(4) + 1)
                 if (include := _DIRECTIVE.match(content)) and include[2] == "include":
@@ -129,27 +163,28 @@ class Preprocessor:
 
     def _end_condition(self, target: str, line: Line) -> None:
         if not self._conditions:
-            self._report("conditional", line, "This `endif` ends no condition.", "Remove it.")
+            self._unbalanced(line, "This `endif` ends no condition.", "Remove it.")
             return
-        opener, names, _ = self._conditions.pop()
-        if target and target.lower() != names.lower():
-            message = f"This `endif` does not match the condition on line {opener.number}."
-            self._report("conditional", line, message, f"Write `endif::{names}[]`.")
+        condition = self._conditions.pop()
+        if target and target.lower() != condition.names.lower():
+            message = (
+                f"This `endif` does not match the condition on line {condition.opener.number}."
+            )
+            self._unbalanced(line, message, f"Write `endif::{condition.names}[]`.", condition)
 
     def _compare(self, expression: str, line: Line) -> bool:
-        if not (comparison := _COMPARISON.match(expression)):
+        holds = comparisons.holds(expression, self._attributes.scope)
+        if holds is None:
             remedy = "Compare two values, as in `ifeval::[{level} > 1]`."
-            self._report("conditional", line, "This `ifeval` compares nothing.", remedy)
-            return True
-        left, right = (
-            REFERENCE.sub("", self._attributes.scope.expand(side)).strip()
-            for side in comparison.group(1, 3)
-        )
-        compare = _OPERATORS[comparison[2]]
-        try:
-            return bool(compare(float(left), float(right)))
-        except ValueError:
-            return bool(compare(left.strip("\"'"), right.strip("\"'")))
+            self._unbalanced(line, "This `ifeval` compares nothing.", remedy)
+        return holds is not False
+
+    def _unbalanced(
+        self, line: Line, message: str, remedy: str, condition: _Condition | None = None
+    ) -> None:
+        start = condition.start if condition else len(self._hidden)
+        hidden, self._hidden[start:] = self._hidden[start:], []
+        self.problems.append(Problem("conditional-unbalanced", line, message, remedy, hidden))
 
     def _include(self, written: str, attribute_list: str, line: Line) -> None:
         scope = self._attributes.scope
@@ -166,14 +201,7 @@ class Preprocessor:
                 line.file,
                 line.number,
             )
-        lines = self._load(path)
-        if "lines" in options:
-            lines = _in_ranges(lines, options["lines"])
-        elif tags := options.get("tags") or options.get("tag"):
-            lines = list(_tagged(lines, re.split("[;,]", tags)))
-            if not lines:
-                message = f"`{written}` has nothing tagged `{tags}`."
-                self._report("include", line, message, "Correct the tag.")
+        lines = self._chosen(self._load(path), options, written, line)
         offset = scope.level_offset
         if "leveloffset" in options:
             self._emit(line._replace(text=f":leveloffset: {options['leveloffset']}"))
@@ -181,6 +209,21 @@ class Preprocessor:
         if "leveloffset" in options:
             for text in ("", ":leveloffset!:", f":leveloffset: {offset}"):
                 self._emit(line._replace(text=text))
+
+    def _chosen(
+        self, lines: list[Line], options: dict[str, str], written: str, line: Line
+    ) -> list[Line]:
+        if "lines" in options:
+            lines, missing = regions.in_ranges(lines, options["lines"])
+            message, remedy = "`{}` has no line {}.", "Correct the range."
+        elif tags := options.get("tag") or options.get("tags"):
+            lines, missing = regions.tagged(lines, tags)
+            message, remedy = "`{}` has nothing tagged `{}`.", "Correct the tag."
+        else:
+            return lines
+        if missing:
+            self._report("include-broken", line, message.format(written, missing[0]), remedy)
+        return lines
 
     def _find(self, target: str, optional: bool, line: Line) -> Path | None:
         if unknown := REFERENCE.search(target):
@@ -192,7 +235,7 @@ class Preprocessor:
             message = f"`{target}` was not included, because nothing is downloaded."
             self._report("include-skipped", line, message, "Include a copy in the project.")
             return None
-        root = self._sources.project_root(self._path, self._root)
+        root = self._root()
         try:
             path = self._sources.real_path(self._open_files[-1].parent / target)
             inside = path.is_relative_to(root)
@@ -202,39 +245,19 @@ class Preprocessor:
         if not inside:
             message = f"`{target}` lies outside the project, `{self._sources.name(root)}`."
             remedy = "Move it into the project, or put a syclspec.toml above both files."
-            self._report("include", line, message, remedy)
+            self._report("include-broken", line, message, remedy)
         elif not exists:
             if not optional:
-                self._report("include", line, f"There is no file `{target}`.", "Correct the path.")
+                self._report(
+                    "include-broken", line, f"There is no file `{target}`.", "Correct the path."
+                )
         elif any(path == self._sources.real_path(other) for other in self._open_files):
-            self._report("include", line, f"`{target}` includes itself.", "Break the cycle.")
+            self._report("include-broken", line, f"`{target}` includes itself.", "Break the cycle.")
         else:
             return path
         return None
 
     def _report(self, kind: ProblemKind, line: Line, message: str, remedy: str) -> None:
-        self.problems.append(Problem.at(kind, line, message, remedy))
-
-
-def _in_ranges(lines: list[Line], ranges: str) -> list[Line]:
-    spans = sorted(
-        (int(first), int(first) if not dots else len(lines) if last in ("", "-1") else int(last))
-        for first, dots, last in _RANGE.findall(ranges)
-    )
-    chosen: list[Line] = []
-    for first, last in spans:
-        chosen += lines[max(first - 1, chosen[-1].number if chosen else 0) : last]
-    return chosen
-
-
-def _tagged(lines: list[Line], tags: list[str]) -> Iterator[Line]:
-    choices = {tag.lstrip("!"): not tag.startswith("!") for tag in tags}
-    regions = [choices.get("**", not any(choices.values()))]
-    for line in lines:
-        if not (tag := _TAG.search(line.text)):
-            if regions[-1]:
-                yield line
-        elif tag[1] == "tag":
-            regions.append(choices.get(tag[2], choices.get("*", regions[-1])))
-        elif len(regions) > 1:
-            regions.pop()
+        self.problems.append(
+            Problem(kind, line, message, remedy, in_code=self._verbatim is not None)
+        )

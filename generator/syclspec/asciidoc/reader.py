@@ -8,7 +8,7 @@ from syclspec.asciidoc.attributes import Attributes
 from syclspec.asciidoc.blocks import BlockReader
 from syclspec.asciidoc.context import Context
 from syclspec.asciidoc.nodes import Document, Section
-from syclspec.asciidoc.preprocess import Preprocessor
+from syclspec.asciidoc.preprocess import Correction, Preprocessor
 from syclspec.source import Sources
 
 
@@ -18,16 +18,19 @@ def read_document(
     root: Path | None = None,
     attributes: Mapping[str, str] = MappingProxyType({}),
     sources: Sources | None = None,
+    correct: Correction = lambda lines: lines,
 ) -> Document:
     """Read an AsciiDoc file. Includes stay within `root`; `attributes` override the file's own.
 
+    `correct` may change the lines of each file before they are read.
     Faults in the markup become `Document.problems`. A file that cannot be read, or that is past
     one of the limits, raises `SyclspecError`.
     """
     sources = sources or Sources()
     file = sources.name(path)
-    source = Preprocessor(path, root, attributes, sources)
-    context = Context(Attributes(file, attributes), source.problems)
+    real = sources.real_path(path.parent) / path.name
+    source = Preprocessor(path, root, Attributes(file, real, attributes), sources, correct)
+    context = Context(Attributes(file, real, attributes), source.problems)
     blocks = BlockReader(context).read_sections(source.lines)
     head = None
     for index, block in enumerate(blocks):

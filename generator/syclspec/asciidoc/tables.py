@@ -112,6 +112,7 @@ class TableReader:
                 f"The table's last row fills {width + covered[number]} of {len(styles)} columns, "
                 "so it is not rendered.",
                 "Add the missing cell, or escape a stray separator with a backslash.",
+                [draft.start for draft in drafts],
             )
             yield tuple(row)
 
@@ -147,8 +148,8 @@ class TableReader:
             rowspan=draft.rowspan,
         )
 
-    def _report(self, line: Line, message: str, remedy: str) -> None:
-        self._context.problems.append(Problem.at("table-shape", line, message, remedy))
+    def _report(self, line: Line, message: str, remedy: str, affected: Sequence[Line] = ()) -> None:
+        self._context.problems.append(Problem("table-shape", line, message, remedy, affected))
 
 
 def _split_spec(piece: str, starts_line: bool) -> tuple[str, str]:

@@ -4,19 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from syclspec.core import CORE_MEMBERS, has_vendor_prefix, queried_class
 from syclspec.cpp import (
     CLASSES,
     FUNCTIONS,
+    canonical_parameter,
     format_signature,
     identifiers,
     is_conversion,
-    normalize_parameter,
-    normalize_type,
+    short_parameter,
+    short_type,
     substitute,
     template_renames,
     with_names_replaced,
 )
-from syclspec.extract.core import CORE_MEMBERS, has_vendor_prefix, queried_class
 from syclspec.extract.registry import Record, Registry
 from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind, Qualifier
 
@@ -141,24 +142,32 @@ def _ids(extension: str, records: list[Record]) -> dict[Record, str]:
         arguments = declaration.specialization
         name = declaration.name
         if is_conversion(declaration):
-            name = f"operator {normalize_type(declaration.type or '', _renames(record))}"
+            name = f"operator {short_type(declaration.type or '', _renames(record))}"
         name = f"{scope}::{name}" if scope else name
         if arguments is not None:
-            name += f"<{','.join(normalize_type(each, _renames(record)) for each in arguments)}>"
+            name += f"<{','.join(short_type(each, _renames(record)) for each in arguments)}>"
         paths[record] = name
     ids = {record: paths[record] + _parameters(record) for record in records}
     for detail in (_template_kinds, _result, _storage):
-        groups = defaultdict(list)
-        for record, id_ in ids.items():
-            groups[id_].append(record)
-        for group in groups.values():
-            if len(group) > 1 and len({detail(record) for record in group}) > 1:
+        for group in _clashes(ids):
+            if len({detail(record) for record in group}) > 1:
                 ids.update({record: ids[record] + detail(record) for record in group})
+    for first, *others in _clashes(ids):
+        for record in others:
+            if _parameters(record, canonical_parameter) != _parameters(first, canonical_parameter):
+                ids[record] = paths[record] + _parameters(record, canonical_parameter)
     seen: Counter[str] = Counter()
     for record, id_ in ids.items():
         seen[id_] += 1
         ids[record] = f"{extension}/{id_}" + (f"#{seen[id_]}" if seen[id_] > 1 else "")
     return ids
+
+
+def _clashes(ids: dict[Record, str]) -> list[list[Record]]:
+    groups = defaultdict(list)
+    for record, id_ in ids.items():
+        groups[id_].append(record)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _renames(record: Record) -> dict[str, str]:
@@ -167,19 +176,21 @@ def _renames(record: Record) -> dict[str, str]:
     )
 
 
-def _parameters(record: Record) -> str:
+def _parameters(
+    record: Record, spell: Callable[[str, dict[str, str]], str] = short_parameter
+) -> str:
     declaration = record.declaration
     if declaration.kind not in FUNCTIONS:
         return ""
     renames = _renames(record)
-    types = (normalize_parameter(p.type, renames) + "..." * p.pack for p in declaration.parameters)
+    types = (spell(p.type, renames) + "..." * p.pack for p in declaration.parameters)
     return f"({','.join(types)})" + "".join(q for q in _SUFFIXES if q in declaration.qualifiers)
 
 
 def _template_kinds(record: Record) -> str:
     parameters = record.declaration.template_parameters
     kinds = (
-        (normalize_type(each.type, _renames(record)) or "typename") + "..." * each.pack
+        (short_type(each.type, _renames(record)) or "typename") + "..." * each.pack
         for each in parameters or ()
     )
     return "" if parameters is None else f"<{','.join(kinds)}>"
@@ -187,7 +198,7 @@ def _template_kinds(record: Record) -> str:
 
 def _result(record: Record) -> str:
     result = record.declaration.type
-    return f"->{normalize_type(result, _renames(record))}" if result else ""
+    return f"->{short_type(result, _renames(record))}" if result else ""
 
 
 def _storage(record: Record) -> str:

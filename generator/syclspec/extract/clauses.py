@@ -3,12 +3,21 @@
 import re
 from typing import NamedTuple
 
-_KINDS = (
-    "constraints mandates preconditions effects postconditions returns throws synchronization"
-    " remarks complexity requires"
+LABELS = (
+    "constraints",
+    "mandates",
+    "preconditions",
+    "effects",
+    "postconditions",
+    "returns",
+    "throws",
+    "synchronization",
+    "remarks",
+    "complexity",
+    "requires",
 )
 _SPELLINGS = {
-    **{kind.removesuffix("s"): kind for kind in _KINDS.split()},
+    **{kind.removesuffix("s"): kind for kind in LABELS},
     "synchronisation": "synchronization",
     "pre-condition": "preconditions",
     "post-condition": "postconditions",

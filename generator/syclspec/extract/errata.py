@@ -1,9 +1,9 @@
 """Corrections from the configuration, applied as the spec is read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from syclspec.asciidoc import Line
+from syclspec.asciidoc import Line, Problem
 from syclspec.config import Erratum
 from syclspec.cpp.entities import Entity
 
@@ -13,21 +13,37 @@ class Errata:
         self._errata = [each for each in errata if each.extension.lower() == extension]
         self._applied: set[Erratum] = set()
 
+    def __bool__(self) -> bool:
+        return bool(self._errata)
+
     def corrected(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
-        """The code with each replacement made, and every line still at its number."""
+        """A block of code with each replacement made."""
+        return tuple(self._replaced(lines, None)) if self._errata else lines
+
+    def corrected_markup(self, problems: Sequence[Problem], lines: list[Line]) -> list[Line]:
+        """A file with the replacements made that cover a faulty line of markup."""
+        faulty = {problem.line.number for problem in problems if problem.line.file == lines[0].file}
+        return list(self._replaced(lines, faulty))
+
+    def _replaced(self, lines: Sequence[Line], only: set[int] | None) -> Sequence[Line]:
+        """Every line keeps its number."""
         for erratum in self._errata:
             if not (erratum.replace or "").strip() or erratum.declaration is None:
                 continue
             code = "\n".join(line.text for line in lines)
             text = " ".join(re.sub(r"//.*", "", erratum.declaration).split())
-            code, count = _pattern(erratum.replace or "").subn(
-                lambda match, text=text: text + "\n" * match[0].count("\n"),  # type: ignore[misc]
-                code,
-            )
-            if count:
-                self._applied.add(erratum)
-                pairs = zip(lines, code.split("\n"), strict=True)
-                lines = tuple(line._replace(text=text) for line, text in pairs)
+            pieces, done, first = [], 0, 1
+            for match in _pattern(erratum.replace or "").finditer(code):
+                pieces.append(code[done : match.start()])
+                first += pieces[-1].count("\n")
+                breaks = match[0].count("\n")
+                applies = only is None or not only.isdisjoint(range(first, first + breaks + 1))
+                if applies:
+                    self._applied.add(erratum)
+                pieces.append(text + "\n" * breaks if applies else match[0])
+                done, first = match.end(), first + breaks
+            texts = ("".join(pieces) + code[done:]).split("\n")
+            lines = [line._replace(text=new) for line, new in zip(lines, texts, strict=True)]
         return lines
 
     def scope_of(self, name: str, entity: Entity | None = None) -> str | None:

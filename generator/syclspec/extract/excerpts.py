@@ -1,8 +1,8 @@
 """Classes and enums that a spec shows only to add to them."""
 
+from syclspec.core import CORE_ENUMERATORS, core_type, has_vendor_prefix, is_core_type
 from syclspec.cpp import CLASSES
 from syclspec.cpp.entities import Entity
-from syclspec.extract.core import CORE_ENUMERATORS, core_type, has_vendor_prefix, is_core_type
 from syclspec.model.declarations import Declaration, Kind
 
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from syclspec.core import REFERENCE_CLASSES
 from syclspec.cpp import identifiers, with_names_replaced
 from syclspec.cpp.entities import Entity
-from syclspec.extract.core import REFERENCE_CLASSES
 
 _PLACEHOLDER = re.compile(r"operator ?([A-Z][A-Z_]+)(=?)\Z")
 _SYMBOL = re.compile(r"<<=?|>>=?|\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|~")

@@ -1,8 +1,23 @@
 """What could not be read or placed."""
 
-from syclspec.asciidoc import Document, Line
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from syclspec.asciidoc import Document
 from syclspec.cpp.entities import Fault
-from syclspec.model.findings import Finding, Severity
+from syclspec.model.findings import Edit, Finding, Severity
+from syclspec.model.spans import Span
+from syclspec.source import Line, span_of
+
+_ALWAYS_ERRORS = {
+    "block-unclosed",
+    "conditional-unbalanced",
+    "cpp-invalid",
+    "include-broken",
+    "table-unclosed",
+}
+_MAX_EXCERPT = 400
 
 
 class Findings:
@@ -12,37 +27,69 @@ class Findings:
         self._found: dict[tuple[str, str, int, str], Finding] = {}
 
     def all(self) -> tuple[Finding, ...]:
-        return tuple(sorted(self._found.values(), key=lambda f: (f.file, f.line, f.column)))
+        """In the order of the text. A repeated id is numbered."""
+        seen: Counter[str] = Counter()
+        findings = []
+        for finding in sorted(self._found.values(), key=lambda f: (f.file, f.line, f.column)):
+            seen[finding.id] += 1
+            suffix = f"#{seen[finding.id]}" if seen[finding.id] > 1 else ""
+            findings.append(replace(finding, id=finding.id + suffix))
+        return tuple(findings)
 
-    def add(self, rule: str, at: Line, subject: str, message: str, remedy: str) -> None:
-        source = self._document.sources.get(at.file, ())
-        excerpt = source[at.number - 1] if 0 < at.number <= len(source) else ""
-        found = excerpt.find(subject, at.column - 1) if subject else -1
-        self._found[rule, at.file, at.number, subject] = Finding(
-            id=f"{self._extension}/{rule}/{subject}",
+    def add(
+        self,
+        rule: str,
+        span: Span,
+        subject: str,
+        message: str,
+        remedy: str,
+        *,
+        loses_api: bool = False,
+        fix: Edit | None = None,
+    ) -> None:
+        source = self._document.sources.get(span.file, ())
+        excerpt = source[span.line - 1].rstrip() if 0 < span.line <= len(source) else ""
+        end_of_first = span.end_column if span.end_line == span.line else len(excerpt) + 1
+        self._found[rule, span.file, span.line, subject] = Finding(
+            id="/".join(filter(None, (self._extension, rule, " ".join(subject.split())))),
             rule=rule,
-            severity=Severity.ERROR if rule == "cpp-invalid" else Severity.WARNING,
-            file=at.file,
-            line=at.number,
-            column=found + 1 if found >= 0 else at.column,
-            length=len(subject) if found >= 0 else 1,
+            severity=Severity.ERROR if loses_api or rule in _ALWAYS_ERRORS else Severity.WARNING,
+            file=span.file,
+            line=span.line,
+            column=span.column,
+            length=max(end_of_first - span.column, 1),
+            end_line=span.end_line,
+            end_column=span.end_column,
             message=message,
             remedy=remedy,
             subject=subject,
-            excerpt=excerpt,
+            excerpt=excerpt[:_MAX_EXCERPT],
+            fix=fix,
+            loses_api=loses_api,
         )
 
-    def fault(self, lines: tuple[Line, ...], fault: Fault) -> None:
-        line = lines[fault.at.line]
-        start = line.text.rfind(fault.subject, 0, fault.at.column + len(fault.subject))
-        at = line.after(start if start >= 0 else fault.at.column)
+    def fault(self, lines: Sequence[Line], fault: Fault) -> None:
         rule = "cpp-invalid" if fault.certain else "cpp-unread"
-        self.add(rule, at, fault.subject, fault.message, fault.remedy)
+        span = span_in(lines, fault.start, fault.end)
+        self.add(rule, span, fault.subject, fault.message, fault.remedy, loses_api=fault.lost)
 
-    def unread(self, at: Line, subject: str, message: str, remedy: str) -> None:
-        self.add("cpp-unread", at, subject, message, remedy)
+    def unread(self, span: Span, subject: str, message: str, remedy: str) -> None:
+        self.add("cpp-unread", span, subject, message, remedy, loses_api=True)
 
-    def scope_assumed(self, at: Line, name: str, scope: str) -> None:
+    def scope_assumed(self, span: Span, name: str, scope: str) -> None:
         message = f"The spec does not say where `{name}` is declared; `{scope}` is assumed."
         remedy = "Show its namespace or class in a synopsis, or give its scope in an erratum."
-        self.add("scope-assumed", at, name, message, remedy)
+        self.add("scope-assumed", span, name, message, remedy)
+
+    def span_on_line(self, file: str, number: int, text: str) -> Span:
+        """The place of a word of prose, or of its whole line if markup has changed the word."""
+        line = Line(self._document.sources[file][number - 1].rstrip(), file, number)
+        index = line.text.lower().find(text.lower())
+        return span_of([line.after(index)._replace(text=text) if index >= 0 else line])
+
+
+def span_in(lines: Sequence[Line], start: tuple[int, int], end: tuple[int, int]) -> Span:
+    """The place in the file of a run of code, given as indices into its lines."""
+    *before, last = lines[start[0] : end[0] + 1]
+    first, *rest = (*before, last._replace(text=last.text[: end[1]]))
+    return span_of([first.after(start[1]), *rest])

@@ -23,7 +23,7 @@ from syclspec.extract import rows
 from syclspec.extract.clauses import read_label
 from syclspec.extract.grids import Entry, Grid, grid_of, unescaped
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
-from syclspec.extract.zones import Place, Zone, place_of, place_of_table
+from syclspec.extract.sections import Place, Zone, place_of, place_of_table
 
 _Form = Literal["paragraph", "item", "title", "note", "data"]
 _NOTE = re.compile(r"\[_?Note\b|\{note\}|\*{0,2}NOTE\*{0,2}:|Note:")
@@ -37,6 +37,7 @@ _LEAD_PARAGRAPHS = 4
 class _Context(NamedTuple):
     place: Place
     form: _Form = "paragraph"
+    depth: int = 0
     table: int | None = None
     describes: bool = False
     heads_row: bool = False
@@ -122,6 +123,7 @@ class _Flow:
 
     def list_items(self, block: ListBlock, context: _Context) -> None:
         inner = context._replace(form="item") if context.form == "paragraph" else context
+        inner = inner._replace(depth=context.depth + 1)
         for item in block.items:
             lines = list(item.text.plain_lines) if item.text else []
             if item.terms:
@@ -149,6 +151,7 @@ class _Flow:
                 text=text,
                 lines=tuple(map(self._as_written, run)),
                 form=context.form,
+                depth=context.depth,
                 describes=context.describes,
                 place=context.place,
                 file=run[0].file,

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from syclspec.asciidoc import Line
 from syclspec.extract.passages import Part
-from syclspec.extract.zones import Place
+from syclspec.extract.sections import Place
 
 
 @dataclass(kw_only=True, eq=False)
@@ -30,6 +30,7 @@ class Prose(Item):
     text: str
     lines: tuple[Line, ...]  # as written
     form: Literal["paragraph", "item", "title", "note", "data"] = "paragraph"
+    depth: int = 0  # of a list item
     describes: bool = False  # in the cell that describes its row's subject
     label: str | None = None  # "returns", which is then not part of the text
     overloads: tuple[str, ...] = ()  # ("1", "2") for `Returns (1-2):`
@@ -38,7 +39,7 @@ class Prose(Item):
     @property
     def part(self) -> Part:
         form = self.form if self.form in ("item", "data") else "paragraph"
-        return Part(form, self.text, self.lines)
+        return Part(form, self.text, self.lines, self.depth)
 
 
 @dataclass(kw_only=True, eq=False)

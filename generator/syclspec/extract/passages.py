@@ -19,6 +19,7 @@ class Part:
     form: Literal["paragraph", "item", "data", "code", "comment"]
     text: str  # prose is plain and on one line, with code in backticks; code keeps its lines
     lines: tuple[Line, ...]  # as written
+    depth: int = 0  # of a list item: 1 in an outermost list
 
     @classmethod
     def of_code(cls, lines: tuple[Line, ...]) -> "Part":

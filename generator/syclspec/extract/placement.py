@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter, with_names_replaced
+from syclspec.core import CORE_MEMBERS, core_type, has_vendor_prefix, is_core_type
+from syclspec.cpp import CLASSES, FUNCTIONS, short_parameter, with_names_replaced
 from syclspec.cpp.entities import Entity
-from syclspec.extract.core import CORE_MEMBERS, core_type, has_vendor_prefix, is_core_type
 from syclspec.extract.errata import Errata
 from syclspec.extract.excerpts import is_excerpt, new_members
 from syclspec.extract.families import is_operator_family
-from syclspec.extract.findings import Findings
+from syclspec.extract.findings import Findings, span_in
 from syclspec.extract.items import Snippet
 from syclspec.extract.registry import Mention, Record, Registry, shape
 from syclspec.extract.roles import is_made_up
@@ -23,6 +23,7 @@ from syclspec.model.declarations import (
     ScopeSource,
     TemplateParameter,
 )
+from syclspec.model.spans import Span
 
 _Owner = Literal["this spec", "another", None]  # of the class that a scope is; None for a namespace
 _TYPES = CLASSES | {Kind.ENUM}
@@ -151,7 +152,7 @@ class Placer:
             if scope:
                 self.enter(snippet, entity, scope, "prose")
                 return
-        line = snippet.lines[declaration.line]
+        span = _name_span(snippet, entity)
         scope = self.scopes.from_prose(snippet, declaration)
         if scope and not (declaration.kind in _TYPES and is_core_type(scope)):
             self.enter(snippet, entity, scope, "prose")
@@ -159,11 +160,11 @@ class Placer:
         scope = None if declaration.kind in _TYPES else self.scopes.foreign_class(snippet)
         if scope is None and is_member_operator(declaration):
             message = f"`{declaration.name}` must be a member, and the spec names no class for it."
-            self.findings.unread(line, declaration.name, message, "Show it within its class.")
+            self.findings.unread(span, declaration.name, message, "Show it within its class.")
             return
         scope = scope or self.scopes.assumed(snippet.position)
         if self.enter(snippet, entity, scope, "assumed"):
-            self.findings.scope_assumed(line, declaration.name, scope)
+            self.findings.scope_assumed(span, declaration.name, scope)
 
     def _describes_stand_in(self, snippet: Snippet, entity: Entity) -> bool:
         """A member of `__group__` is described once for every class that has all its members."""
@@ -179,7 +180,7 @@ class Placer:
         declaration = entity.declaration
         if is_operator_family(entity):
             self.findings.unread(
-                snippet.lines[declaration.line],
+                _name_span(snippet, entity),
                 declaration.name,
                 f"Nothing says which operators `{declaration.name}` stands for.",
                 "List them in a comment above it, as in `// OP is +, -`.",
@@ -258,8 +259,8 @@ class Placer:
         if declaration.kind not in _NO_RESULT or declaration.name.lstrip("~") == owner:
             return True
         message = f"`{declaration.name}` has no return type, and is no constructor of `{owner}`."
-        line = snippet.lines[declaration.line]
-        self.findings.unread(line, declaration.name, message, "Give it one, or correct its name.")
+        span = _name_span(snippet, entity)
+        self.findings.unread(span, declaration.name, message, "Give it one, or correct its name.")
         return False
 
     def _repeated(
@@ -303,6 +304,11 @@ class Placer:
         self.registry.mentions[snippet].append(mention)
 
 
+def _name_span(snippet: Snippet, entity: Entity) -> Span:
+    line, column = entity.name_start
+    return span_in(snippet.lines, (line, column), (line, column + len(entity.declaration.name)))
+
+
 def _located(
     snippet: Snippet,
     entity: Entity,
@@ -326,6 +332,7 @@ def _located(
         kind=kind,
         file=line.file,
         line=line.number,
+        section=snippet.place.section,
         extends_core=owner == "another",
         scope_source=source,
         scope_template_parameters=outer,
@@ -375,7 +382,7 @@ def _nearest(declaration: Declaration, records: list[Record]) -> Record | None:
     def likeness(record: Record) -> tuple[bool, int, bool]:
         pairs = list(zip(declaration.parameters, record.declaration.parameters, strict=False))
         score = sum(
-            (a.name == b.name) + (normalize_parameter(a.type) == normalize_parameter(b.type))
+            (a.name == b.name) + (short_parameter(a.type) == short_parameter(b.type))
             for a, b in pairs
         )
         deleted = {Qualifier.DELETED in d.qualifiers for d in (declaration, record.declaration)}

@@ -3,9 +3,10 @@
 import re
 import textwrap
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from syclspec.asciidoc import Document, Line, read_document
+from syclspec.asciidoc import Document, read_document
 from syclspec.config import Config
 from syclspec.cpp import format_signature
 from syclspec.cpp.entities import Entity, Synopsis, TooDeepError
@@ -13,32 +14,48 @@ from syclspec.cpp.synopsis import MAX_NESTING, read_synopsis
 from syclspec.errors import SyclspecError
 from syclspec.extract import families, front_matter
 from syclspec.extract.assembly import assemble
+from syclspec.extract.bare_names import BareNames
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
 from syclspec.extract.flow import flatten
 from syclspec.extract.items import Item, Snippet
-from syclspec.extract.named import NamedOnly
+from syclspec.extract.markup_faults import report_markup_faults
+from syclspec.extract.misspellings import report_misspelt_namespaces
+from syclspec.extract.passages import Passage
 from syclspec.extract.placement import Placer
 from syclspec.extract.registry import Registry
 from syclspec.extract.requirements import passages_of, read_clauses, requirements_of
 from syclspec.extract.roles import is_replaced_text, role_from_code, role_from_text
 from syclspec.extract.scopes import Scopes
+from syclspec.extract.sections import Zone
 from syclspec.extract.spec import Listing, Role, Spec, Version
 from syclspec.extract.versions import apply_versions
-from syclspec.extract.zones import Zone
 from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind
 from syclspec.model.extensions import Example, Extension, Status
-from syclspec.source import Sources
+from syclspec.source import Sources, span_of
 
 _LONE_NAME = re.compile(r"\s*(\w+::)+\w+;?\s*\Z")
 
 
-def read_spec(path: Path, config: Config | None = None, sources: Sources | None = None) -> Spec:
-    """Read one spec. A file that cannot be read, or is no spec, is a `SyclspecError`."""
+def read_spec(
+    path: Path, config: Config | None = None, sources: Sources | None = None, *, facts: bool = True
+) -> Spec:
+    """Read one spec. A file that cannot be read, or is no spec, is a `SyclspecError`.
+
+    Without `facts`, reading is quicker and `Extension.facts` is empty.
+    """
     config = config or Config()
-    document = read_document(path, root=config.root, attributes=config.attributes, sources=sources)
+    sources = sources or Sources()
+    read = partial(
+        read_document, path, root=config.root, attributes=config.attributes, sources=sources
+    )
+    document = read()
     macro, versions = front_matter.read_macro(document)
     name = front_matter.read_name(document, path, macro)
+    errata = Errata(config.errata, name)
+    if errata and document.problems:
+        document = read(correct=partial(errata.corrected_markup, document.problems))
+        macro, versions = front_matter.read_macro(document)
     stated_status, status_line = front_matter.read_status(document)
     folder_status = front_matter.folder_status(path)
     extension = Extension(
@@ -49,7 +66,12 @@ def read_spec(path: Path, config: Config | None = None, sources: Sources | None 
         summary=front_matter.read_summary(document),
         dependencies=front_matter.read_dependencies(document, name),
     )
-    extension, listings = _Interface(document, extension, config).read(versions)
+    interface = _Interface(document, extension, errata)
+    extension, listings, passages = interface.read(versions)
+    if facts:
+        from syclspec.extract.facts import read_facts  # `lint` starts without it
+
+        extension = replace(extension, facts=read_facts(extension, passages, interface.items))
     return Spec(
         document=document,
         extension=extension,
@@ -59,29 +81,34 @@ def read_spec(path: Path, config: Config | None = None, sources: Sources | None 
         folder_status=folder_status,
         versions=versions,
         listings=listings,
+        passages=passages,
     )
 
 
 class _Interface:
     """Adds to an extension what its code, tables and clauses say."""
 
-    def __init__(self, document: Document, extension: Extension, config: Config) -> None:
+    def __init__(self, document: Document, extension: Extension, errata: Errata) -> None:
+        self.document = document
         self.extension = extension
         self.items: list[Item] = flatten(document)
         self.snippets = [item for item in self.items if isinstance(item, Snippet)]
         self.roles: dict[Snippet, Role] = {}
         self.registry = Registry()
-        self.errata = Errata(config.errata, extension.name)
+        self.errata = errata
         self.findings = Findings(document, extension.name)
         unstable = extension.status in {Status.EXPERIMENTAL, Status.PROPOSED}
         suffix = "::experimental" if unstable and extension.vendor != "khr" else ""
         self.scopes = Scopes(self.items, self.registry, extension.namespace + suffix)
 
-    def read(self, versions: tuple[Version, ...]) -> tuple[Extension, tuple[Listing, ...]]:
+    def read(
+        self, versions: tuple[Version, ...]
+    ) -> tuple[Extension, tuple[Listing, ...], tuple[Passage, ...]]:
         hidden = self._read_code()
         self._read_names()
         apply_versions(self.items, self.registry, versions)
         clauses = read_clauses(self.items, self.roles, self.registry, self.findings)
+        report_markup_faults(self.document, self.items, self.roles, self.findings)
         self._report_stale_errata()
         declarations = assemble(
             self.extension.name, self.registry, hidden, lambda record: record.described
@@ -114,18 +141,20 @@ class _Interface:
             ),
             findings=self.findings.all(),
         )
-        return extension, listings
+        return extension, listings, tuple(passages)
 
     def _read_code(self) -> dict[str, str]:
         """Enter every synopsis, and give what to write for each exposition-only type."""
         parsed: dict[Snippet, Synopsis] = {}
         old_text: list[Entity] = []
         for snippet in self.snippets:
+            snippet.lines = self.errata.corrected(snippet.lines)
             if role := role_from_text(snippet):
                 self.roles[snippet] = role
                 is_old = snippet.place.zone is Zone.NORMATIVE and is_replaced_text(snippet)
                 old_text = self._parse(snippet).entities if is_old else []
             else:
+                report_misspelt_namespaces(snippet, self.findings)
                 parsed[snippet] = synopsis = self._parse(snippet)
                 synopsis.entities = _added(old_text, synopsis.entities)
                 old_text = []
@@ -150,7 +179,6 @@ class _Interface:
         }
 
     def _parse(self, snippet: Snippet) -> Synopsis:
-        snippet.lines = self.errata.corrected(snippet.lines)
         macro = self.extension.feature_macro
         try:
             return read_synopsis(snippet.code, macro.name if macro else None)
@@ -169,7 +197,9 @@ class _Interface:
             if token.text not in {"using", "namespace", "static_assert"}:
                 message = "This statement is in a synopsis, and declares nothing."
                 remedy = "Correct it, or move it to an example."
-                self.findings.unread(line, line.text.strip(), message, remedy)
+                self.findings.unread(
+                    span_of([line.after(token.column)]), line.text.strip(), message, remedy
+                )
         description = [prose.text for prose in (*snippet.following, *snippet.lead[:1])]
         entities = families.expand_operators(synopsis.entities, description)
         macro = self.extension.feature_macro
@@ -180,7 +210,7 @@ class _Interface:
         ]
 
     def _read_names(self) -> None:
-        named = NamedOnly(
+        named = BareNames(
             self.registry, self.scopes, self.errata, self.findings, self.extension.name
         )
         for snippet in self.snippets:
@@ -196,7 +226,9 @@ class _Interface:
             message = f"The erratum for `{subject}` no longer corrects anything in this spec."
             self.findings.add(
                 "erratum-stale",
-                Line("", self.extension.file, 1),
+                self.findings.span_on_line(
+                    self.extension.file, self.document.line, self.extension.name
+                ),
                 subject,
                 message,
                 "Remove it from the configuration, or bring it up to date.",

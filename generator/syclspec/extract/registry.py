@@ -5,7 +5,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from syclspec.cpp import CLASSES, FUNCTIONS, normalize_parameter, normalize_type, template_renames
+from syclspec.cpp import (
+    CLASSES,
+    FUNCTIONS,
+    namespaces_agree,
+    short_parameter,
+    short_type,
+    template_renames,
+)
 from syclspec.extract.items import Item, Snippet
 from syclspec.model.declarations import Declaration, Kind, Qualifier
 
@@ -52,10 +59,8 @@ def overload_key(declaration: Declaration) -> tuple[object, ...]:
     return (
         declaration.name,
         _family(declaration.kind),
-        arguments and tuple(normalize_type(argument, renames) for argument in arguments),
-        tuple(
-            (normalize_parameter(each.type, renames), each.pack) for each in declaration.parameters
-        ),
+        arguments and tuple(short_type(argument, renames) for argument in arguments),
+        tuple((short_parameter(each.type, renames), each.pack) for each in declaration.parameters),
         tuple(qualifier for qualifier in _TELL_APART if qualifier in declaration.qualifiers),
     )
 
@@ -64,9 +69,9 @@ def shape(declaration: Declaration) -> tuple[object, ...]:
     """What tells apart overloads that have the same parameters."""
     templates = declaration.template_parameters or ()
     renames = _own_renames(declaration)
-    kinds = tuple((normalize_type(each.type, renames), each.pack) for each in templates)
+    kinds = tuple((short_type(each.type, renames), each.pack) for each in templates)
     is_static = Qualifier.STATIC in declaration.qualifiers
-    return kinds, is_static, normalize_type(declaration.type or "", renames)
+    return kinds, is_static, short_type(declaration.type or "", renames)
 
 
 def _own_renames(declaration: Declaration) -> dict[str, str]:
@@ -127,8 +132,15 @@ class Registry:
         """Those with these very parameters, in the scope if one is given."""
         key = overload_key(declaration)
         if scope is None:
-            return _around(self._by_key.get(key, []), position)
-        return self._by_scope_and_key.get((scope, key), [])[-2 * _NEIGHBOURS :]
+            found = _around(self._by_key.get(key, []), position)
+        else:
+            found = self._by_scope_and_key.get((scope, key), [])[-2 * _NEIGHBOURS :]
+        types = _types(declaration)
+        return [r for r in found if all(map(namespaces_agree, types, _types(r.declaration)))]
+
+
+def _types(declaration: Declaration) -> list[str]:
+    return [*(declaration.specialization or ()), *(each.type for each in declaration.parameters)]
 
 
 def _around(records: list[Record], position: int) -> list[Record]:

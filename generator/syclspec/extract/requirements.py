@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from syclspec.asciidoc import Line
+from syclspec.core import queried_class
 from syclspec.cpp import CLASSES, FUNCTIONS
 from syclspec.extract.clauses import named_overloads, read_label
-from syclspec.extract.core import queried_class
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
 from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.sections import Place, Zone
 from syclspec.extract.spec import Role
-from syclspec.extract.zones import Place, Zone
 from syclspec.model.declarations import Declaration, Kind
 from syclspec.model.extensions import Requirement
 
@@ -268,7 +268,7 @@ class _Reader:
         label = clause.kind.capitalize()
         self.findings.add(
             "clause-unplaced",
-            Line("", clause.file, clause.line),
+            self.findings.span_on_line(clause.file, clause.line, label),
             label,
             f"This {label} clause belongs to no declaration.",
             "Put it below the synopsis that it describes, and check any overload's number.",
@@ -327,7 +327,10 @@ class _Reader:
 
 
 def _subjects(mentions: list[Mention]) -> list[Record]:
-    """What a clause with no number is about: the functions, else the outermost declarations."""
+    """What a clause with no number is about: the functions, else the outermost declarations.
+
+    An enum that is shown beside a class only serves it.
+    """
     outer = [mention.record for mention in mentions if not mention.depth]
     functions = [record for record in outer if record.declaration.kind in FUNCTIONS]
     numbered = [mention.record for mention in mentions if mention.callouts]
@@ -335,7 +338,9 @@ def _subjects(mentions: list[Mention]) -> list[Record]:
     if len({record.declaration.name for record in methods}) > 1:
         methods = []
     values = [record for record in outer if record.declaration.kind is Kind.VARIABLE]
-    return numbered or functions or methods or values or _outermost(mentions)
+    types = _outermost(mentions)
+    classes = [record for record in types if record.declaration.kind is not Kind.ENUM]
+    return numbered or functions or methods or values or classes or types
 
 
 def _is_callable(record: Record) -> bool:

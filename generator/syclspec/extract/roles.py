@@ -3,13 +3,13 @@
 import re
 from collections.abc import Container
 
+from syclspec.core import core_type, has_vendor_prefix
 from syclspec.cpp import FUNCTIONS
 from syclspec.cpp.entities import Entity, Synopsis
-from syclspec.extract.core import core_type, has_vendor_prefix
 from syclspec.extract.items import Snippet
 from syclspec.extract.rows import API_HEADING
+from syclspec.extract.sections import Zone
 from syclspec.extract.spec import Role
-from syclspec.extract.zones import Zone
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 _CPP = re.compile(r"(dp)?c(\+\+|pp|xx)\d*|cc?|h|hpp|sycl|linenums|")

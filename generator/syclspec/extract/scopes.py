@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from syclspec.cpp import CLASSES, is_conversion
-from syclspec.extract.core import (
+from syclspec.core import (
     CORE_CLASSES,
     CORE_MEMBERS,
     core_type,
     has_vendor_prefix,
     is_core_type,
 )
+from syclspec.cpp import CLASSES, is_conversion
 from syclspec.extract.items import Item, Names, Prose, Snippet
 from syclspec.extract.registry import Record, Registry
-from syclspec.extract.zones import Zone
+from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier
 
 _TYPE = r"`?(?P<{}>(?:\w+::)*[\w-]+)(?:<[^`<>]*>)?`?"

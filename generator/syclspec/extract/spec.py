@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from syclspec.asciidoc import Document, Line
+from syclspec.extract.passages import Passage
 from syclspec.model.extensions import Extension, Status
 
 Role = Literal["synopsis", "example", "other"]
@@ -31,9 +32,10 @@ class Version:
 class Spec:
     document: Document
     extension: Extension
-    style: Literal["oneapi", "khronos"]
+    style: Literal["oneapi", "khronos", "core"]
     stated_status: Status  # what the text says
     status_line: int | None  # where it says so
     folder_status: Status | None
     versions: tuple[Version, ...]
     listings: tuple[Listing, ...]
+    passages: tuple[Passage, ...]

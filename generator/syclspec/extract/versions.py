@@ -7,8 +7,8 @@ from dataclasses import replace
 from syclspec.extract.clauses import cited_overloads
 from syclspec.extract.items import Boundary, Item, Prose, Snippet
 from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.sections import Place
 from syclspec.extract.spec import Version
-from syclspec.extract.zones import Place
 
 _NUMBER = r"(?:version|revision) `?(\d{1,3})`?(?![.\d]\d)"
 _SINCE = re.compile(

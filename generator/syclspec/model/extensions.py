@@ -5,7 +5,10 @@ from enum import StrEnum
 from typing import Literal
 
 from syclspec.model.declarations import Declaration
+from syclspec.model.facts import Fact
 from syclspec.model.findings import Finding
+
+CORE = "sycl_core"  # the name of the core specification, which is modelled as an extension is
 
 
 class Status(StrEnum):
@@ -57,12 +60,18 @@ class Extension:
     file: str
     status: Status
     feature_macro: FeatureMacro | None
+    revision: str = ""  # of the core specification: "SYCL 2020 revision 11"
     summary: str = ""  # the overview's first paragraph
     declarations: tuple[Declaration, ...] = ()  # in the spec's order, a class before its members
     requirements: tuple[Requirement, ...] = ()
+    facts: tuple[Fact, ...] = ()  # what the requirements and comments mean
     dependencies: tuple[Dependency, ...] = ()
     examples: tuple[Example, ...] = ()
     findings: tuple[Finding, ...] = ()  # what could not be read or placed
+
+    @property
+    def is_core(self) -> bool:
+        return self.name == CORE
 
     @property
     def vendor(self) -> str:
@@ -77,6 +86,8 @@ class Extension:
     @property
     def namespace(self) -> str:
         """The namespace that SYCL reserves for this vendor."""
+        if self.is_core:
+            return "sycl"
         return "sycl::khr" if self.vendor == "khr" else f"sycl::ext::{self.vendor}"
 
     def _name_parts(self) -> tuple[str, str, str]:

@@ -4,11 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import replace
 
-from syclspec.asciidoc import Line
-from syclspec.cpp import CLASSES, respell
-from syclspec.cpp.grammar import blank
-from syclspec.cpp.synopsis import read_synopsis
-from syclspec.extract.core import (
+from syclspec.core import (
     CORE_ENUMERATORS,
     CORE_ENUMS,
     CORE_PROPERTIES,
@@ -16,12 +12,15 @@ from syclspec.extract.core import (
     is_core_type,
     queried_class,
 )
+from syclspec.cpp import CLASSES, respell
+from syclspec.cpp.grammar import blank
+from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Item, Name, Names, Prose, Snippet
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.scopes import Scopes, absolute
-from syclspec.extract.zones import Zone
+from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSource, TemplateParameter
 
 _ADDS = re.compile(
@@ -34,7 +33,7 @@ _RETURN_TYPE = re.compile(r"\breturn type\b[^.`]{0,60}?\bis:? `([^`]+)`", re.IGN
 _OBSOLETE = re.compile(r"deprecated|removed|old\b|replace", re.IGNORECASE)
 
 
-class NamedOnly:
+class BareNames:
     def __init__(
         self, registry: Registry, scopes: Scopes, errata: Errata, findings: Findings, name: str
     ) -> None:
@@ -95,6 +94,7 @@ class NamedOnly:
             qualified_name=f"{scope}::{name.text}",
             scope=scope,
             scope_source="prose",
+            section=row.place.section,
             file=row.file,
             line=name.line,
         )
@@ -231,7 +231,9 @@ class NamedOnly:
         if corrected := self.errata.scope_of(name):
             scope, source = corrected, "erratum"
         if source == "assumed":
-            self.findings.scope_assumed(Line("", item.file, item.line), name, scope)
+            self.findings.scope_assumed(
+                self.findings.span_on_line(item.file, item.line, name), name, scope
+            )
         is_enumerator = is_core_type(scope)
         declaration = replace(
             blank(name, Kind.ENUMERATOR if is_enumerator else Kind.CLASS),
@@ -240,6 +242,7 @@ class NamedOnly:
             scope_source=source,
             extends_core=is_enumerator,
             qualifiers=() if is_enumerator else (Qualifier.STRUCT, Qualifier.INCOMPLETE),
+            section=item.place.section,
             file=item.file,
             line=item.line,
         )
