@@ -70,8 +70,12 @@ class _Text:
         self._items: dict[_Key, Item] = {}
         self._starts: dict[str, list[Item]] = defaultdict(list)
         self._headings: dict[str, list[Section | Heading]] = defaultdict(list)
+        self._tables_of_api: set[int] = set()
         for item in items:
             self._starts[item.file].append(item)
+            heads_row = isinstance(item, Names) or (isinstance(item, Snippet) and item.marked)
+            if heads_row and item.table is not None:
+                self._tables_of_api.add(item.table)
             if isinstance(item, Prose | Snippet):
                 self._items.update(((line.file, line.number), item) for line in item.lines)
         for node in document.walk():
@@ -106,12 +110,8 @@ class _Text:
 
     def _has_subjects(self, lines: Sequence[Line]) -> bool:
         """Whether a table's rows start with API, which a shift of its cells hides."""
-        items = {self._item_above(line) for line in lines}
-        return any(
-            isinstance(item, Names) or (isinstance(item, Snippet) and item.marked)
-            for item in items
-            if item and item.table is not None
-        )
+        items = map(self._item_above, lines)
+        return any(item and item.table in self._tables_of_api for item in items)
 
     def _was_misread(self, line: Line) -> bool:
         """Whether a declaration or a clause next to an unpaired delimiter was not read as one."""
