@@ -8,6 +8,7 @@ from functools import cached_property
 from syclspec.cpp import (
     CLASSES,
     FUNCTIONS,
+    constraints,
     namespaces_agree,
     short_parameter,
     short_type,
@@ -71,7 +72,8 @@ def shape(declaration: Declaration) -> tuple[object, ...]:
     renames = _own_renames(declaration)
     kinds = tuple((short_type(each.type, renames), each.pack) for each in templates)
     is_static = Qualifier.STATIC in declaration.qualifiers
-    return kinds, is_static, short_type(declaration.type or "", renames)
+    limits = tuple(short_type(each, renames) for each in constraints(declaration))
+    return kinds, is_static, short_type(declaration.type or "", renames), limits
 
 
 def _own_renames(declaration: Declaration) -> dict[str, str]:
