@@ -27,6 +27,7 @@ from syclspec.core.standard_library import (
     LATER_LIBRARY,
     STANDARD_CONCEPTS,
     STANDARD_HEADERS,
+    STANDARD_TRAITS,
     standard_headers,
     standard_names,
 )
@@ -53,6 +54,7 @@ __all__ = [
     "REFERENCE_CLASSES",
     "STANDARD_CONCEPTS",
     "STANDARD_HEADERS",
+    "STANDARD_TRAITS",
     "VENDOR_PREFIX",
     "CoreDeclaration",
     "InfoQuery",

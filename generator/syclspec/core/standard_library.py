@@ -75,6 +75,37 @@ FEATURE_STANDARDS = {
         23,
     ),
 }
+_PROPERTIES = """
+    abstract aggregate arithmetic array base_of bounded_array class compound const
+    constant_evaluated corresponding_member empty enum final floating_point function fundamental
+    implicit_lifetime integral layout_compatible literal_type lvalue_reference
+    member_function_pointer member_object_pointer member_pointer null_pointer object pod pointer
+    pointer_interconvertible_base_of pointer_interconvertible_with_class polymorphic reference
+    rvalue_reference same scalar scoped_enum signed standard_layout trivial trivially_copyable
+    unbounded_array union unsigned void volatile
+"""
+_MAY_THROW = "convertible invocable invocable_r swappable swappable_with"
+_MAY_BE_TRIVIAL = """
+    assignable constructible copy_assignable copy_constructible default_constructible destructible
+    move_assignable move_constructible
+"""
+_OTHER_TRAITS = """
+    add_const add_cv add_lvalue_reference add_pointer add_rvalue_reference add_volatile
+    aligned_storage aligned_union alignment_of basic_common_reference bool_constant common_reference
+    common_type conditional conjunction decay disjunction enable_if extent false_type
+    has_unique_object_representations has_virtual_destructor integral_constant invoke_result
+    make_signed make_unsigned negation rank reference_constructs_from_temporary
+    reference_converts_from_temporary remove_all_extents remove_const remove_cv remove_cvref
+    remove_extent remove_pointer remove_reference remove_volatile result_of true_type type_identity
+    underlying_type unwrap_ref_decay unwrap_reference void
+"""
+# What <type_traits> declares up to C++23, without `_t` and `_v`.
+STANDARD_TRAITS = frozenset(
+    [f"is_{name}" for name in f"{_PROPERTIES} {_MAY_THROW} {_MAY_BE_TRIVIAL}".split()]
+    + [f"is_nothrow_{name}" for name in f"{_MAY_THROW} {_MAY_BE_TRIVIAL}".split()]
+    + [f"is_trivially_{name}" for name in _MAY_BE_TRIVIAL.split()]
+    + _OTHER_TRAITS.split()
+)
 STANDARD_CONCEPTS = frozenset(
     """
     assignable_from bidirectional_iterator common_with constructible_from contiguous_iterator

@@ -33,6 +33,7 @@ from syclspec.cpp.tokens import (
 )
 from syclspec.cpp.type_tree import Form, TypeNode, parse_type
 from syclspec.cpp.types import (
+    ALL_KEYWORDS,
     KEYWORDS,
     canonical_parameter,
     canonical_type,
@@ -51,6 +52,7 @@ from syclspec.cpp.types import (
 )
 
 __all__ = [
+    "ALL_KEYWORDS",
     "CLASSES",
     "CLOSERS",
     "FUNCTIONS",

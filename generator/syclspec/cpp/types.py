@@ -12,9 +12,20 @@ _CV = ("const", "volatile")
 _INTEGER_WORDS = ("signed", "unsigned", "short", "long", "int", "char", "double")
 _C_TYPE = re.compile(r"(size|ptrdiff|nullptr|u?int(_fast|_least)?(\d+|ptr|max))_t\Z")
 _SYCL_NAMESPACES = frozenset({"cl", "sycl", "khr", "oneapi", "intel", "experimental"})
+# Those that occur in types and their arguments.
 KEYWORDS = frozenset(
     {*_CV, *_INTEGER_WORDS, "void", "bool", "float", "auto", "typename", "template", "class"}
     | {"struct", "enum", "union", "decltype", "sizeof", "noexcept", "true", "false", "nullptr"}
+)
+ALL_KEYWORDS = KEYWORDS | frozenset(
+    """
+    alignas alignof and and_eq asm bitand bitor break case catch char8_t char16_t char32_t co_await
+    co_return co_yield compl concept const_cast consteval constexpr constinit continue default
+    delete do dynamic_cast else explicit export extern for friend goto if inline mutable namespace
+    new not not_eq operator or or_eq private protected public register reinterpret_cast requires
+    return static static_assert static_cast switch this thread_local throw try typedef typeid using
+    virtual wchar_t while xor xor_eq
+    """.split()  # noqa: SIM905
 )
 
 

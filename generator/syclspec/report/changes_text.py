@@ -16,6 +16,8 @@ def render(report: DiffReport, style: Style) -> str:
     summary = f"{counted(len(report.changes), 'change')}, {len(breaking)} breaking"
     if allowed := sum(not change.fails for change in breaking):
         summary += f" ({allowed} allowed, in specs that promise no stability)"
+    if report.unreadable or report.incomplete:
+        summary += "; the comparison is incomplete"
     return joined([*lines, summary])
 
 
