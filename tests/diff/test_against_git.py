@@ -96,7 +96,7 @@ def test_old_links_and_attributes_lead_to_old_files(spec, link):
     commit()
     assert summary("specs") == []
     Path("real/api.txt").write_text(ONE)
-    assert summary("specs") == [("removed", "sycl::ext::acme::g", "common/api.txt")]
+    assert summary("specs") == [("removed", "sycl::ext::acme::g", "real/api.txt")]
 
 
 def test_a_submodule_is_read_at_the_commit_that_was_recorded(spec):
