@@ -1,11 +1,15 @@
-"""The manual is true: its guides run as written, and its links and option names exist.
+"""The manual is true: its samples run as written, and its links and option names exist.
 
-In a guide, a `console` block holds commands and lines of their output, where `...` is any text. A
-block after "Save ... as `path`" is a file.
+Each page is run in order, in a fresh folder. A `console` block holds commands and lines of their
+output, where `...` is any text. A block after "Save ... as `path`" is a file. Other `python` blocks
+are one program, and other `toml` blocks are settings. An `sh` block holds commands that need
+something from outside, such as a checkout, so only their options are checked.
 """
 
+import importlib
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +23,8 @@ from syclspec.cli import cli
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?P<prose>.*?)^```(?P<language>\w*)\n(?P<body>.*?)^```$", re.S | re.M)
+RUN = ("console", "python", "sh", "toml")
+SPEC = REPOSITORY / "specs/supported/sycl_khr_default_context.adoc"
 ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -47,35 +53,69 @@ def run_session(session, folder):
             assert re.search(f"^{pattern}", done.stdout, re.M), f"{command}\n{line}\n{done.stdout}"
 
 
-@pytest.mark.parametrize(
-    "guide", [pytest.param("author", marks=pytest.mark.external), "implementer", "tester"]
-)
-def test_a_guide_runs_as_written(guide, tmp_path):
-    blocks = list(BLOCK.finditer((REPOSITORY / f"docs/guides/{guide}.md").read_text("utf-8")))
-    assert any(block["language"] == "console" for block in blocks)
-    for block in blocks:
-        if block["language"] == "console":
-            run_session(block["body"], tmp_path)
-        elif saved := re.search(r"Save [\w ]+ as `(.+?)`", block["prose"]):
+def check_options(commands):
+    for line in commands.replace("\\\n", " ").splitlines():
+        words = shlex.split(re.split(r" [|>]", line)[0], comments=True)
+        if "syclspec" in words[:1]:
+            cli.get_command(click.Context(cli), words[1]).make_context(words[1], words[2:])
+
+
+def blocks(page):
+    return list(BLOCK.finditer(page.read_text("utf-8")))
+
+
+def pages_with_samples():
+    for page in PAGES:
+        run = [each["body"] for each in blocks(page) if each["language"] in RUN]
+        marks = [pytest.mark.external] * any("$ git " in body for body in run)
+        if run:
+            yield pytest.param(page, id=page.stem, marks=marks)
+
+
+@pytest.mark.parametrize("page", pages_with_samples())
+def test_a_pages_samples_run_as_written(page, tmp_path):
+    program = ""
+    for block in blocks(page):
+        language, body = block["language"], block["body"]
+        saved = re.search(r"Save\s[^.`]*?\bas\s`(.+?)`", block["prose"])
+        if language == "console":
+            run_session(body, tmp_path)
+        elif saved:
             (tmp_path / saved[1]).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / saved[1]).write_text(block["body"])
+            (tmp_path / saved[1]).write_text(body)
+        elif language == "python":
+            program += body
+        elif language == "sh":
+            check_options(body)
+        elif language == "toml" and "[language" not in body:  # which is an editor's
+            name = "pyproject.toml" if "[tool.syclspec" in body else "sample.toml"
+            (tmp_path / name).write_text(body)
+            syclspec.lint_specs(
+                SPEC, syclspec.Config(lint=syclspec.load_config(tmp_path / name).lint)
+            )
+            (tmp_path / name).unlink()
+    if program:
+        (tmp_path / "samples.py").write_text(program)
+        run_session("$ python samples.py", tmp_path)
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (REPOSITORY / "docs/python-api.md").read_text("utf-8")
-    names = {}
-    for block in BLOCK.finditer(page):
-        exec(block["body"], names)
-    assert names["status"] == 0
-    assert [name for name in syclspec.__all__ if f"`{name}" not in page] == []
+@pytest.mark.parametrize("module", ["syclspec", "syclspec.model", "syclspec.testing"])
+def test_only_what_the_manual_shows_is_exported(module):
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    names = importlib.import_module(module).__all__
+    assert [name for name in names if not re.search(rf"[`@.]{name}\b", manual)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, fragment in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if fragment:
+            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
+            anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert fragment in anchors, f"{file}#{fragment}"
 
 
 def test_every_option_is_in_the_reference():

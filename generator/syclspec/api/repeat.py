@@ -25,6 +25,7 @@ def _repeat(result: Result, command: str, spec: str, config: Config) -> str:
         "--config": [config.file],
         "--sycl-root": [config.sycl_root],
         "--cxx": [config.cxx],
+        "--std": [config.std],
         "-I": config.include_dirs,
         "-D": config.defines,
         "--include": config.includes,
