@@ -72,7 +72,7 @@ def pages_with_samples():
             yield pytest.param(page, id=page.stem, marks=marks)
 
 
-@pytest.mark.parametrize("page", pages_with_samples())
+@pytest.mark.parametrize("page", list(pages_with_samples()))
 def test_a_pages_samples_run_as_written(page, tmp_path):
     program = ""
     for block in blocks(page):
