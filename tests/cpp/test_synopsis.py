@@ -361,3 +361,19 @@ def test_a_callout_may_stand_before_a_comment():
         (("1",), "old"),
         (("2",), "old"),
     ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "/* int f();\nint g();",
+        "#if 0\nint f();",
+        "struct s { int size() const { };\nint f();",
+        "struct s {\n int size();\nint f();",
+        "int size() {\nint f();",
+        "clas s { int f(); };",
+    ],
+)
+def test_code_that_swallows_declarations_is_a_loss(code):
+    faults = read_synopsis(f"namespace a {{\n{code}\n}} // namespace a").faults
+    assert [(fault.start[0], fault.lost) for fault in faults] == [(1, True)]

@@ -36,6 +36,7 @@ class Conditions:
 
     def __init__(self, directives: list[Token], macro: str | None) -> None:
         self._lines, self._values = [-1], [_ALWAYS]
+        self.unclosed: list[Token] = []
         branches: list[tuple[Condition, Condition]] = []  # this branch's, and its `#else`'s
         for token in directives:
             word, rest = split_directive(token.text)
@@ -46,6 +47,10 @@ class Conditions:
                 outer = branches[-1][0] if branches else _ALWAYS
                 needs, otherwise = _conditions("!" * word.endswith("ndef") + rest, macro)
                 branches.append((outer & inherited & needs, inherited & otherwise))
+            if word.startswith("if"):
+                self.unclosed.append(token)
+            elif word == "endif":
+                del self.unclosed[-1:]
             self._lines.append(token.line)
             self._values.append(branches[-1][0] if branches else _ALWAYS)
 

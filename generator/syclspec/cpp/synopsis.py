@@ -1,5 +1,6 @@
 """Cutting pseudo-C++ into statements, so that a broken one does not lose its neighbours."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
@@ -19,7 +20,7 @@ from syclspec.cpp.pseudo_code import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
 from syclspec.cpp.statements import ACCESS, BEFORE_A_TYPE, Statement, next_statement
 from syclspec.cpp.templates import give_templates, template_heads
-from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, spell
+from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, outside_brackets, spell
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
@@ -32,10 +33,10 @@ def read_synopsis(code: str, macro: str | None = None) -> Synopsis:
 
 class _SynopsisReader:
     def __init__(self, code: str, macro: str | None) -> None:
-        self.tokens, comments, self.directives = read_pseudo_code(code)
+        self.tokens, self.comment_tokens, self.directives = read_pseudo_code(code)
         self.texts = [token.text for token in self.tokens]
         self.closers = match_brackets(self.texts)
-        self.comments = Comments(comments)
+        self.comments = Comments(self.comment_tokens)
         self.conditions = Conditions(self.directives, macro)
         self.concepts = {b for a, b in pairwise(self.texts) if a == "concept"}
         self.result = Synopsis()
@@ -44,6 +45,7 @@ class _SynopsisReader:
         if (deep := nested_past(self.texts, MAX_NESTING)) is not None:
             raise TooDeepError(self.tokens[deep].line)
         self.result.comments = [comment for comment in self.comments.all if comment.text]
+        self.result.faults += self._never_ended()
         entities = self._scope(0, len(self.tokens), (), None)
         for entity, token in macros(self.directives):
             if not (condition := self.conditions.at(token.line)).never:
@@ -53,6 +55,25 @@ class _SynopsisReader:
                 entities.append(entity)
         self.result.entities = sorted(entities, key=lambda entity: entity.declaration.line)
         return self.result
+
+    def _never_ended(self) -> Iterator[Fault]:
+        """A comment or a skipped branch that takes the rest of the code with it."""
+        for last in self.comment_tokens[-1:]:
+            if last.text.startswith("/*") and not last.text[2:].endswith("*/"):
+                opening = last._replace(text="/*", length=2)
+                yield _unclosed(opening, "This comment is never closed.", "Add `*/`.")
+        for opening in self.conditions.unclosed[-1:]:
+            if self.conditions.at(self.directives[-1].line).never:
+                yield _unclosed(opening, "This conditional is never closed.", "Add `#endif`.")
+
+    def _takes_namespaces_brace(self, statement: Statement, is_type: bool) -> bool:
+        """Whether its body lacks a brace, and so ends at the one meant for its namespace."""
+        if not statement.body or statement.body[1] != len(self.tokens) - 1:
+            return False
+        last = self.tokens[-1]
+        beside = [each.text for each in self.comments.all[-1:] if each.start > last.start]
+        is_marked = any("namespace" in text for text in beside)
+        return is_marked or (is_type and last.line > self.tokens[-2].line and self.texts[-2] == ";")
 
     def _scope(
         self, index: int, end: int, namespace: tuple[str, ...], class_key: str | None
@@ -117,6 +138,12 @@ class _SynopsisReader:
             certain = bool(namespace) and is_ended and heads.is_certainly_cpp(texts)
             self.result.faults.append(_unreadable(head or [first], texts, str(error), certain))
             entities = self._salvaged(head, statement)
+        is_type = bool(entities) and entities[0].declaration.kind is Kind.CLASS
+        if namespace and not in_class and self._takes_namespaces_brace(statement, is_type):
+            message = "A `}` is missing in this body, so it takes in the rest of the namespace."
+            self.result.faults.append(
+                _unclosed(self.tokens[statement.head_end], message, "Add it.")
+            )
         for entity in entities:
             self._annotate(entity, statement, attributes)
             entity.namespace = namespace
@@ -193,6 +220,8 @@ class _SynopsisReader:
         texts, initialisers = heads.split_initialisers(heads.as_alias(texts))
         body = self.texts[slice(*statement.body)] if statement.body else []
         if statement.body and "(" not in texts:
+            if any(body[index] == ";" for index in outside_brackets(body)):
+                raise UnreadableError("it has a body, but is no class or function")
             texts = [*texts, "{", *body, "}"]
             body = []
         initialises = initialisers and statement.body and not body
@@ -261,6 +290,20 @@ class _SynopsisReader:
         return token.text in {",", ";"} or (
             previous.line < token.line and ended and is_word(token.text)
         )
+
+
+def _unclosed(at: Token, message: str, remedy: str) -> Fault:
+    subject = at.text.partition("\n")[0].strip()
+    return Fault(
+        at=at,
+        start=at.start,
+        end=at.end,
+        lost=True,
+        message=message,
+        remedy=remedy,
+        subject=subject,
+        certain=True,
+    )
 
 
 def _unreadable(head: list[Token], texts: list[str], cause: str, certain: bool) -> Fault:

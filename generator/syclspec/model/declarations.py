@@ -1,8 +1,10 @@
 """What a spec declares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
+
+from syclspec.model.spans import Span
 
 # A type or value that the spec leaves open (`/* unspecified */`, `/* see below */`) is this word.
 UNSPECIFIED = "__unspecified"
@@ -85,10 +87,14 @@ class Declaration:
     signature: str  # "void ext_acme_touch(const void* p, size_t n)"
     file: str
     line: int
+    span: Span | None = field(default=None, compare=False)  # of the whole statement
+    name_span: Span | None = field(default=None, compare=False)
     section: str = ""  # the heading that it stands under: "4.6.5. Queue class"
     since: int = 1  # the first value of the feature-test macro that has it
     standard: int = 17  # the first C++ standard in which it is declared: 17, 20, 23 or 26
     device_only: bool = False  # declared only when device code is compiled
+    availability: Literal["required", "optional", "backend"] = "required"
+    condition: str = ""  # the aspect, feature set or backend on which it depends
     parent: str | None = None  # the id of its class or enum, if this spec declares that
     extends_core: bool = False  # added to a class or enum that this spec does not own
     scope_source: ScopeSource = "code"
