@@ -59,6 +59,12 @@ def defined_macros(target: Target, headers: Sequence[str] = ()) -> dict[str, str
     return dict(re.findall(r"^#define (\w+) (.*)", listing, re.MULTILINE))
 
 
+def preprocess(target: Target, source: str, flags: Sequence[str] = ()) -> str:
+    """As much of `source` as the preprocessor gives, whatever errors it meets."""
+    command = [*target.compiler.command, *_flags(target), *flags, "-E", "-P", "-xc++", "-"]
+    return run_to_end(command, env=compiler_environment(), input=source).stdout
+
+
 def build_library(
     target: Target, source: str, *, include_dirs: Sequence[Path] = (), kernels: bool = False
 ) -> Path:

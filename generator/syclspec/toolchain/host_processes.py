@@ -17,13 +17,14 @@ def run_to_end(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
+    input: str = "",
 ) -> subprocess.CompletedProcess[str]:
     """Like `subprocess.run`, but an interrupt also ends the child's children, such as cc1plus."""
     with subprocess.Popen(
         command,
         cwd=cwd,
         env=env,
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -32,7 +33,7 @@ def run_to_end(
     ) as process:
         running.add(process.pid)
         try:
-            stdout, stderr = process.communicate(timeout=timeout)
+            stdout, stderr = process.communicate(input, timeout)
         except BaseException:
             signal_group(process.pid)
             raise

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
@@ -13,11 +14,13 @@ from syclspec.implementations.dpcpp.dpctl_devices import ask_dpctl
 from syclspec.implementations.dpcpp.running import DpcppRunning
 from syclspec.implementations.profile import (
     INSTALL_DEVICE_EXTRA,
+    MAIN_HEADER,
     Implementation,
     defined_values,
     link_with,
 )
 from syclspec.model import DeviceInfo
+from syclspec.toolchain import host
 from syclspec.toolchain.cache import cached, digest, stamp
 from syclspec.toolchain.target import Runtime
 
@@ -110,12 +113,16 @@ class Dpcpp(Implementation):
 
     @cached_property
     def device_flags(self) -> tuple[str, ...]:
-        return device_code.flags()
+        return device_code.FLAGS
 
     @cached_property
     def device_shim(self) -> str:
         def build(folder: Path) -> None:
-            (folder / "shim.hpp").write_text(device_code.shim(self.headers))
+            # Many names are pasted together by macros, so the text alone does not show them.
+            expanded = host.preprocess(self, f"#include <{MAIN_HEADER}>", device_code.MACROS)
+            readable = (header for header in self.headers if os.access(header, os.R_OK))
+            texts = (header.read_text("latin-1") for header in readable)
+            (folder / "shim.hpp").write_text(device_code.shim(chain([expanded], texts)))
 
         key = digest(self.fingerprint, stamp([device_code.__file__]))
         return (cached("shim", key, build) / "shim.hpp").read_text()
