@@ -1,13 +1,11 @@
-"""Pairing two revisions' declarations, and judging how a pair differs."""
+"""How two revisions of one declaration differ, and which differences break a program."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from syclspec.cpp import CLASSES, FUNCTIONS, identifiers
-from syclspec.diff.shapes import Shape, Slot
-from syclspec.model import Declaration, Kind, Qualifier
+from syclspec.cpp import CLASSES, FUNCTIONS
+from syclspec.diff.shapes import Shape, Slot, bare
+from syclspec.model import Kind, Qualifier
 from syclspec.model.declarations import UNSPECIFIED
 
 # Whether a program can break when a declaration gains, and when it loses, each qualifier.
@@ -16,6 +14,8 @@ _BREAKS_WHEN_GAINED_AND_LOST = {
     Qualifier.VOLATILE: (False, True),
     Qualifier.NOEXCEPT: (False, True),
     Qualifier.CONSTEXPR: (False, True),
+    Qualifier.CONSTEVAL: (True, True),
+    Qualifier.FRIEND: (True, False),
     Qualifier.STATIC: (False, True),
     Qualifier.VIRTUAL: (False, True),
     Qualifier.PURE: (True, False),
@@ -28,8 +28,13 @@ _BREAKS_WHEN_GAINED_AND_LOST = {
     Qualifier.SCOPED: (True, True),
     Qualifier.DEPRECATED: (False, False),
 }
-_OVERLOADING = frozenset({Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE})
-_QUALIFIER_WORDS = {Qualifier.LVALUE: "only for lvalues", Qualifier.RVALUE: "only for rvalues"}
+# What serves every use that a lost qualifier served.
+_SUCCESSORS = {Qualifier.CONST: Qualifier.STATIC, Qualifier.CONSTEVAL: Qualifier.CONSTEXPR}
+_QUALIFIER_WORDS = {
+    Qualifier.FRIEND: "a hidden friend",
+    Qualifier.LVALUE: "only for lvalues",
+    Qualifier.RVALUE: "only for rvalues",
+}
 
 
 class Difference(NamedTuple):
@@ -37,48 +42,26 @@ class Difference(NamedTuple):
     breaking: bool
 
 
-def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[tuple[Shape | None, Shape | None]]:
-    """Each declaration with its counterpart, or with None; removed ones come first."""
-    # From the closest likeness to the loosest. The loosest pairs only where there is no choice.
-    keys: list[Callable[[Shape], Hashable]] = [
-        lambda shape: (shape, frozenset(shape.declaration.qualifiers)),
-        lambda shape: (*_overload(shape), _OVERLOADING.intersection(shape.declaration.qualifiers)),
-        _overload,
-    ]
-    left, right = dict(enumerate(old)), dict(enumerate(new))
-    counterparts: dict[int, Shape] = {}
-    for key in keys:
-        waiting = _grouped(left, key)
-        for index, shape in list(right.items()):
-            if candidates := waiting.get(key(shape)):
-                counterparts[index] = left.pop(candidates.pop())
-                del right[index]
-    waiting = _grouped(left, lambda shape: shape.family)
-    for family, indexes in _grouped(right, lambda shape: shape.family).items():
-        candidates = waiting.get(family, [])
-        only_choice = len(candidates) == len(indexes) == 1
-        for index in indexes:
-            fitting = (c for c in candidates if only_choice or _serves(left[c], right[index]))
-            if (found := next(fitting, None)) is not None:
-                candidates.remove(found)
-                counterparts[index] = left.pop(found)
-    removed: list[tuple[Shape | None, Shape | None]] = [(shape, None) for shape in left.values()]
-    return removed + [(counterparts.get(index), shape) for index, shape in enumerate(new)]
-
-
-def differences(old: Shape, new: Shape) -> Iterator[Difference]:
+def differences(old: Shape, new: Shape, ancestors: Container[str] = ()) -> Iterator[Difference]:
+    """`ancestors` are the new class's bases at any depth."""
     before, after = old.declaration, new.declaration
     if before.kind is not after.kind and not {before.kind, after.kind} <= CLASSES:
         yield Difference(f"its kind was {before.kind} and is {after.kind}", True)
         return
-    yield from _slots(old.template_parameters, new.template_parameters, "template parameter")
-    yield from _slots(old.parameters, new.parameters, "parameter")
+    deduced = _deduced(old, new)
+    templates = new.template_parameters[: len(new.template_parameters) - len(deduced)]
+    yield from _slots(old.template_parameters, templates, "template parameter", ())
+    yield from (
+        Difference(f"template parameter {n[1:]} is new and deduced", False) for n in deduced
+    )
+    yield from _slots(old.parameters, new.parameters, "parameter", deduced)
     yield from _type(old, new)
     if old.value != new.value:
         promised = old.value is not None and UNSPECIFIED not in old.value
         text = f"its value was {old.value or 'not stated'} and is {new.value or 'not stated'}"
         yield Difference(text, promised)
-    yield from (Difference(f"it loses the base {b}", True) for b in sorted(old.bases - new.bases))
+    for base in sorted(old.bases - new.bases):
+        yield Difference(f"it loses the direct base {base}", base not in ancestors)
     yield from (Difference(f"it gains the base {b}", False) for b in sorted(new.bases - old.bases))
     if before.queried_class != after.queried_class:
         text = f"it queries {after.queried_class}, not {before.queried_class}"
@@ -86,64 +69,49 @@ def differences(old: Shape, new: Shape) -> Iterator[Difference]:
     if before.since != after.since:
         text = f"it belongs to version {after.since}, not {before.since}"
         yield Difference(text, after.since > before.since)
+    if before.standard != after.standard:
+        text = f"it needs C++{after.standard}, not C++{before.standard}"
+        yield Difference(text, after.standard > before.standard)
+    if before.device_only != after.device_only:
+        text = f"it is {'now' if after.device_only else 'no longer'} only for device code"
+        yield Difference(text, after.device_only)
     yield from _qualifiers(old, new)
+    yield from _conditions(old, new)
 
 
-def calls_still_compile(old: Shape, new: Shape | None, overloads: Sequence[Shape]) -> bool:
-    """Whether some overload serves each call, with and without the default arguments."""
-    # One with the very same parameters is there for other objects, or other template arguments.
-    overloads = [each for each in overloads if each is new or _overload(each) != _overload(old)]
-    slots = old.parameters
-    counts = [n for n in range(len(slots) + 1) if all(slot.default for slot in slots[n:])]
-    calls = (
-        replace(old, parameters=tuple(replace(slot, default=None) for slot in slots[:count]))
-        for count in counts
-    )
-    return old.declaration.kind in FUNCTIONS and all(
-        any(_serves_call(call, slots, each) for each in overloads) for call in calls
-    )
+def takes_arguments_of(old: Shape, new: Shape) -> bool:
+    return not any(found.breaking for found in _slots(old.parameters, new.parameters, "", ()))
 
 
-def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
-    omitted = zip(
-        slots[len(call.parameters) :], overload.parameters[len(call.parameters) :], strict=False
-    )
-    same_defaults = all(was.default == now.default for was, now in omitted)
-    return same_defaults and not any(found.breaking for found in differences(call, overload))
+def _deduced(old: Shape, new: Shape) -> list[str]:
+    """The last template parameters, if they are new and each is the whole type of an argument."""
+    types = {bare(slot.type) for slot in new.parameters}
+    count = len(new.template_parameters)
+    added = [f"T{number}" for number in range(len(old.template_parameters) + 1, count + 1)]
+    return added if types.issuperset(added) else []
 
 
-def restricts_its_class(added: Declaration) -> bool:
-    """Whether a new member takes something from the users of a class that had none like it."""
-    is_special = added.kind is Kind.CONSTRUCTOR or added.name == "operator="
-    own_name = added.scope.rpartition("::")[2]
-    is_implicit = is_special and all(own_name in identifiers(p.type) for p in added.parameters)
-    return Qualifier.PURE in added.qualifiers or (
-        is_implicit and Qualifier.DELETED in added.qualifiers
-    )
+def _conditions(old: Shape, new: Shape) -> Iterator[Difference]:
+    """Whether another condition holds in fewer cases cannot be told, so it is only listed."""
+    qualifiers = (Qualifier.NOEXCEPT, Qualifier.EXPLICIT)
+    for qualifier, was, now in zip(qualifiers, old.conditions, new.conditions, strict=True):
+        gain_breaks, loss_breaks = _BREAKS_WHEN_GAINED_AND_LOST[qualifier]
+        if was and now and was != now:
+            yield Difference(f"it is {qualifier} if {now}, not if {was}", False)
+        elif now and not was:
+            gains = qualifier not in old.declaration.qualifiers
+            yield Difference(f"it is {qualifier} if {now}", gain_breaks and gains)
+        elif was and not now and qualifier not in new.declaration.qualifiers:
+            yield Difference(f"it is no longer {qualifier} if {was}", loss_breaks)
 
 
-def _overload(shape: Shape) -> tuple[Hashable, ...]:
-    return shape.family, tuple((slot.type, slot.pack) for slot in shape.parameters)
-
-
-def _grouped(
-    shapes: dict[int, Shape], key: Callable[[Shape], Hashable]
-) -> dict[Hashable, list[int]]:
-    """Indexes by key, last first, so that `pop` gives them in the spec's order."""
-    groups: dict[Hashable, list[int]] = defaultdict(list)
-    for index, shape in reversed(shapes.items()):
-        groups[key(shape)].append(index)
-    return groups
-
-
-def _serves(old: Shape, new: Shape) -> bool:
-    return not any(found.breaking for found in _slots(old.parameters, new.parameters, ""))
-
-
-def _slots(old: Sequence[Slot], new: Sequence[Slot], noun: str) -> Iterator[Difference]:
+def _slots(
+    old: Sequence[Slot], new: Sequence[Slot], noun: str, deduced: Sequence[str]
+) -> Iterator[Difference]:
     for number, (was, now) in enumerate(zip(old, new, strict=False), 1):
         if (was.type, was.pack) != (now.type, now.pack):
-            accepted = _accepts(now.type, was.type) and now.pack >= was.pack
+            takes_any = bare(now.type) in deduced and _takes_any(now.type, was.type)
+            accepted = (takes_any or _accepts(now.type, was.type)) and now.pack >= was.pack
             yield Difference(
                 f"{noun} {number} was {_spelt(was)} and is {_spelt(now)}", not accepted
             )
@@ -163,6 +131,12 @@ def _slots(old: Sequence[Slot], new: Sequence[Slot], noun: str) -> Iterator[Diff
 
 def _spelt(slot: Slot) -> str:
     return (slot.type or "a type") + "..." * slot.pack
+
+
+def _takes_any(now: str, was: str) -> bool:
+    """`T&` alone takes no temporary, and `T` would copy what was written to."""
+    writes = [each.endswith("&") and not each.startswith("const ") for each in (was, now)]
+    return now.endswith("&&") or writes[0] == writes[1]
 
 
 def _accepts(now: str, was: str) -> bool:
@@ -193,5 +167,5 @@ def _qualifiers(old: Shape, new: Shape) -> Iterator[Difference]:
         if qualifier in after and qualifier not in before:
             yield Difference(f"it is now {word}", gain_breaks)
         elif qualifier in before and qualifier not in after:
-            still_callable = qualifier is Qualifier.CONST and Qualifier.STATIC in after
+            still_callable = _SUCCESSORS.get(qualifier) in after
             yield Difference(f"it is no longer {word}", loss_breaks and not still_callable)

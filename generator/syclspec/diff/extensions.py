@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from syclspec.diff.declarations import calls_still_compile, differences, pair, restricts_its_class
-from syclspec.diff.requirements import compare_requirements
-from syclspec.diff.shapes import Shape, shapes
-from syclspec.model import Change, Declaration, Extension, Qualifier, Requirement, Status
+from syclspec.diff.comparison import Comparison
+from syclspec.diff.declarations import Difference
+from syclspec.diff.requirements import CONSTRAINING, compare_requirements
+from syclspec.diff.shapes import Shape
+from syclspec.model import Change, Declaration, Extension, Requirement, Status
 
 _UNSTABLE = (Status.PROPOSED, Status.EXPERIMENTAL, Status.REMOVED)
 
@@ -46,18 +47,23 @@ def compare_extensions(old: Extension, new: Extension) -> Iterator[Change]:
 def _changes(old: Extension, new: Extension) -> Iterator[Change]:
     change = partial(Change, extension=new.name, breaking=False, fails=False)
     yield from _heading_changes(old, new, partial(change, file=new.file))
-    pairs = pair(list(shapes(old)), list(shapes(new)))
+    comparison = Comparison(old, new)
     requirements = _by_declaration(old), _by_declaration(new)
-    overloads: dict[object, list[Shape]] = defaultdict(list)
-    for shape in filter(None, (after for _, after in pairs)):
-        overloads[shape.family].append(shape)
-    kept = {after.declaration.id for before, after in pairs if before and after}
-    for before, after in pairs:
-        yield from _declaration_changes(before, after, overloads, kept, change)
+    added = []
+    for before, after in comparison.pairs:
         if before and after:
-            yield from _requirement_changes(before, after, requirements, change)
-    added = [after.declaration for before, after in pairs if after and not before]
-    if added and old.status is new.status is Status.SUPPORTED and _top(new) <= _top(old):
+            yield from _pair_changes(comparison, before, after, requirements, change)
+        elif before:
+            yield _about(before.declaration, "removed", comparison.removal(before), change)
+        elif after:
+            yield _about(after.declaration, "added", comparison.addition(after), change)
+            added += [after.declaration] * (after.family[0] not in comparison.renamed)
+    if (
+        added
+        and not new.is_core
+        and old.status is new.status is Status.SUPPORTED
+        and _top(new) <= _top(old)
+    ):
         macro = new.feature_macro
         names = ", ".join(dict.fromkeys(declaration.name for declaration in added))
         yield change(
@@ -112,42 +118,17 @@ def _top(extension: Extension) -> int:
     return max(extension.feature_macro.values, default=0) if extension.feature_macro else 0
 
 
-def _declaration_changes(
-    before: Shape | None,
-    after: Shape | None,
-    overloads: dict[object, list[Shape]],
-    kept: set[str],
-    change: _Make,
-) -> Iterator[Change]:
-    """`overloads` has the new revision's shapes by family, and `kept` the ids in both."""
-
-    def loses_calls(old: Shape) -> bool:
-        return not calls_still_compile(old, after, overloads[old.family])
-
-    def about(declaration: Declaration, kind: str, remark: str, breaking: bool) -> Change:
-        return change(
-            subject=declaration.qualified_name,
-            kind=kind,
-            what="declaration",
-            breaking=breaking,
-            message=f"`{declaration.signature}` in {declaration.scope or '::'}{remark}.",
-            file=declaration.file,
-            line=declaration.line,
-        )
-
-    if before and after:
-        if found := list(differences(before, after)):
-            remark = ": " + "; ".join(difference.text for difference in found)
-            breaking = any(each.breaking for each in found) and loses_calls(before)
-            yield about(after.declaration, "changed", remark, breaking)
-    elif before:
-        usable = Qualifier.DELETED not in before.declaration.qualifiers
-        yield about(before.declaration, "removed", " is gone", usable and loses_calls(before))
-    elif after:
-        since = after.declaration.since
-        remark = f" is new in version {since}" if since > 1 else " is new"
-        breaking = after.declaration.parent in kept and restricts_its_class(after.declaration)
-        yield about(after.declaration, "added", remark, breaking)
+def _about(declaration: Declaration, kind: str, difference: Difference, change: _Make) -> Change:
+    subject = f"`{declaration.signature}` in {declaration.scope or '::'}"
+    return change(
+        subject=declaration.qualified_name,
+        kind=kind,
+        what="declaration",
+        breaking=difference.breaking,
+        message=f"{subject}{':' * (kind == 'changed')} {difference.text}.",
+        file=declaration.file,
+        line=declaration.line,
+    )
 
 
 def _by_declaration(extension: Extension) -> _Requirements:
@@ -157,14 +138,28 @@ def _by_declaration(extension: Extension) -> _Requirements:
     return grouped
 
 
-def _requirement_changes(
-    before: Shape, after: Shape, requirements: tuple[_Requirements, _Requirements], change: _Make
+def _pair_changes(
+    comparison: Comparison,
+    before: Shape,
+    after: Shape,
+    requirements: tuple[_Requirements, _Requirements],
+    change: _Make,
 ) -> Iterator[Change]:
     old, new = requirements[0][before.declaration.id], requirements[1][after.declaration.id]
+    clauses = list(compare_requirements(old, new, before.renames, after.renames))
+    found = comparison.differences(before, after)
+    constraints = comparison.constraint_difference(before, after)
+    if constraints and (constraints.breaking or before.constraints != after.constraints):
+        found.append(constraints)
+    if found:
+        texts, breaks = zip(*found, strict=True)
+        yield _about(
+            after.declaration, "changed", Difference("; ".join(texts), any(breaks)), change
+        )
     verbs = {"added": "is new", "removed": "is gone", "changed": "has other words"}
-    for kind, requirement, breaking in compare_requirements(
-        old, new, before.renames, after.renames
-    ):
+    for kind, requirement, narrows in clauses:
+        # Where the constraints were understood, the declaration's change has the verdict.
+        breaking = narrows and not (constraints and requirement.kind in CONSTRAINING)
         label = "description" if requirement.kind == "description" else f"{requirement.kind} clause"
         text = textwrap.shorten(requirement.text[:400], 100, placeholder=" ...")
         yield change(

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from syclspec.model import Requirement
 
-_NARROWING = frozenset({"constraints", "mandates", "preconditions"})
+CONSTRAINING = frozenset({"constraints", "mandates"})
+_NARROWING = CONSTRAINING | {"preconditions"}
 
 
 class RequirementChange(NamedTuple):

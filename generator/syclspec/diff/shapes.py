@@ -3,9 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from syclspec.cpp import normalize_parameter, normalize_type, template_renames
+from syclspec.cpp import (
+    canonical_parameter,
+    canonical_type,
+    constraints,
+    match_brackets,
+    outside_brackets,
+    parse_type,
+    spell,
+    template_renames,
+    tokenize,
+)
+from syclspec.diff.spellings import Speller
 from syclspec.model import Declaration, Extension, Kind, Parameter, TemplateParameter
 
 _ONE_IN_BRACES = re.compile(r"\A\{([-\w.:]+)\}\Z")
@@ -22,53 +34,120 @@ class Slot:
     pack: bool
 
 
+Family = tuple[str, tuple[str, ...] | None]  # a qualified name, and a specialisation's arguments
+
+
 @dataclass(frozen=True)
 class Shape:
     declaration: Declaration = field(compare=False)
-    family: tuple[str, tuple[str, ...] | None]  # overloads share it
+    family: Family  # overloads share it
     parameters: tuple[Slot, ...]
     template_parameters: tuple[Slot, ...]
     type: str | None
     value: str | None
     bases: frozenset[str]
+    constraints: frozenset[str]  # those written as C++, split at `&&`
+    conditions: tuple[str | None, str | None]  # of `noexcept` and of `explicit`
     renames: dict[str, str] = field(compare=False)  # each parameter's name to its position
 
 
-def shapes(extension: Extension) -> Iterator[Shape]:
+def shapes(extension: Extension, speller: Speller) -> Iterator[Shape]:
     by_id = {declaration.id: declaration for declaration in extension.declarations}
     implied = _implied_values(extension)
     for declaration in extension.declarations:
         parent = by_id.get(declaration.parent or "")
-        yield _shape(declaration, parent, declaration.value or implied.get(declaration.id))
+        value = declaration.value or implied.get(declaration.id)
+        yield _shape(_without_auto_parameters(declaration), parent, value, speller)
 
 
-def _shape(declaration: Declaration, parent: Declaration | None, value: str | None) -> Shape:
+def bare(type_: str) -> str:
+    """A canonical type without what an argument need not match: `const`, `&`."""
+    return type_.removeprefix("const ").rstrip("&")
+
+
+def _shape(
+    declaration: Declaration, parent: Declaration | None, value: str | None, speller: Speller
+) -> Shape:
     types = template_renames(declaration, parent)
     renames = types | {p.name: f"P{i}" for i, p in enumerate(declaration.parameters, 1) if p.name}
+    scope = speller.name(declaration.scope)
+    # Within a class template, `box` and `box<T>` are one type.
+    itself = f"{scope}<{','.join(new for new in types.values() if new[0] == 'C')}>"
 
     def normal(text: str | None) -> str | None:
-        return text and _plain_number(_ONE_IN_BRACES.sub(r"\1", normalize_type(text, renames)))
+        if not text:
+            return None
+        spelt = canonical_type(speller.spell(text, declaration), renames).replace(itself, scope)
+        return _plain_number(_ONE_IN_BRACES.sub(r"\1", spelt))
 
     def slot(parameter: Parameter | TemplateParameter) -> Slot:
-        decayed = _ARRAY.sub(r"\1*", parameter.type)
-        return Slot(normalize_parameter(decayed, types), normal(parameter.default), parameter.pack)
+        decayed = _ARRAY.sub(r"\1*", speller.spell(parameter.type, declaration))
+        type_ = canonical_parameter(decayed, types).replace(itself, scope)
+        return Slot(type_, normal(parameter.default), parameter.pack)
 
+    def conjuncts(expressions: list[str]) -> frozenset[str]:
+        parts = (part for each in expressions for part in operands(each, "&&"))
+        return frozenset(normal(part) or "" for part in parts)
+
+    name = speller.name(declaration.qualified_name)
+    if declaration.kind in {Kind.CONSTRUCTOR, Kind.DESTRUCTOR}:
+        name = f"{scope}::({declaration.kind})"
     arguments = declaration.specialization or (parent and parent.specialization)
+    is_concept = declaration.kind is Kind.CONCEPT
     return Shape(
         declaration=declaration,
-        family=(
-            declaration.qualified_name,
-            tuple(normalize_type(argument, renames) for argument in arguments)
-            if arguments
-            else None,
-        ),
+        family=(name, tuple(normal(each) or "" for each in arguments) if arguments else None),
         parameters=tuple(map(slot, declaration.parameters)),
         template_parameters=tuple(map(slot, declaration.template_parameters or ())),
         type=normal(declaration.type),
-        value=normal(value),
-        bases=frozenset(normalize_type(base, renames) for base in declaration.bases),
+        value=None if is_concept else normal(value),
+        bases=frozenset(normal(base) or "" for base in declaration.bases),
+        constraints=conjuncts(constraints(declaration) + [value or ""] * is_concept),
+        conditions=(normal(declaration.noexcept_condition), normal(declaration.explicit_condition)),
         renames=renames,
     )
+
+
+def operands(expression: str, operator: str) -> Iterator[str]:
+    """What `&&` or `||` joins in an expression, however that is bracketed."""
+    tokens = tokenize(expression)
+    if (
+        tokens[:1] == ["("]
+        and match_brackets(tokens).get(0) == len(tokens) - 1
+        and "..." not in tokens
+    ):
+        yield from operands(spell(tokens[1:-1]), operator)
+        return
+    outer = list(outside_brackets(tokens))
+    cuts = [index for index in outer if tokens[index] == operator]
+    if not cuts or (operator == "&&" and any(tokens[index] == "||" for index in outer)):
+        yield expression
+        return
+    for start, end in pairwise([-1, *cuts, len(tokens)]):
+        yield from operands(spell(tokens[start + 1 : end]), operator)
+
+
+def _without_auto_parameters(declaration: Declaration) -> Declaration:
+    """`template <typename T> void f(T x)` for `void f(auto x)`."""
+    invented: list[TemplateParameter] = []
+    parameters = []
+    for parameter in declaration.parameters:
+        node = parse_type(parameter.type) if "auto" in parameter.type else None
+        base = (
+            next((each for each in node.walk() if each.name.endswith("auto")), None)
+            if node
+            else None
+        )
+        if base and base.name.rpartition(" ")[2] == "auto":
+            name = f"auto{len(invented) + 1}"
+            concept = base.name.removesuffix("auto").strip() or None
+            invented.append(TemplateParameter(name=name, pack=parameter.pack, constraint=concept))
+            parameter = replace(parameter, type=str(node).replace(base.name, name, 1))
+        parameters.append(parameter)
+    if not invented:
+        return declaration
+    templates = (*(declaration.template_parameters or ()), *invented)
+    return replace(declaration, template_parameters=templates, parameters=tuple(parameters))
 
 
 def _plain_number(text: str) -> str:

@@ -1,0 +1,151 @@
+"""Pairing two revisions' declarations, and finding the overloads that serve an old call."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from syclspec.cpp import FUNCTIONS
+from syclspec.diff.declarations import differences, takes_arguments_of
+from syclspec.diff.shapes import Family, Shape, Slot, bare
+from syclspec.model import Kind, Qualifier
+
+Pair = tuple[Shape | None, Shape | None]
+
+_OF_THE_OBJECT = frozenset(
+    {Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE}
+)
+_ONLY_MEMBERS = frozenset({"operator()", "operator[]", "operator=", "operator->"})
+
+
+class Overloads:
+    """Shapes by the types that their parameters begin with, which keeps each search short."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self._by_start: dict[Hashable, list[Shape]] = defaultdict(list)
+        for shape in shapes:
+            types = _bare_types(shape)
+            for count in range(len(types) + 1):
+                self._by_start[shape.family, types[:count]].append(shape)
+
+    def has(self, family: Family) -> bool:
+        return (family, ()) in self._by_start
+
+    def starting_like(self, shape: Shape) -> list[Shape]:
+        return self._by_start.get((shape.family, _bare_types(shape)), [])
+
+    def serve_calls(self, old: Shape, new: Shape | None) -> bool:
+        """Whether some overload serves each call, with and without the default arguments."""
+        slots = old.parameters
+        counts = [n for n in range(len(slots) + 1) if all(slot.default for slot in slots[n:])]
+        calls = (
+            replace(old, parameters=tuple(replace(slot, default=None) for slot in slots[:count]))
+            for count in counts
+        )
+        return old.declaration.kind in FUNCTIONS and all(
+            any(
+                _serves_call(call, slots, each)
+                for each in self.starting_like(call)
+                # One with the very same parameters is for other objects or template arguments.
+                if each is new or _overload(each) != _overload(old)
+            )
+            for call in calls
+        )
+
+
+def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[Pair]:
+    """Each declaration with its counterpart, or with None; removed ones come first."""
+    # From the closest likeness to the loosest.
+    keys: list[Callable[[Shape], Hashable]] = [
+        lambda shape: (shape, frozenset(shape.declaration.qualifiers)),
+        lambda shape: (*_overload(shape), _object(shape), shape.template_parameters, shape.type),
+        lambda shape: (*_overload(shape), _object(shape)),
+        _overload,
+        _operands,
+    ]
+    left, right = {id(shape): shape for shape in old}, {id(shape): shape for shape in new}
+    counterparts: dict[int, Shape] = {}
+
+    def join(before: Shape, after: Shape) -> None:
+        counterparts[id(right.pop(id(after)))] = left.pop(id(before))
+
+    for key in keys:
+        waiting = _grouped(left.values(), key)
+        for shape in list(right.values()):
+            if candidates := waiting.get(key(shape)):
+                join(candidates.pop(), shape)
+    waiting = _grouped(left.values(), lambda shape: shape.family)
+    for family, shapes in _grouped(right.values(), lambda shape: shape.family).items():
+        if len(shapes) == len(waiting.get(family, ())) == 1:
+            join(waiting[family][0], shapes[0])
+    unpaired = Overloads(right.values())
+    for shape in list(left.values()):
+        fitting = (e for e in unpaired.starting_like(shape) if id(e) in right)
+        if found := next((each for each in fitting if takes_arguments_of(shape, each)), None):
+            join(shape, found)
+    removed: list[Pair] = [(shape, None) for shape in left.values()]
+    return removed + [(counterparts.get(id(shape)), shape) for shape in new]
+
+
+def is_operator(shape: Shape) -> bool:
+    """Whether programs call it by its symbol, and so do not mind if it is a member."""
+    declaration = shape.declaration
+    name = declaration.name
+    is_symbol = name.startswith("operator") and not (name.isidentifier() or " " in name)
+    return is_symbol and name not in _ONLY_MEMBERS
+
+
+def as_free_operator(shape: Shape) -> Shape:
+    """With a member's object as its first parameter."""
+    declaration, parameters = shape.declaration, shape.parameters
+    if declaration.kind is Kind.METHOD:
+        const = "const " * (Qualifier.CONST in declaration.qualifiers)
+        type_ = f"{const}{shape.family[0].rpartition('::')[0]}&"
+        parameters = (Slot(type_, None, False), *parameters)
+    dropped = _OF_THE_OBJECT | {Qualifier.FRIEND}
+    qualifiers = tuple(each for each in declaration.qualifiers if each not in dropped)
+    free = replace(declaration, kind=Kind.FUNCTION, qualifiers=qualifiers)
+    return replace(shape, declaration=free, parameters=parameters)
+
+
+def _operands(shape: Shape) -> Hashable:
+    """Equal for one function as a hidden friend, as a free one and, if an operator, as a member."""
+    if is_operator(shape):
+        return shape.declaration.name, _bare_types(as_free_operator(shape))
+    if shape.declaration.kind is not Kind.FUNCTION:
+        return id(shape)
+    scope = shape.family[0].rpartition("::")[0]
+    if Qualifier.FRIEND in shape.declaration.qualifiers:
+        scope = scope.rpartition("::")[0]
+    return scope, shape.declaration.name, _bare_types(shape)
+
+
+def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
+    count = len(call.parameters)
+    omitted = zip(slots[count:], overload.parameters[count:], strict=False)
+    return (
+        all(was.default == now.default for was, now in omitted)
+        and overload.constraints <= call.constraints
+        and not any(found.breaking for found in differences(call, overload))
+    )
+
+
+def _bare_types(shape: Shape) -> tuple[str, ...]:
+    return tuple(bare(slot.type) for slot in shape.parameters)
+
+
+def _object(shape: Shape) -> frozenset[Qualifier]:
+    return _OF_THE_OBJECT.intersection(shape.declaration.qualifiers)
+
+
+def _overload(shape: Shape) -> tuple[Hashable, ...]:
+    return shape.family, tuple((slot.type, slot.pack) for slot in shape.parameters)
+
+
+def _grouped(
+    shapes: Iterable[Shape], key: Callable[[Shape], Hashable]
+) -> dict[Hashable, list[Shape]]:
+    """Last first, so that `pop` gives them in the spec's order."""
+    groups: dict[Hashable, list[Shape]] = defaultdict(list)
+    for shape in reversed(list(shapes)):
+        groups[key(shape)].append(shape)
+    return groups
