@@ -119,6 +119,10 @@ OPEN = "__unspecified"
             ["void f() noexcept(N > 1)", "void g() noexcept"],
         ),
         ("auto f() ->\n  box<T>;\nbox(int) ->\n box<int>;", ["box<T> f()", "box(int) -> box<int>"]),
+        ("using f = auto(int) -> unsigned __int128;", ["using f = unsigned __int128(int)"]),
+        ("using f = R (__regcall*)(A...);", ["using f = R(*)(A...)"]),
+        ("int f(this const s& self, int n);", ["int f(int n) const &"]),
+        ('extern "C" ACME_SYCL_EXTERNAL float f();', ['extern "C" float f()']),
         ("auto f() const -> int;", ["int f() const"]),
         (
             "template <class T>\nrequires a<T> && (N > 1)\nvoid f();",

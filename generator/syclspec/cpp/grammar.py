@@ -153,9 +153,18 @@ def _function(tokens: list[str], opening: int) -> Parsed:
     parser.index = opening
     inside = parser.bracketed()
     parts = split_at_commas(() if list(inside) == ["void"] else inside)
+    function = _with_trailers(parsed.declaration, parser)
+    if list(inside[:1]) == ["this"]:
+        function = _with_explicit_object(function, inside[parts.pop(0)][1:])
     parameters = tuple(parse_parameter(inside[part]) for part in parts)
-    function = _with_trailers(replace(parsed.declaration, parameters=parameters), parser)
-    return replace(parsed, declaration=function)
+    return replace(parsed, declaration=replace(function, parameters=parameters))
+
+
+def _with_explicit_object(function: Declaration, parameter: Sequence[str]) -> Declaration:
+    """`f() const &` for `f(this const box& self)`, which callers cannot tell from it."""
+    words = [parameter[index] for index in outside_brackets(parameter)]
+    qualifiers = [Qualifier(word) for word in words if word in {"const", "&"}]
+    return replace(function, qualifiers=(*qualifiers, *function.qualifiers), standard=23)
 
 
 def _function_head(tokens: list[str]) -> Parsed:

@@ -11,8 +11,11 @@ from syclspec.cpp.types import KEYWORDS
 from syclspec.model.declarations import Qualifier
 
 _MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9]*_[A-Z_0-9]+\Z")
-_ATTRIBUTE_WORDS = ("SYCL_", "__SYCL_", "__attribute__", "__declspec", "alignas")
-_IGNORED = frozenset({"__restrict__", "__restrict", "mutable", "thread_local", "constinit"})
+_ATTRIBUTE = re.compile(r"[A-Z_]*SYCL\d*_[A-Z_0-9]+\Z|(__attribute__|__declspec|alignas)\Z")
+_IGNORED = frozenset(
+    {"__restrict__", "__restrict", "mutable", "thread_local", "constinit"}
+    | {"__cdecl", "__stdcall", "__fastcall", "__vectorcall", "__regcall"}
+)
 
 
 def decoration_end(tokens: Sequence[Token], closers: Mapping[int, int], index: int) -> int | None:
@@ -21,11 +24,11 @@ def decoration_end(tokens: Sequence[Token], closers: Mapping[int, int], index: i
     A name in capitals can also be a result's type, so a whole type and a name must follow it.
     """
     text = tokens[index].text
-    if not (text.startswith(_ATTRIBUTE_WORDS) or _MACRO_NAME.match(text)):
+    if not (_ATTRIBUTE.match(text) or _MACRO_NAME.match(text)):
         return None
     has_arguments = index + 1 in closers and tokens[index + 1].text == "("
     end = closers[index + 1] if has_arguments else index
-    if text.startswith(_ATTRIBUTE_WORDS):
+    if _ATTRIBUTE.match(text):
         return end
     following = [token.text for token in tokens[end + 1 : end + 40]]
     if following[:1] and following[0] in {*SPECIFIERS, "template", "struct", "class"}:
@@ -51,7 +54,7 @@ def without_decorations(tokens: list[Token]) -> tuple[list[Token], tuple[Qualifi
             end = closers.get(index)
         elif texts[index] in _IGNORED:
             end = index
-        elif not kept or kept[-1].text in {">", "struct", "class", *SPECIFIERS}:
+        elif not kept or kept[-1].text in {">", "struct", "class", '"C"', *SPECIFIERS}:
             end = decoration_end(tokens, closers, index)
         if end is None:
             kept.append(tokens[index])

@@ -12,6 +12,7 @@ from syclspec.cpp.types import KEYWORDS, plain_integers
 MAX_DEPTH = 64
 _FUNDAMENTAL = frozenset(
     {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"}
+    | {"__int128"}
 )
 _TYPE_KEYS = frozenset({"typename", "struct", "class", "union", "enum"})
 _RESERVED = KEYWORDS | {"using", "typedef", "operator", "new", "delete", "default", "namespace"}
@@ -279,7 +280,11 @@ class DeclaratorParser:
         start = self.index
         while self.peek() in _FUNCTION_QUALIFIERS:
             self.index += 1
-        return TypeNode(Form.FUNCTION, " ".join(self.tokens[start : self.index]), parameters, node)
+        qualifiers = " ".join(self.tokens[start : self.index])
+        if node.name == "auto" and self.take("->"):
+            self._descend()
+            node = self.pointers(self.base_type())
+        return TypeNode(Form.FUNCTION, qualifiers, parameters, node)
 
 
 def is_name(token: str) -> bool:
