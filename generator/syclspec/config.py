@@ -67,7 +67,7 @@ class Config(_Section, frozen=True, kw_only=True):
     includes: tuple[str, ...] = ()  # headers to read after <sycl/sycl.hpp>
     defines: tuple[str, ...] = ()
     samples: dict[str, tuple[str, ...]] = {}  # template parameter name to sample arguments
-    device: str | None = None  # a dpctl filter string
+    device: str | None = None  # backend:type:number, or a part of that
     tests: tuple[Path, ...] = ()  # folders of conformance suites
     baseline: Path | None = None
 

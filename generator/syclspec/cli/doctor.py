@@ -9,8 +9,8 @@ from syclspec.cli import options
 
 
 @click.command("doctor")
-@click.option("--device", metavar="FILTER", help="A dpctl filter string, such as opencl:cpu.")
-@click.option("--kernels", is_flag=True, help="Also build a kernel for each device.")
+@click.option("--device", metavar="FILTER", help="backend:type:number, such as opencl:cpu.")
+@click.option("--kernels", is_flag=True, help="Also run a kernel on each device.")
 @options.config_file
 @options.implementation
 @options.output_format()

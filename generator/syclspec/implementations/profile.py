@@ -120,9 +120,6 @@ class Implementation(Target):
         """None if only a program that is built against it can tell."""
         return None
 
-    def check_installation(self) -> None:
-        """Raise about anything that works, but deserves a warning from `doctor`."""
-
     # What follows from those and from the user's settings.
 
     @cached_property

@@ -17,7 +17,8 @@ from syclspec.toolchain.cache import cached, cannot_write, digest, discard, stam
 from syclspec.toolchain.clang_worker import ClangCrash, Request
 from syclspec.toolchain.compiler import STANDARDS
 from syclspec.toolchain.diagnostics import MAIN_FILE, Diagnostic
-from syclspec.toolchain.libclang import INSTALL_LIBCLANG, cindex, find_libclang
+from syclspec.toolchain.libclang import INSTALL_LIBCLANG, PACKAGED_VERSION, cindex, find_libclang
+from syclspec.toolchain.libstdcxx import readable_copies
 from syclspec.toolchain.target import Target
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "precompile",
     "precompiled_files",
     "start",
+    "version",
 ]
 
 # Limits of processor time. Any source gets a further second for each BYTES_PER_SECOND of its size.
@@ -140,6 +142,13 @@ def start(target: Target) -> None:
     clang_pool.start_workers(find_libclang(target).library)
 
 
+def version(target: Target) -> str:
+    """That of the libclang which loads, such as "18.1.1"."""
+    source = "#pragma message __clang_version__\n"
+    request = Request(MAIN_FILE, ("-xc++",), ((MAIN_FILE, source),), 0, SOURCE_SECONDS)
+    return _ask(target, request).diagnostics[0].message.partition(" ")[0]
+
+
 def precompile(
     target: Target, progress: Progress = silent, standard: str | None = None, device: bool = False
 ) -> Path:
@@ -185,6 +194,7 @@ def _precompiled(
 ) -> tuple[Path, _Record]:
     if device and not target.device_flags:
         raise SyclspecError("These headers have no device code that libclang can read.")
+    start(target)  # while the headers are looked over
     library, compiler = find_libclang(target), target.compiler
     tools = compiler.version, library.version, stamp([compiler.path, library.library or ""])
     text = _shim(target, device) + _PRELUDE
@@ -230,8 +240,12 @@ def _save(path: str, unit: Any) -> list[str]:
 
 
 def _flags(target: Target, standard: str, device: bool) -> tuple[str, ...]:
-    builtin = find_libclang(target).builtin_headers
-    system = [builtin if builtin and _is_builtin(each) else each for each in target.system_dirs]
+    library, folders = find_libclang(target), target.system_dirs
+    builtin = library.builtin_headers
+    system = [
+        readable_copies(folders) if library.version <= PACKAGED_VERSION else None,
+        *(builtin if builtin and _is_builtin(each) else each for each in folders),
+    ]
     return (
         f"-std={standard}",
         "-nostdinc",

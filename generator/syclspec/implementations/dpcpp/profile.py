@@ -132,15 +132,7 @@ class Dpcpp(Implementation):
 
     def list_devices(self) -> tuple[DeviceInfo, ...] | None:
         """dpctl sees what the runtime beside it sees. Another runtime has its own adapters."""
-        return ask_dpctl() if self._is_beside_dpctl else None
-
-    def check_installation(self) -> None:
-        if self._is_beside_dpctl:
-            runtime_versions.check_releases()
-
-    @property
-    def _is_beside_dpctl(self) -> bool:
-        return self.runtime.root == Path(sys.prefix).resolve()
+        return ask_dpctl() if self.runtime.root == Path(sys.prefix).resolve() else None
 
     @cached_property
     def _compiler_root(self) -> Path | None:

@@ -40,21 +40,7 @@ def check_runtime(header_dir: Path, needed: str, root: Path) -> None:
         )
 
 
-def check_releases() -> None:
-    """Raise if the runtime and the CPU driver, which share libraries, are of different releases."""
-    runtime, driver = map(_installed, ("intel-sycl-rt", "intel-opencl-rt"))
-    if runtime and driver and runtime != driver:
-        raise SyclspecError(
-            f"intel-sycl-rt is {runtime}, and the CPU driver intel-opencl-rt is {driver}.",
-            f"Run `pip install intel-opencl-rt=={runtime}`.",
-        )
-
-
 def _library_versions(root: Path) -> list[str]:
     return sorted({path.name.split(".")[2] for path in root.glob("lib/libsycl.so.[0-9]*")})
 
 
-def _installed(name: str) -> str | None:
-    from importlib.metadata import distributions  # slow to import, and only `doctor` asks
-
-    return next((each.version for each in distributions(name=name)), None)
