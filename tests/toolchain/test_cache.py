@@ -1,9 +1,11 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +86,32 @@ def test_an_unwritable_cache_is_named(root):
     root.write_text("a file")
     with pytest.raises(SyclspecError, match="SYCLSPEC_CACHE_DIR"):
         cached("kind", digest(1), fill)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda folder: (folder / "data").write_text("x"),
+        lambda folder: (folder / "data").write_text("y" * 1000),
+        lambda folder: (folder / "data").unlink(),
+        lambda folder: (folder / ".complete").write_text(""),
+        lambda folder: (folder / ".complete").write_text("1000"),
+        lambda folder: (shutil.rmtree(folder), folder.touch()),
+    ],
+)
+def test_a_damaged_entry_is_rebuilt(damage):
+    folder = cached("kind", digest(1), fill)
+    time.sleep(0.02)  # the file system's clock is coarse
+    damage(folder)
+    assert (cached("kind", digest(1), fill) / "data").read_text() == "x" * 1000
+
+
+def test_a_copied_cache_still_serves(root, tmp_path):
+    (cached("kind", digest(1), fill) / "added later").touch()
+    copy = shutil.copytree(root, tmp_path / "copy")
+    assert (cached("kind", digest(1), pytest.fail, copy) / "added later").exists()
+
+
+def test_a_full_disk_is_named():
+    with pytest.raises(SyclspecError, match="Cannot write to the cache: No space"):
+        cached("kind", digest(1), lambda _: Path("/dev/full").write_text("x"))

@@ -68,6 +68,13 @@ baseline = _together(
 results = _together(
     click.option("-k", "select", metavar="TEXT", help="Only the results whose id holds TEXT."),
     click.option(
+        "--section",
+        "sections",
+        multiple=True,
+        metavar="SECTION",
+        help="Only the results of this section of the spec, such as 4.6.",
+    ),
+    click.option(
         "--fail-on",
         type=click.Choice([outcome.value for outcome in Outcome], case_sensitive=False),
         multiple=True,
@@ -103,6 +110,7 @@ def take_policy(options: dict[str, Any]) -> "syclspec.Policy":
     """Remove the options that make a policy from a command's keyword arguments."""
     return syclspec.Policy(
         select=options.pop("select"),
+        sections=options.pop("sections"),
         fail_on=tuple(map(Outcome, options.pop("fail_on"))),
         require=options.pop("require"),
         update_baseline=options.pop("update_baseline"),

@@ -106,10 +106,14 @@ class Implementation(Target):
         """The remedy when it cannot."""
         return ""
 
+    @property
+    def library_path(self) -> list[Path]:
+        """Where its runtime looks for the plugins that it opens by their bare names."""
+        return library_dirs(self.runtime.root)
+
     def environment(self) -> dict[str, str]:
         """The variables that a process needs in order to run its code."""
-        # A runtime may open its plugins by their bare names.
-        folders = [*map(str, library_dirs(self.runtime.root)), os.environ.get("LD_LIBRARY_PATH")]
+        folders = [*map(str, self.library_path), os.environ.get("LD_LIBRARY_PATH")]
         given = self.described.environment
         return {
             "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),

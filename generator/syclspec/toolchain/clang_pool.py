@@ -83,9 +83,11 @@ class _Pool:
         self.places = threading.BoundedSemaphore(self.size)
         self.lock = threading.Lock()
         self.idle: list[_Worker] = []
+        self.has_started = False
 
     def take(self, library: Path | None) -> _Worker:
         with self.lock:
+            self.has_started = True
             for worker in reversed(self.idle):
                 if worker.library == library:
                     self.idle.remove(worker)
@@ -100,7 +102,8 @@ def start_workers(library: Path | None) -> None:
     """Have them start up while the caller does something else."""
     pool = _pool()
     with pool.lock:
-        if not pool.idle:
+        if not pool.has_started:
+            pool.has_started = True
             pool.idle += (_Worker(library) for _ in range(pool.size))
 
 

@@ -75,11 +75,12 @@ def environment_include_dirs() -> tuple[Path, ...]:
     """The folders of CPATH and its relatives, but for those that hold a SYCL implementation."""
     listed = os.pathsep.join(os.environ.get(name, "") for name in _SEARCH_VARIABLES)
     folders = dict.fromkeys(Path(name).resolve() for name in listed.split(os.pathsep) if name)
-    return tuple(
-        folder
-        for folder in folders
-        if not any(os.access(folder / name, os.F_OK) for name in ("sycl/sycl.hpp", "sycl.hpp"))
-    )
+    return tuple(folder for folder in folders if not holds_sycl(folder))
+
+
+def holds_sycl(folder: Path) -> bool:
+    """Whether it could supply a header that the implementation under test lacks."""
+    return any(os.access(folder / name, os.F_OK) for name in ("sycl/sycl.hpp", "sycl.hpp"))
 
 
 @cache

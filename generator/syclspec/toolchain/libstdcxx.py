@@ -33,5 +33,7 @@ def _changed(folder: Path) -> dict[str, bytes]:
     # Earlier releases have these lines in places where they are read well, and mean more.
     if not (folder / "inplace_vector").is_file():  # new in 16
         return {}
-    texts = {name: (folder / name).read_bytes() for name in _EQUIVALENTS if (folder / name).exists()}
+    texts = {
+        name: (folder / name).read_bytes() for name in _EQUIVALENTS if (folder / name).exists()
+    }
     return {name: text.replace(*_EQUIVALENTS[name]) for name, text in texts.items()}

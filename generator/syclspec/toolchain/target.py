@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from syclspec.toolchain.cache import digest, stamp
-from syclspec.toolchain.compiler import Compiler, system_include_dirs
+from syclspec.toolchain.compiler import Compiler, holds_sycl, system_include_dirs
 
 _HEADER_NAME = re.compile(r"[^.]+|.+\.(h|hh|hp|hpp|hxx|h\+\+|cuh|def|inc|inl|ipp|tcc|tpp)", re.I)
 
@@ -80,13 +80,16 @@ class Target(ABC):
         """C++ that stands in for what a device compiler declares by itself."""
         return ""
 
-    @property
+    @cached_property
     def system_dirs(self) -> tuple[Path, ...]:
-        """The compiler's own include path, as libclang gets it."""
-        ours = (*self.include_dirs, self.header_dir)
-        folders = system_include_dirs(self.compiler)
-        # The C library's folder has to keep its place after the C++ library's.
-        return tuple(each for each in folders if each not in ours or (each / "stdio.h").exists())
+        """The compiler's own include path, without the user's folders or any SYCL's."""
+        return tuple(
+            folder
+            for folder in system_include_dirs(self.compiler)
+            # The C library's folder has to keep its place after the C++ library's.
+            if (folder / "stdio.h").exists()
+            or not (folder in self.include_dirs or holds_sycl(folder))
+        )
 
     @cached_property
     def headers(self) -> tuple[Path, ...]:

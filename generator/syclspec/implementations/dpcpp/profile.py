@@ -30,6 +30,7 @@ _PACKAGE_RECORDS = (
     "lib*/python*/site-packages/intel_sycl_rt-*.dist-info",
     "conda-meta/intel-sycl-rt-*.json",
 )
+_ONEAPI_COMPONENTS = ("umf", "tcm", "tbb")
 _RELEASE = re.compile(r"\d{4}(\.\d+)+")
 
 
@@ -73,7 +74,7 @@ class Dpcpp(Implementation):
             flags += "-O0", "-fp-model=precise"
         return tuple(flags)
 
-    @property
+    @cached_property
     def system_dirs(self) -> tuple[Path, ...]:
         """icpx wraps <math.h> and others in headers that only it can read."""
         return tuple(each for each in super().system_dirs if not (each / "mathimf.h").exists())
@@ -126,6 +127,14 @@ class Dpcpp(Implementation):
 
         key = digest(self.fingerprint, stamp([device_code.__file__]))
         return (cached("shim", key, build) / "shim.hpp").read_text()
+
+    @property
+    def library_path(self) -> list[Path]:
+        """In a oneAPI installation, the runtime needs libraries of the components beside it."""
+        root = self.runtime.root
+        parts = _ONEAPI_COMPONENTS if root.parent.name == "compiler" else ()
+        beside = (root.parents[1] / part / "latest/lib" for part in parts)
+        return [*super().library_path, *filter(Path.is_dir, beside)]
 
     def environment(self) -> dict[str, str]:
         return {**driver_environment(root=self.runtime.root), **super().environment()}

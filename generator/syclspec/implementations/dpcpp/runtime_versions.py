@@ -42,5 +42,3 @@ def check_runtime(header_dir: Path, needed: str, root: Path) -> None:
 
 def _library_versions(root: Path) -> list[str]:
     return sorted({path.name.split(".")[2] for path in root.glob("lib/libsycl.so.[0-9]*")})
-
-

@@ -17,10 +17,10 @@ def faults(*arguments, **variables):
     return errors
 
 
-def test_a_sound_machine(cpu):
-    done = run_syclspec("doctor", "--kernels", "--device", cpu.filter)
+def test_a_sound_machine():
+    done = run_syclspec("doctor", "--kernels", "--device", "opencl:cpu")
     assert done.returncode == 0
-    assert all(word in done.stdout for word in ("g++", "DPC++ 20", cpu.name, "runs kernels"))
+    assert all(word in done.stdout for word in ("g++", "DPC++ 20", "C++17", "runs kernels"))
 
 
 def test_no_compiler_and_no_device_are_both_named():

@@ -9,8 +9,10 @@ import pytest
 OPEN_THE_CPU = """
 import sys
 sys.prefix = sys.argv[1]
-from syclspec.implementations.dpcpp.cpu_driver import enable_cpu_driver
-enable_cpu_driver()
+from syclspec.implementations.devices import load_cpu_driver
+load_cpu_driver()
+import os
+assert os.system('test -z "$OCL_ICD_FILENAMES"') == 0
 import dpctl
 devices = dpctl.get_devices("opencl", "cpu")
 print(dpctl.SyclQueue(next(d for d in devices if "Intel" in d.sycl_platform.name)).backend)
