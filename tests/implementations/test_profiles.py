@@ -211,7 +211,7 @@ def test_a_compiler_with_arguments(tmp_path, monkeypatch):
     assert not parse(found(root), "").errors
     assert status(found(root), "GIVEN") == 7
     with pytest.raises(SyclspecError, match=r"does not run: .*-mnonsense"):
-        _ = found(root, cxx="g++ -mnonsense").compiler
+        parse(found(root, cxx="g++ -mnonsense"), "")
 
 
 @pytest.mark.parametrize("variable", ["CPATH", "CPLUS_INCLUDE_PATH"])

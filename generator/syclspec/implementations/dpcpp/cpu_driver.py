@@ -14,6 +14,8 @@ from syclspec.errors import SyclspecError
 from syclspec.toolchain.cache import cache_root, cached, cannot_write, digest, stamp
 
 _DRIVER = "libintelocl.so"
+# Intel's build of the OpenCL loader has no search path for these, which lie beside it.
+_LOADER_NEEDS = ("libintlc.so.5", "libimf.so", "libsvml.so", "libirng.so")
 
 
 def driver_environment(
@@ -45,6 +47,9 @@ def load_cpu_driver() -> None:
     # The loader has no other way in. It reads the variable once, so it is put back afterwards.
     os.putenv(name, drivers)
     try:
+        for needed in _LOADER_NEEDS:
+            with contextlib.suppress(OSError):  # another build of the loader does without
+                ctypes.CDLL(str(loader.with_name(needed)))
         with contextlib.suppress(OSError):  # dpctl will say why there is no device
             ctypes.CDLL(str(loader)).clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint()))
     finally:
