@@ -74,6 +74,8 @@ def test_the_newest_installed_libclang_is_chosen(implementation, monkeypatch):
     assert (chosen.library, chosen.version) == (lib / "libclang.so.13", 99)
     with pytest.raises(SyclspecError, match="libclang does not load"):
         clang.version(implementation)
+    monkeypatch.setenv("SYCLSPEC_LIBCLANG", "packaged")
+    assert clang.version(implementation).startswith("18.")
     monkeypatch.setenv("SYCLSPEC_LIBCLANG", str(lib / "none.so"))
     with pytest.raises(SyclspecError, match="no libclang here"):
         find_libclang(implementation)

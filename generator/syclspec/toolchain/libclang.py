@@ -49,13 +49,15 @@ def _choose(named: Path | None, near: tuple[Path, ...]) -> Libclang:
     prefixes = (*near, *_system_prefixes())
     own = (folder for prefix in prefixes for _, folder in sorted(_header_dirs(prefix))[::-1])
     any_headers = next(own, None)
+    packaged = Libclang(None, PACKAGED_VERSION, any_headers)
+    if named and named.name == "packaged":
+        return packaged
     if named:
         if not named.is_file():
             raise SyclspecError("There is no libclang here.", "Name its shared library.", named)
         beside = sorted(_header_dirs(named.parents[1]))
         return Libclang(named, *beside[-1]) if beside else Libclang(named, 0, any_headers)
     installed = [found for prefix in prefixes for found in _installed(prefix)]
-    packaged = Libclang(None, PACKAGED_VERSION, any_headers)
     return max([packaged, *installed], key=lambda each: each.version)
 
 
@@ -90,7 +92,9 @@ def load(library: Path | None) -> None:
     except module.LibclangError as error:
         raise SyclspecError(
             f"libclang does not load: {str(error).partition('. To provide')[0]}.",
-            INSTALL_LIBCLANG if library else "Run `pip install --force-reinstall libclang`.",
+            "Set SYCLSPEC_LIBCLANG to another, or to `packaged`."
+            if library
+            else "Run `pip install --force-reinstall libclang`.",
         ) from None
     # The bindings raise on a kind that was added after them.
     for kind, count in ((module.CursorKind, _CURSOR_KINDS), (module.TypeKind, _TYPE_KINDS)):

@@ -43,6 +43,8 @@ template <class E, class T, int N> struct like<E, vector<T, N>> { using type = v
 #define __builtin_sycl_unique_stable_id(object) ""
 """
 
+# A macro, since a libclang that was built from intel/llvm declares the name itself.
+_OPAQUE = "using syclspec{name} = struct syclspec{name}_*;\n#define {name} syclspec{name}\n"
 # An ellipsis loses to any declaration that the headers have themselves.
 _ANY_CALL = """\
 template <class R = syclspec_shim::any, class...> R {name}(...);
@@ -76,7 +78,7 @@ def shim(texts: Iterable[str]) -> str:
         functions.update(_FUNCTION.findall(text))
         classes.update(_CLASS.findall(text) if "__spirv_" in text else ())
         types.update(_OPAQUE_TYPE.findall(text))
-    opaque = (f"using {name} = struct syclspec{name}*;\n" for name in sorted(types))
+    opaque = (_OPAQUE.format(name=name) for name in sorted(types))
     return "".join((_COMMON, *opaque, *map(_declaration, sorted(functions - classes))))
 
 
