@@ -18,13 +18,13 @@ from syclspec import cpp
     ],
 )
 def test_spellings_of_one_parameter_type_are_equal(spellings):
-    assert len({cpp.normalize_parameter(each) for each in spellings}) == 1
+    assert len({cpp.short_parameter(each) for each in spellings}) == 1
 
 
 def test_different_types_stay_different():
     types = ["T*", "const T*", "T&", "T&&", "const T&", "T* const*", "T**", "char", "signed char"]
     types += ["span<T>", "std::span<T>", "long", "long long", "T[2]", "const T[2]"]
-    assert len({cpp.normalize_parameter(each) for each in types}) == len(types)
+    assert len({cpp.short_parameter(each) for each in types}) == len(types)
 
 
 def test_only_unqualified_names_are_substituted():
@@ -72,5 +72,5 @@ TYPES = st.recursive(
 def test_respelling_keeps_the_tokens_and_the_meaning(text):
     spelt = cpp.respell(text)
     assert cpp.tokenize(spelt) == cpp.tokenize(text)
-    assert cpp.normalize_type(spelt) == cpp.normalize_type(text)
-    assert cpp.normalize_type(cpp.normalize_type(text)) == cpp.normalize_type(text)
+    assert cpp.short_type(spelt) == cpp.short_type(text)
+    assert cpp.short_type(cpp.short_type(text)) == cpp.short_type(text)

@@ -2,7 +2,7 @@ import pytest
 
 import syclspec
 from support import source_block, write_spec
-from syclspec.render import Names
+from syclspec.cpp import Resolver
 
 
 @pytest.fixture(scope="module")
@@ -36,4 +36,14 @@ template <typename queue> void use(queue q);
     ],
 )
 def test_qualify(extension, written, qualified):
-    assert Names(extension).qualify(written, extension.declarations[-1]) == qualified
+    resolver = Resolver(extension, known=["sycl::ext::oneapi::experimental::empty_properties_t"])
+    assert resolver.qualify(written, extension.declarations[-1]) == qualified
+
+
+def test_canonical_spellings_are_equal_just_for_equal_types(extension):
+    def canonical(text):
+        return Resolver(extension).canonical(text, extension.declarations[-1], parameter=True)
+
+    assert canonical("sub_group const") == canonical("::sycl::ext::acme::sub_group")
+    assert canonical("sub_group") != canonical("sycl::sub_group")
+    assert canonical("queue*") == "T1*"
