@@ -20,12 +20,13 @@ from syclspec.cpp import (
 )
 from syclspec.extract.registry import Record, Registry
 from syclspec.model.declarations import UNSPECIFIED, Declaration, Kind, Qualifier
+from syclspec.model.extensions import CORE
 
 _SUFFIXES = (Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE)
 
 
 def assemble(
-    extension: str, registry: Registry, hidden: dict[str, str], described: Callable[[Record], bool]
+    extension: str, registry: Registry, hidden: dict[str, str]
 ) -> dict[Record, Declaration]:
     """Each finished declaration, in the spec's order, with a class before its members."""
     _adopt_orphans(registry)
@@ -34,9 +35,7 @@ def assemble(
         record
         for record in registry.records
         if record.parent is None
-        and not (
-            record.item in prefixed and not described(record) and _is_context(record, registry)
-        )
+        and not (record.item in prefixed and not record.described and _is_context(record, registry))
     ]
     records = list(_in_order(outer))
     meanings = {name: text for name, text in hidden.items() if name not in registry}
@@ -45,6 +44,8 @@ def assemble(
     keys = {r.declaration.type for r in records if r.declaration.name.endswith("_key")}
     for record in records:
         declaration = _with_sycl_kind(record, keys)
+        if extension == CORE:
+            declaration = replace(declaration, extends_core=False)
         since = max(declaration.since, record.parent.declaration.since if record.parent else 1)
         qualifiers = tuple(
             q for q in declaration.qualifiers if q is not Qualifier.INCOMPLETE or not record.members

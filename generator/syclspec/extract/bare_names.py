@@ -230,10 +230,9 @@ class BareNames:
     def _add(self, scope: str, name: str, item: Item, source: ScopeSource = "prose") -> Record:
         if corrected := self.errata.scope_of(name):
             scope, source = corrected, "erratum"
+        span = self.findings.span_on_line(item.file, item.line, name)
         if source == "assumed":
-            self.findings.scope_assumed(
-                self.findings.span_on_line(item.file, item.line, name), name, scope
-            )
+            self.findings.scope_assumed(span, name, scope)
         is_enumerator = is_core_type(scope)
         declaration = replace(
             blank(name, Kind.ENUMERATOR if is_enumerator else Kind.CLASS),
@@ -243,6 +242,8 @@ class BareNames:
             extends_core=is_enumerator,
             qualifiers=() if is_enumerator else (Qualifier.STRUCT, Qualifier.INCOMPLETE),
             section=item.place.section,
+            span=span,
+            name_span=span,
             file=item.file,
             line=item.line,
         )

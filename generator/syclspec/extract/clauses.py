@@ -67,6 +67,12 @@ def named_overloads(text: str) -> tuple[str, ...]:
     return _numbers(match[1]) if match else ()
 
 
+def is_overload_heading(text: str) -> bool:
+    """Whether a paragraph is no more than `Overloads (1) - (3):`."""
+    match = _OVERLOADS.match(text)
+    return match is not None and not text[match.end() :].strip(" :*_")
+
+
 def _numbers(text: str) -> tuple[str, ...]:
     numbers: list[str] = []
     for first, last, single in _RANGE.findall(text):

@@ -6,9 +6,13 @@ from dataclasses import replace
 from syclspec.core import REFERENCE_CLASSES
 from syclspec.cpp import identifiers, with_names_replaced
 from syclspec.cpp.entities import Entity
+from syclspec.extract.findings import Findings
+from syclspec.extract.items import Snippet
+from syclspec.extract.locations import name_span
 
 _PLACEHOLDER = re.compile(r"operator ?([A-Z][A-Z_]+)(=?)\Z")
 _SYMBOL = re.compile(r"<<=?|>>=?|\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|~")
+_CASE = re.compile(r"If `?OP`? is (not )?([^\w,]{1,20}), ([^.]+\.?)")
 _EACH_CLASS = re.compile(r"\b([A-Z]\w*)`? is [^.]{0,60}common reference semantics")
 
 
@@ -16,17 +20,25 @@ def is_operator_family(entity: Entity) -> bool:
     return _PLACEHOLDER.match(entity.declaration.name) is not None
 
 
-def expand_operators(entities: list[Entity], description: list[str]) -> list[Entity]:
+def report_unlisted(snippet: Snippet, entity: Entity, findings: Findings) -> None:
+    name = entity.declaration.name
+    message = f"Nothing says which operators `{name}` stands for."
+    remedy = "List them in a comment above it, as in `// OP is +, -`."
+    findings.unread(name_span(snippet, entity), name, message, remedy)
+
+
+def expand_operators(entities: list[Entity], snippet: Snippet) -> list[Entity]:
     """A comment's list of operators holds until the next; else the description gives it."""
     result = []
     comment = ""
     for entity in entities:
-        entity.members = expand_operators(entity.members, description)
+        entity.members = expand_operators(entity.members, snippet)
         match = _PLACEHOLDER.match(entity.declaration.name)
         if match and _symbols(match[1], entity.comment):
-            comment, entity.comment = entity.comment, ""
+            comment = entity.comment
+            entity.comment = _listing(match[1]).sub("", comment).strip(" .:")
         symbols = match and (
-            _symbols(match[1], comment) or _symbols(match[1], " ".join(description))
+            _symbols(match[1], comment) or _symbols(match[1], _description(snippet))
         )
         if match and symbols:
             result += [_for_operator(entity, match[1], each, match[2]) for each in symbols]
@@ -35,18 +47,38 @@ def expand_operators(entities: list[Entity], description: list[str]) -> list[Ent
     return result
 
 
+def _description(snippet: Snippet) -> str:
+    return " ".join(prose.text for prose in (*snippet.following, *snippet.lead[:1]))
+
+
 def _for_operator(entity: Entity, placeholder: str, symbol: str, suffix: str) -> Entity:
     declaration = with_names_replaced(entity.declaration, {placeholder: symbol})
-    return replace(entity, declaration=replace(declaration, name=f"operator{symbol}{suffix}"))
+    name = f"operator{symbol}{suffix}"
+    comment = for_operator(entity.comment, name)
+    return replace(entity, declaration=replace(declaration, name=name), comment=comment)
+
+
+def for_operator(text: str, name: str) -> str:
+    """A family's text as it applies to one operator: "If OP is %, ..." holds for `%` alone."""
+
+    def applied(case: re.Match[str]) -> str:
+        is_listed = name.removeprefix("operator") in _SYMBOL.findall(case[2])
+        return case[3][0].upper() + case[3][1:] if is_listed != bool(case[1]) else ""
+
+    return _CASE.sub(applied, text).strip() if name.startswith("operator") else text
+
+
+def _listing(placeholder: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?:\b[Ww]here )?(?<!If )(?<!If `)\b{placeholder}`? ?(?:is|are|can be|may be|in|:|= )"
+        r"(?: one of| any of)?:?"
+        r"((?:[-+*/%^&|!=<>~`,{} ]|\b(?:and|or|prefix|postfix|unary|binary)\b)+)"
+    )
 
 
 def _symbols(placeholder: str, text: str) -> list[str]:
-    listed = re.search(
-        rf"\b{placeholder}`? ?(?:is|are|can be|may be|in|:|= )(?: one of| any of)?:?"
-        r"((?:[-+*/%^&|!=<>~`,{} ]|\b(?:and|or|prefix|postfix|unary|binary)\b)+)",
-        text,
-    )
-    words = re.split(r"[`,{} ]+", listed[1]) if listed else []
+    listed = max(_listing(placeholder).findall(text), key=len, default="")
+    words = re.split(r"[`,{} ]+", listed)
     return list(dict.fromkeys(word for word in words if _SYMBOL.fullmatch(word)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -19,18 +19,20 @@ from syclspec.asciidoc import (
     Section,
     Text,
 )
-from syclspec.extract import rows
+from syclspec.extract import rows, sections
 from syclspec.extract.clauses import read_label
 from syclspec.extract.grids import Entry, Grid, grid_of, unescaped
-from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
-from syclspec.extract.sections import Place, Zone, place_of, place_of_table
+from syclspec.extract.items import Boundary, Item, Name, Names, Prose, Snippet
+from syclspec.extract.sections import Place, Zone, place_of_table
 
+_PlaceOf = Callable[[Section, Place], Place]
 _Form = Literal["paragraph", "item", "title", "note", "data"]
 _NOTE = re.compile(r"\[_?Note\b|\{note\}|\*{0,2}NOTE\*{0,2}:|Note:")
 _END_NOTE = re.compile(r"end\s?note", re.IGNORECASE)
 _SIGNATURE_FIRST = re.compile(
     r"`([^`(]*[\w>&*] [&*]*(?:\w+|operator\W+?)\([^`]*)`\s?(?:[-:\u2013\u2014]+\s|:?\Z)"
 )
+_TITLED_NAME = re.compile(r"`((?:\w+::)+\w+)`")
 _LEAD_PARAGRAPHS = 4
 
 
@@ -46,14 +48,15 @@ class _Context(NamedTuple):
     lead: tuple[Prose, ...] | None = None  # fixed for a whole table
 
 
-def flatten(document: Document) -> list[Item]:
-    flow = _Flow(document)
+def flatten(document: Document, place_of: _PlaceOf = sections.place_of) -> list[Item]:
+    flow = _Flow(document, place_of)
     flow.blocks(document.blocks, _Context(Place("", Zone.NORMATIVE)))
     return flow.items
 
 
 class _Flow:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, place_of: _PlaceOf) -> None:
+        self.place_of = place_of
         self.sources = document.sources
         self.items: list[Item] = []
         self.lead: deque[Prose] = deque(maxlen=_LEAD_PARAGRAPHS)
@@ -102,7 +105,7 @@ class _Flow:
         elif block.title:
             context = context._replace(title=block.title.plain)
         if isinstance(block, Section):
-            inner = context._replace(place=place_of(block, context.place), title="")
+            inner = context._replace(place=self.place_of(block, context.place), title="")
             self.boundary("section", block, inner, inner.place.heading)
             self.blocks(block.blocks, inner)
         elif isinstance(block, Heading):
@@ -117,20 +120,41 @@ class _Flow:
         elif isinstance(block, Paragraph):
             self.text(block.text, context)
         elif isinstance(block, Container):
+            if "synopsis" in block.roles and (name := _TITLED_NAME.fullmatch(context.title)):
+                self.titled_name(name[1], block, context)
+                context = context._replace(describes=True, title="")
             self.blocks(block.blocks, context)
         elif isinstance(block, ListBlock):
             self.list_items(block, context)
 
+    def titled_name(self, name: str, block: Block, context: _Context) -> None:
+        """A description under a title such as `aspect::cpu` is read like the row of a table."""
+        line = block.title.line if block.title else block.line
+        names = Names(
+            names=(Name(name, "", None, None, line),),
+            column_heading=name.rpartition("::")[0],
+            type=None,
+            lead=tuple(self.lead),
+            place=context.place,
+            file=block.file,
+            line=line,
+        )
+        self.add(names, context)
+
     def list_items(self, block: ListBlock, context: _Context) -> None:
         inner = context._replace(form="item") if context.form == "paragraph" else context
         inner = inner._replace(depth=context.depth + 1)
-        for item in block.items:
+        for number, item in enumerate(block.items, 1):
             lines = list(item.text.plain_lines) if item.text else []
             if item.terms:
                 terms = ", ".join(term.plain for term in item.terms).rstrip(":")
                 first = lines[0].text if lines else ""
                 lines[:1] = [Line(f"{terms}: {first}", item.file, item.line)]
+            start = len(self.items)
             self.prose(lines, inner)
+            for first in self.items[start : start + 1]:
+                if isinstance(first, Prose) and block.kind == "ordered" and not context.depth:
+                    first.number = number
             self.blocks(item.blocks, inner)
 
     def text(self, text: Text, context: _Context) -> None:

@@ -31,6 +31,7 @@ class Prose(Item):
     lines: tuple[Line, ...]  # as written
     form: Literal["paragraph", "item", "title", "note", "data"] = "paragraph"
     depth: int = 0  # of a list item
+    number: int = 0  # of an item in an outermost numbered list
     describes: bool = False  # in the cell that describes its row's subject
     label: str | None = None  # "returns", which is then not part of the text
     overloads: tuple[str, ...] = ()  # ("1", "2") for `Returns (1-2):`

@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import replace
-from typing import Literal
 
 from syclspec.core import CORE_MEMBERS, core_type, has_vendor_prefix, is_core_type
-from syclspec.cpp import CLASSES, FUNCTIONS, short_parameter, with_names_replaced
+from syclspec.cpp import CLASSES, FUNCTIONS, with_names_replaced
 from syclspec.cpp.entities import Entity
 from syclspec.extract.errata import Errata
 from syclspec.extract.excerpts import is_excerpt, new_members
-from syclspec.extract.families import is_operator_family
-from syclspec.extract.findings import Findings, span_in
+from syclspec.extract.families import is_operator_family, report_unlisted
+from syclspec.extract.findings import Findings
 from syclspec.extract.items import Snippet
-from syclspec.extract.registry import Mention, Record, Registry, shape
+from syclspec.extract.locations import Owner, located, mention_of, name_span
+from syclspec.extract.registry import Mention, Record, Registry, nearest_overload, shape
 from syclspec.extract.roles import is_made_up
 from syclspec.extract.scopes import Scopes, absolute, is_member_operator
 from syclspec.model.declarations import (
@@ -23,9 +23,7 @@ from syclspec.model.declarations import (
     ScopeSource,
     TemplateParameter,
 )
-from syclspec.model.spans import Span
 
-_Owner = Literal["this spec", "another", None]  # of the class that a scope is; None for a namespace
 _TYPES = CLASSES | {Kind.ENUM}
 _EXPOSITION_NAME = re.compile(r"__\w+__\Z")
 _NO_RESULT = {Kind.CONSTRUCTOR, Kind.DESTRUCTOR}
@@ -98,7 +96,9 @@ class Placer:
             self._restate(snippet, entity, same[0])
         elif alike and not guess:
             return False
-        elif near := _nearest(declaration, [r for r in alike if _awaits_description(r, snippet)]):
+        elif near := nearest_overload(
+            declaration, [r for r in alike if _awaits_description(r, snippet)]
+        ):
             self._restate(snippet, entity, near)
         elif scope is not None:
             self.enter(snippet, entity, scope, source)
@@ -152,7 +152,7 @@ class Placer:
             if scope:
                 self.enter(snippet, entity, scope, "prose")
                 return
-        span = _name_span(snippet, entity)
+        span = name_span(snippet, entity)
         scope = self.scopes.from_prose(snippet, declaration)
         if scope and not (declaration.kind in _TYPES and is_core_type(scope)):
             self.enter(snippet, entity, scope, "prose")
@@ -179,12 +179,7 @@ class Placer:
     def _is_left_out(self, snippet: Snippet, entity: Entity) -> bool:
         declaration = entity.declaration
         if is_operator_family(entity):
-            self.findings.unread(
-                _name_span(snippet, entity),
-                declaration.name,
-                f"Nothing says which operators `{declaration.name}` stands for.",
-                "List them in a comment above it, as in `// OP is +, -`.",
-            )
+            report_unlisted(snippet, entity, self.findings)
             return True
         if declaration.specialization is not None and declaration.name in self.hidden:
             return True
@@ -217,7 +212,7 @@ class Placer:
         if parent:
             entity.declaration = _in_the_names_of(parent.declaration, entity.declaration)
         outer = outer or entity.declaration.scope_template_parameters
-        declaration = _located(snippet, entity, scope, source, owner, outer)
+        declaration = located(snippet, entity, scope, source, owner, outer)
         if parent is None and is_excerpt(declaration, entity):
             templates = declaration.template_parameters or ()
             for member in new_members(entity):
@@ -234,12 +229,12 @@ class Placer:
             _rename_in_members(entity, record.declaration)
             record.restatements.append(declaration)
             record.described |= snippet.is_described
-        self._mention(snippet, entity, record, depth)
+        self.registry.mentions[snippet].append(mention_of(snippet, entity, record, depth))
         for member in entity.members:
             self.enter(snippet, member, declaration.qualified_name, source, record)
         return True
 
-    def _owner(self, scope: str, parent: Record | None, member: Declaration) -> _Owner:
+    def _owner(self, scope: str, parent: Record | None, member: Declaration) -> Owner:
         if parent:
             return "this spec"
         is_class = scope in self.scopes.foreign_classes or _is_class_name(scope, member)
@@ -259,7 +254,7 @@ class Placer:
         if declaration.kind not in _NO_RESULT or declaration.name.lstrip("~") == owner:
             return True
         message = f"`{declaration.name}` has no return type, and is no constructor of `{owner}`."
-        span = _name_span(snippet, entity)
+        span = name_span(snippet, entity)
         self.findings.unread(span, declaration.name, message, "Give it one, or correct its name.")
         return False
 
@@ -281,7 +276,7 @@ class Placer:
 
     def _restate(self, snippet: Snippet, entity: Entity, record: Record) -> None:
         original = record.declaration
-        declaration = _located(
+        declaration = located(
             snippet,
             entity,
             original.scope,
@@ -296,47 +291,7 @@ class Placer:
         if declaration.kind is original.kind and Qualifier.INCOMPLETE not in declaration.qualifiers:
             record.restatements.append(declaration)
         record.described |= snippet.is_described
-        self._mention(snippet, entity, record, 0)
-
-    def _mention(self, snippet: Snippet, entity: Entity, record: Record, depth: int) -> None:
-        line = snippet.lines[min(entity.comment_line, len(snippet.lines) - 1)].number
-        mention = Mention(record, depth, entity.callouts, entity.comment, line)
-        self.registry.mentions[snippet].append(mention)
-
-
-def _name_span(snippet: Snippet, entity: Entity) -> Span:
-    line, column = entity.name_start
-    return span_in(snippet.lines, (line, column), (line, column + len(entity.declaration.name)))
-
-
-def _located(
-    snippet: Snippet,
-    entity: Entity,
-    scope: str,
-    source: ScopeSource,
-    owner: _Owner,
-    outer: tuple[TemplateParameter, ...],
-) -> Declaration:
-    declaration = entity.declaration
-    line = snippet.lines[declaration.line]
-    kind, qualifiers = declaration.kind, declaration.qualifiers
-    if owner:
-        if kind is Kind.FUNCTION and Qualifier.FRIEND not in qualifiers:
-            kind = Kind.METHOD
-        elif kind is Kind.VARIABLE and not {Qualifier.STATIC, Qualifier.CONSTEXPR} & {*qualifiers}:
-            kind = Kind.FIELD
-    return replace(
-        declaration,
-        qualified_name=f"{scope}::{declaration.name}" if scope else declaration.name,
-        scope=scope,
-        kind=kind,
-        file=line.file,
-        line=line.number,
-        section=snippet.place.section,
-        extends_core=owner == "another",
-        scope_source=source,
-        scope_template_parameters=outer,
-    )
+        self.registry.mentions[snippet].append(mention_of(snippet, entity, record, 0))
 
 
 def _is_class_name(scope: str, member: Declaration) -> bool:
@@ -374,22 +329,6 @@ def _in_the_names_of(owner: Declaration, member: Declaration) -> Declaration:
 def _awaits_description(record: Record, snippet: Snippet) -> bool:
     """Whether this is from a list of declarations that the snippet may be taking one by one."""
     return not record.described and record.item is not snippet and snippet.is_described
-
-
-def _nearest(declaration: Declaration, records: list[Record]) -> Record | None:
-    """The overload that a slightly different spelling is most like."""
-
-    def likeness(record: Record) -> tuple[bool, int, bool]:
-        pairs = list(zip(declaration.parameters, record.declaration.parameters, strict=False))
-        score = sum(
-            (a.name == b.name) + (short_parameter(a.type) == short_parameter(b.type))
-            for a, b in pairs
-        )
-        deleted = {Qualifier.DELETED in d.qualifiers for d in (declaration, record.declaration)}
-        as_many = len(declaration.parameters) == len(record.declaration.parameters)
-        return as_many, score, len(deleted) == 1
-
-    return max(records, key=likeness, default=None)
 
 
 def _completed(definition: Declaration, forward: Declaration) -> Declaration:

@@ -16,6 +16,7 @@ from syclspec.cpp import (
 )
 from syclspec.extract.items import Item, Snippet
 from syclspec.model.declarations import Declaration, Kind, Qualifier
+from syclspec.model.facts import Fact
 
 _TELL_APART = (Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE)
 # How many like-named declarations on each side are weighed, which keeps the work linear.
@@ -32,10 +33,15 @@ class Record:
     members: list["Record"] = field(default_factory=list)
     restatements: list[Declaration] = field(default_factory=list)
     described: bool = False  # spelt out next to a description
+    facts: list[Fact] = field(default_factory=list)  # those that its place in the spec gives
 
     @property
     def position(self) -> int:
         return self.item.position
+
+    @cached_property
+    def key(self) -> tuple[object, ...]:
+        return overload_key(self.declaration)
 
     @cached_property
     def shape(self) -> tuple[object, ...]:
@@ -102,7 +108,7 @@ class Registry:
     def add(self, declaration: Declaration, item: Item, parent: Record | None = None) -> Record:
         described = isinstance(item, Snippet) and item.is_described
         record = Record(declaration=declaration, item=item, parent=parent, described=described)
-        key = overload_key(declaration)
+        key = record.key
         self.records.append(record)
         for index in (self._by_name[declaration.name], self._by_key[key]):
             insort(index, record, key=lambda each: each.position)
@@ -143,6 +149,22 @@ class Registry:
 
 def _types(declaration: Declaration) -> list[str]:
     return [*(declaration.specialization or ()), *(each.type for each in declaration.parameters)]
+
+
+def nearest_overload(declaration: Declaration, records: list[Record]) -> Record | None:
+    """The overload that a slightly different spelling is most like."""
+
+    def likeness(record: Record) -> tuple[bool, int, bool]:
+        pairs = list(zip(declaration.parameters, record.declaration.parameters, strict=False))
+        score = sum(
+            (a.name == b.name) + (short_parameter(a.type) == short_parameter(b.type))
+            for a, b in pairs
+        )
+        deleted = {Qualifier.DELETED in d.qualifiers for d in (declaration, record.declaration)}
+        as_many = len(declaration.parameters) == len(record.declaration.parameters)
+        return as_many, score, len(deleted) == 1
+
+    return max(records, key=likeness, default=None)
 
 
 def _around(records: list[Record], position: int) -> list[Record]:

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from syclspec.asciidoc import Line
 from syclspec.core import queried_class
 from syclspec.cpp import CLASSES, FUNCTIONS
-from syclspec.extract.clauses import named_overloads, read_label
+from syclspec.extract.clauses import is_overload_heading, named_overloads, read_label
+from syclspec.extract.families import for_operator
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
@@ -83,7 +84,12 @@ def passages_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Pas
             origin="comment" if is_comment else "clause" if clause.labelled else "prose",
             declaration=declaration,
             requirement=f"{declaration.id}/{clause.kind}{repeat}" if clause in best else None,
-            parts=tuple(clause.parts),
+            parts=tuple(
+                replace(part, text=for_operator(part.text, declaration.name))
+                if "OP" in part.text
+                else part
+                for part in clause.parts
+            ),
             file=clause.file,
             line=clause.line,
         )
@@ -140,6 +146,7 @@ class _Reader:
             for callout in mention.callouts:
                 self.by_callout[callout].append(mention.record)
         self.overloads: tuple[str, ...] = ()  # from a heading
+        self.by_list = False  # whether a numbered list takes the overloads in turn
         self.open: Clause | None = None
         self.last_prose: Prose | None = None
 
@@ -210,6 +217,12 @@ class _Reader:
                 self.clauses[record].append(clause)
 
     def _prose(self, prose: Prose, introduces: bool) -> None:
+        continues_clause = self.open is not None and self.open.text.endswith(":")
+        if str(prose.number) in self.by_callout and (self.by_list or not continues_clause):
+            self.overloads, self.open, self.by_list = (str(prose.number),), None, True
+        if prose.label is None and is_overload_heading(prose.text) and self.mentions:
+            self.overloads, self.open = named_overloads(prose.text), None
+            return
         if prose.label is None and (term := _DEFINED_TERM.match(prose.text)):
             self._define(term[1], prose)
         if prose.label is not None:

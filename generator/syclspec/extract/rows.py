@@ -52,7 +52,9 @@ def names_in(entry: Entry) -> tuple[Name, ...]:
     if entry.lines:
         spans = [(span, entry.lines[0].number) for span in _code_spans(entry)]
     elif len(entry.blocks) == 1 and isinstance(code := entry.blocks[0], Code):
-        spans = [(line.text.strip(), line.number) for line in code.lines if line.text]
+        spans = [
+            (line.text.strip().replace("\\<", "<"), line.number) for line in code.lines if line.text
+        ]
     else:
         return ()
     names = []

@@ -37,7 +37,7 @@ def apply_versions(items: list[Item], registry: Registry, versions: tuple[Versio
         elif isinstance(item, Prose) and (value := _stated(item.text, values)):
             if re.fullmatch(r"versions?\W*", item.place.heading, re.IGNORECASE):
                 sections[item.place.parent or item.place] = value
-            elif subjects := _subjects(item, above, registry):
+            elif subjects := subjects_of_remark(item, above, registry):
                 _raise(subjects, value)
             else:
                 waiting = value
@@ -59,8 +59,8 @@ def _opening_comment(item: Item) -> str:
     return match[1] if match else ""
 
 
-def _subjects(prose: Prose, above: list[Mention], registry: Registry) -> list[Record]:
-    """What a remark on versions is about, unless that is still to come."""
+def subjects_of_remark(prose: Prose, above: list[Mention], registry: Registry) -> list[Record]:
+    """What a remark on versions or standards is about, unless that is still to come."""
     if numbers := set(cited_overloads(prose.text) or prose.overloads):
         return [mention.record for mention in above if numbers.intersection(mention.callouts)]
     if re.search(r"\b(below|following)\b", prose.text):
