@@ -38,15 +38,27 @@ class Category(StrEnum):
     MOVE_CONSTRUCTIBLE = "move-constructible"
     MOVE_ASSIGNABLE = "move-assignable"
     DEVICE_COPYABLE = "device-copyable"
-    RANDOM_ACCESS_ITERATOR = "random-access-iterator"
     GROUP = "group"  # sycl::is_group_v
     PROPERTY_LIST = "property-list"  # a specialisation of the compile-time `properties`
-    # No trait tells the rest, so they cannot be spelt as C++. Samples are known for them.
-    PROPERTY = "property"
+    RANDOM_ACCESS_ITERATOR = "random-access-iterator"
     SWIZZLE = "swizzle"
     REDUCTION = "reduction"  # what sycl::reduction returns
     FUNCTION_OBJECT = "function-object"  # sycl::plus and its relatives
     DEVICE_SELECTOR = "device-selector"
+
+    @property
+    def has_trait(self) -> bool:
+        """Whether C++ or SYCL has a trait of this name, such as `is_trivially_copyable`."""
+        return self not in _WITHOUT_TRAIT
+
+
+_WITHOUT_TRAIT = {
+    Category.RANDOM_ACCESS_ITERATOR,
+    Category.SWIZZLE,
+    Category.REDUCTION,
+    Category.FUNCTION_OBJECT,
+    Category.DEVICE_SELECTOR,
+}
 
 
 class Facet(StrEnum):
@@ -80,7 +92,9 @@ class Predicate(StrEnum):
     ONE_OF = "one-of"  # the types in `values`
     CATEGORY = "category"
     CONVERTIBLE = "convertible"  # implicitly, to values[0]
-    DESCRIPTOR = "descriptor"  # an information descriptor for the class values[0]
+    # An information descriptor for the class values[0]. If the spec names an overload of
+    # `get_info`, values[1] is the class that it takes, or "void".
+    DESCRIPTOR = "descriptor"
     # The subject is a type of property list, or an object such as a queue that was made with one.
     HAS_PROPERTY = "has-property"  # values[0]
 
@@ -168,7 +182,7 @@ class FactKind(StrEnum):
     HOST_ONLY = "host-only"
     DEPRECATED = "deprecated"  # said in words; an attribute is Qualifier.DEPRECATED
     PROPERTY_OF = "property-of"  # `value` is one class, "sycl::queue"
-    HEADER = "header"  # `value` is "sycl/ext/acme/lanes.hpp"
+    HEADER = "header"  # `value` is "sycl/ext/acme/lanes.hpp"; a `condition`, if it may be absent
     NEEDS_ASPECT = "needs-aspect"  # `value` is "fp64"
     NOT_UNDERSTOOD = "not-understood"  # a sentence of a requirement that gave no other fact
 

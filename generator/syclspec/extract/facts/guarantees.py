@@ -1,0 +1,131 @@
+"""What a sentence promises of a class: its semantics, its copying, its size."""
+
+import re
+from collections.abc import Iterator
+
+from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.coordination import AND, members
+from syclspec.extract.facts.expressions import comparison, in_category
+from syclspec.extract.facts.sentences import CODE, code_in
+from syclspec.extract.facts.statements import Grammar
+from syclspec.model.facts import Category, Condition, FactKind, Guarantee, Predicate, Term, negation
+
+HINT = re.compile(r"semantics|copy|copied|mov|construct|destruct|layout|size|align")
+_SUBJECT = re.compile(
+    r"(?:(?:instances|objects|an instance|an object) of (?:type )?)?(?:(?:the|an?) )?(?:SYCL )?"
+    rf"(?:class |type )?(?P<names>{CODE}(?:(?:,| and|, and) {CODE})*)"
+    r"(?: class(?:es)?| types?| structs?| objects?)?(?: templates?)?"
+    r"|(?:(?:instances|objects) of )?(?:this|the) (?:class|type|struct)(?: template)?|it",
+    re.IGNORECASE,
+)
+_HEDGED = re.compile(r" (?:if|when|unless|only|may|might|provided|except|but only|as long as) ")
+_COPYING = (Category.COPY_CONSTRUCTIBLE, Category.COPY_ASSIGNABLE)
+_MOVING = (Category.MOVE_CONSTRUCTIBLE, Category.MOVE_ASSIGNABLE)
+_PARTICIPLES = {"copied": "copyable", "moved": "movable"}
+_BYTES = r"(\d+)[ -](byte|bit)s?"
+
+
+def guaranteed(text: str, grammar: Grammar) -> Iterator[tuple[str, Claim]]:
+    """Each claim with the name of its class, which is "" for "this class"."""
+    if _HEDGED.search(f" {text.lower()} "):
+        return
+    if match := re.fullmatch(
+        r"the (size|alignment)(?: and (alignment))? of (.+?) (?:is|are|must be) (.+)", text, re.I
+    ):
+        said = " and ".join(
+            f"has a {each.lower()} of {match[4]}" for each in match.groups()[:2] if each
+        )
+        text = f"{match[3]} {said}"
+    elif match := re.fullmatch(r"`(size|align)of\((\w+)\)` (?:is|must be) (\d+)(?: bytes)?", text):
+        text = f"`{match[2]}` has a {match[1].replace('align', 'alignment')} of {match[3]} bytes"
+    subject = _SUBJECT.match(text)
+    if not subject or text[subject.end() : subject.end() + 1] != " ":
+        return
+    names = [code_in(each).partition("<")[0] for each in re.findall(CODE, subject["names"] or "")]
+    phrases = re.split(
+        r",? (?:and|but) (?:it )?(?=is |are |has |have |cannot |provides? )",
+        text[subject.end() + 1 :],
+    )
+    for name in names or [""]:
+        for phrase in phrases:
+            yield from ((name, claim) for claim in _claims(phrase, grammar))
+
+
+def _claims(phrase: str, grammar: Grammar) -> Iterator[Claim]:
+    """A condition is on the subject `Term()`, for which the caller puts the class."""
+    if match := re.match(
+        r"(?:must |also )?(?:provides?|has|have|follows?|satisf(?:y|ies)|supports?) (?:the "
+        r")?(?:SYCL )?"
+        r"common (reference|by-value) semantics",
+        phrase,
+    ):
+        kind = (
+            Guarantee.REFERENCE_SEMANTICS if match[1] == "reference" else Guarantee.VALUE_SEMANTICS
+        )
+        yield Claim(FactKind.GUARANTEE, guarantee=kind)
+    elif re.match(
+        r"(?:is|are) not (?:user[ -]constructible|constructible by (?:the )?(?:user|application))"
+        r"|cannot be (?:directly )?constructed (?:directly )?by (?:the |an? )?(?:user|application)"
+        r"|(?:is not constructible|cannot be constructed)$",
+        phrase,
+    ):
+        yield Claim(FactKind.GUARANTEE, guarantee=Guarantee.NOT_CONSTRUCTIBLE)
+    else:
+        conditions = _layout(phrase) or _traits(phrase, grammar)
+        yield from (Claim(FactKind.GUARANTEE, each) for each in conditions)
+
+
+def _layout(phrase: str) -> list[Condition]:
+    size = (
+        rf"(?:has|have) a size of (?:exactly )?{_BYTES}|(?:is|are|occupies) (?:exactly "
+        rf")?{_BYTES}(?: in size| long| wide)?"
+    )
+    alignment = rf"(?:has|have) an? alignment of {_BYTES}|(?:is|are) aligned to {_BYTES}"
+    both = re.fullmatch(r"(has a size of .+) and (an alignment of .+)", phrase)
+    if both:
+        return _layout(both[1]) + _layout(f"has {both[2]}")
+    for operator, pattern in (("sizeof", size), ("alignof", alignment)):
+        if match := re.fullmatch(pattern, phrase):
+            number, unit = filter(None, match.groups())
+            count, rest = divmod(int(number[:18]), 8 if unit == "bit" else 1)
+            # Whatever is aligned to 16 bytes is aligned to 8 as well.
+            relation = ">=" if "aligned" in phrase else "=="
+            return [] if rest else [comparison(Term(f"{operator}()"), relation, Term(str(count)))]
+    return []
+
+
+def _traits(phrase: str, grammar: Grammar) -> list[Condition]:
+    def denied(*categories: Category) -> list[Condition]:
+        return [negation(in_category(Term(), each)) for each in categories]
+
+    if match := re.fullmatch(r"(?:cannot be|can be neither) (\w+)(?: n?or (\w+))?", phrase):
+        words = [_PARTICIPLES.get(each, "?") for each in match.groups() if each]
+        phrase = f"is not {' or '.join(words)}"
+    match = re.fullmatch(
+        r"(?:is|are|must be) (?:guaranteed to be )?(.+?)(?:,? (?:so|which) .*)?", phrase
+    )
+    if not match:
+        return []
+    if re.fullmatch(r"(?:an? )?move-only(?: type| class)?", match[1]):
+        return [*denied(*_COPYING), in_category(Term(), Category.MOVE_CONSTRUCTIBLE)]
+    said = re.sub(r"^not (\S+(?: \S+)?),? n?or ", r"neither \1 nor ", match[1])
+    parts = members(said, AND, lambda text: grammar.types.read(Term(), text))
+    conditions = []
+    for found in parts or filter(None, [grammar.types.read(Term(), said)]):
+        for each in found.parts if found.predicate is Predicate.ALL else (found,):
+            leaf = each.parts[0] if each.predicate is Predicate.NOT else each
+            if (
+                each is not leaf
+                and leaf.category is Category.COPY_CONSTRUCTIBLE
+                and "copyable" in said
+            ):
+                conditions += denied(*_COPYING)
+            elif (
+                each is not leaf
+                and leaf.category is Category.MOVE_CONSTRUCTIBLE
+                and "able" in said.replace("assignable", "")
+            ):
+                conditions += denied(*_MOVING)
+            elif leaf.category and re.search("able|ible|layout", leaf.category):
+                conditions.append(each)
+    return conditions

@@ -1,0 +1,263 @@
+"""Giving each sentence to the readers that may understand it, and tying their claims down."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from syclspec.cpp import CLASSES, FUNCTIONS, Resolver, identifiers
+from syclspec.cpp import constraints as required_expressions
+from syclspec.extract.facts import constraints, guarantees, notices, results
+from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.exceptions import thrown
+from syclspec.extract.facts.expressions import opaque, read_expression
+from syclspec.extract.facts.sentences import Sentence, split_sentences
+from syclspec.extract.facts.statements import Grammar, unknown
+from syclspec.extract.facts.vocabulary import Glossary, Vocabulary
+from syclspec.extract.items import Item, Prose, Snippet
+from syclspec.extract.passages import Part, Passage
+from syclspec.extract.sections import Zone
+from syclspec.model.declarations import Declaration, Kind
+from syclspec.model.extensions import Extension
+from syclspec.model.facts import Condition, Fact, FactKind, Term, all_of, negation
+from syclspec.model.spans import Span
+from syclspec.source import Line
+
+_LABELLED = {
+    "constraints": FactKind.CONSTRAINT,
+    "mandates": FactKind.MANDATE,
+    "preconditions": FactKind.PRECONDITION,
+}
+_ON_TEMPLATES = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
+_MAKES_EXCEPTION = re.compile(r"\b(?:if|when|unless|except|otherwise|however)\b", re.IGNORECASE)
+
+
+def read_facts(
+    extension: Extension, passages: Sequence[Passage], items: Sequence[Item]
+) -> tuple[Fact, ...]:
+    reader = _FactReader(extension)
+    sections = list(_normative_sections(items))
+    for sentences, _ in sections:
+        for sentence in sentences:
+            reader.glossary.define(sentence)
+    for passage in sorted(passages, key=lambda each: each.requirement is None):
+        reader.read_passage(passage)
+    for declaration in extension.declarations:
+        reader.read_signature(declaration)
+    for sentences, snippets in sections:
+        reader.read_section(sentences, snippets)
+    order = {each.id: index for index, each in enumerate(extension.declarations)}
+    return tuple(sorted(reader.facts, key=lambda fact: order.get(fact.declaration, -1)))
+
+
+def _normative_sections(items: Sequence[Item]) -> Iterator[tuple[list[Sentence], list[Snippet]]]:
+    for place, grouped in groupby(items, key=lambda item: item.place):
+        if place.zone is Zone.NORMATIVE:
+            within = list(grouped)
+            prose = (each for each in within if isinstance(each, Prose) and each.form != "note")
+            snippets = [each for each in within if isinstance(each, Snippet)]
+            yield split_sentences([each.part for each in prose]), snippets
+
+
+class _FactReader:
+    def __init__(self, extension: Extension) -> None:
+        self.facts: list[Fact] = []
+        self.glossary = Glossary(extension.declarations)
+        self._resolver = Resolver(extension)
+        self._grammars: dict[Vocabulary, Grammar] = {}
+        self._sentences: dict[tuple[Part, ...], list[Sentence]] = {}
+        self._spans: dict[Sentence, Span] = {}
+        self._claimed: set[tuple[str, Claim]] = set()
+        self._in_passages: set[tuple[str, int]] = set()
+        self._named: dict[str, list[Declaration]] = defaultdict(list)
+        self._at_line: dict[tuple[str, int], list[Declaration]] = defaultdict(list)
+        for each in extension.declarations:
+            if each.kind in CLASSES and each.specialization is None:
+                self._named[each.name].append(each)
+            for mention in (each, *each.restatements):
+                self._at_line[mention.file, mention.line].append(each)
+        self._properties = [each for each in extension.declarations if each.kind is Kind.PROPERTY]
+        self._plain = Grammar(Vocabulary((), (), "", self.glossary))
+
+    def _grammar(self, declaration: Declaration) -> Grammar:
+        vocabulary = Vocabulary.of(list(self._resolver.enclosing(declaration)), self.glossary)
+        if vocabulary not in self._grammars:
+            self._grammars[vocabulary] = Grammar(vocabulary)
+        return self._grammars[vocabulary]
+
+    def read_passage(self, passage: Passage) -> None:
+        if passage.parts not in self._sentences:
+            self._sentences[passage.parts] = split_sentences(passage.parts)
+            self._in_passages |= {_start(part) for part in passage.parts}
+        declaration, grammar = passage.declaration, self._grammar(passage.declaration)
+        sentences = self._sentences[passage.parts]
+        if passage.kind not in {"constraints", "mandates"}:
+            sentences = list(_with_plain_lists_opened(sentences))
+        read = [(each, list(self._claims(each, passage, grammar))) for each in sentences]
+        unread = [each.words for each, claims in read if not claims]
+        for sentence, claims in read:
+            if not claims and passage.requirement:
+                claims.append(Claim(FactKind.NOT_UNDERSTOOD))
+            for claim in claims:
+                if claim.kind is FactKind.RETURNS:
+                    claim = _unless(
+                        claim, [text for text in unread if _MAKES_EXCEPTION.search(text)]
+                    )
+                self._add(claim, sentence, declaration, passage.requirement or "")
+
+    def _claims(self, sentence: Sentence, passage: Passage, grammar: Grammar) -> Iterator[Claim]:
+        declaration, text = passage.declaration, grammar.text(sentence)
+        kind = _LABELLED.get(passage.kind)
+        noticed = list(
+            notices.notices(text, declaration.name, is_precondition=kind is FactKind.PRECONDITION)
+        )
+        yield from noticed
+        # A comment has no label, so only its sentences that say so are constraints.
+        if kind and passage.origin != "comment":
+            if not noticed or kind is FactKind.PRECONDITION:
+                yield constraints.labelled_claim(kind, sentence, grammar)
+            return
+        exceptions = list(thrown(sentence, grammar, labelled=passage.kind == "throws"))
+        yield from exceptions
+        if not (exceptions or noticed):
+            yield from constraints.unlabelled_claims(sentence, grammar)
+        if declaration.kind in FUNCTIONS:
+            for claim in results.equivalent(sentence, grammar, declaration):
+                yield claim
+                if _parameters_in(claim.code, declaration, grammar.vocabulary):
+                    yield Claim(FactKind.LIMIT, code=claim.code)
+            yield from results.returned(sentence, grammar, labelled=passage.kind == "returns")
+        if declaration.kind in FUNCTIONS or declaration.kind is Kind.INFO_DESCRIPTOR:
+            yield from results.bounded(sentence, grammar)
+        if declaration.kind is Kind.PROPERTY:
+            yield from notices.property_owners(text, declaration.name)
+        if declaration.kind in CLASSES:
+            for name, claim in guarantees.guaranteed(text, grammar):
+                if name.rpartition("::")[2] in {"", declaration.name}:
+                    yield _of_class(claim, declaration)
+
+    def read_signature(self, declaration: Declaration) -> None:
+        """Concepts and `requires` clauses are constraints too."""
+        for code in required_expressions(declaration):
+            condition = read_expression(code, self._grammar(declaration).vocabulary)
+            claim = Claim(FactKind.CONSTRAINT, condition or opaque(code))
+            line = Line(code, declaration.file, declaration.line)
+            self._add(claim, Sentence(Part("code", code, (line,)), 0, len(code)), declaration)
+
+    def read_section(self, sentences: Sequence[Sentence], snippets: Sequence[Snippet]) -> None:
+        """Sentences that name their subject, wherever in the normative text they stand."""
+        lines = ((line.file, line.number) for snippet in snippets for line in snippet.lines)
+        nearby = [each for line in lines for each in self._at_line.get(line, ())]
+        for sentence in _with_plain_lists_opened(sentences):
+            written = sentence.written
+            for claim in notices.named_headers(written) if "/" in written else ():
+                self._add(claim, sentence, None)
+            if guarantees.HINT.search(written):
+                self._read_guarantees(sentence)
+            for each in self._properties if "propert" in written else ():
+                if each.name in written:
+                    for claim in notices.property_owners(self._plain.text(sentence), each.name):
+                        self._add(claim, sentence, each)
+            if (
+                re.search(r" (?:must|shall|only) ", written)
+                and _start(sentence.part) not in self._in_passages
+            ):
+                self._read_shared_limit(sentence, nearby)
+
+    def _read_guarantees(self, sentence: Sentence) -> None:
+        for name, claim in guarantees.guaranteed(self._plain.text(sentence), self._plain):
+            named = self._named.get(name.rpartition("::")[2], ())
+            found = [each for each in named if f"::{each.qualified_name}".endswith(f"::{name}")]
+            if len(found) == 1:
+                self._add(_of_class(claim, found[0]), sentence, found[0])
+
+    def _read_shared_limit(self, sentence: Sentence, nearby: Sequence[Declaration]) -> None:
+        """ "`T` must be ...", said once for all the templates of a section."""
+        subject = re.match(r"(?:[\w-]+,? ){,8}?`(\w+)`", sentence.written)
+        for each in nearby if subject else ():
+            if any(
+                parameter.name == subject[1]
+                for parameter in each.template_parameters or ()
+                if subject
+            ):
+                for claim in constraints.unlabelled_claims(sentence, self._grammar(each)):
+                    if claim.kind in _ON_TEMPLATES:
+                        self._add(claim._replace(kind=FactKind.LIMIT), sentence, each)
+
+    def _add(
+        self,
+        claim: Claim,
+        sentence: Sentence,
+        declaration: Declaration | None,
+        requirement: str = "",
+    ) -> None:
+        key = (declaration.id if declaration else "", claim)
+        if key in self._claimed and not requirement:
+            return
+        self._claimed.add(key)
+        parameters: set[str] = set()
+        if declaration and claim.kind in _ON_TEMPLATES:
+            vocabulary = self._grammar(declaration).vocabulary
+            parameters = _limited(claim, declaration, vocabulary)
+        if sentence not in self._spans:
+            self._spans[sentence] = sentence.span
+        self.facts.append(
+            Fact(
+                declaration=key[0],
+                requirement=requirement,
+                span=self._spans[sentence],
+                words=sentence.words or sentence.code,
+                parameters=tuple(sorted(parameters)),
+                **claim._asdict(),
+            )
+        )
+
+
+def _start(part: Part) -> tuple[str, int]:
+    return (part.lines[0].file, part.lines[0].number) if part.lines else ("", 0)
+
+
+def _with_plain_lists_opened(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+    """The items of a list that no words introduce are sentences like any other."""
+    for sentence in sentences:
+        if sentence.written or not sentence.items:
+            yield sentence
+        else:
+            yield from (each for item in sentence.items for each in item)
+
+
+def _unless(claim: Claim, exceptions: Sequence[str]) -> Claim:
+    """A result holds only where the clause's other sentences make no exception to it."""
+    parts = [*filter(None, [claim.condition]), *(negation(unknown(text)) for text in exceptions)]
+    return claim._replace(condition=all_of(parts)) if parts else claim
+
+
+def _limited(claim: Claim, declaration: Declaration, vocabulary: Vocabulary) -> set[str]:
+    if claim.condition is None:
+        return _parameters_in(claim.code, declaration, vocabulary)
+    names = constraints.borne_on(claim.condition, vocabulary)
+    for words in claim.condition.unknown_words:
+        named = constraints.named_parameters(words, vocabulary)
+        # Words that name no template parameter may be about any of them.
+        names |= (
+            _parameters_in(words, declaration, vocabulary) if named else vocabulary.template_names
+        )
+    return names
+
+
+def _parameters_in(code: str, declaration: Declaration, vocabulary: Vocabulary) -> set[str]:
+    """The template parameters that code uses, also through the function's parameters."""
+    names = set(identifiers(code))
+    types = " ".join(each.type for each in declaration.parameters if each.name in names)
+    return set(vocabulary.template_names & {*names, *identifiers(types)})
+
+
+def _of_class(claim: Claim, declaration: Declaration) -> Claim:
+    def named(condition: Condition) -> Condition:
+        if condition.parts:
+            return replace(condition, parts=tuple(map(named, condition.parts)))
+        code = condition.subject.code.replace("()", f"({declaration.name})") or declaration.name
+        return replace(condition, subject=Term(code))
+
+    return claim._replace(condition=claim.condition and named(claim.condition))

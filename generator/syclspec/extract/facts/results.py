@@ -1,0 +1,167 @@
+"""What a call equals, what it returns, and the bounds on a query's answer."""
+
+import re
+from collections.abc import Iterator
+
+from syclspec.cpp import identifiers, is_conversion, scan, tokenize
+from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.coordination import AND, members
+from syclspec.extract.facts.expressions import comparison, is_expression
+from syclspec.extract.facts.sentences import CODE, Sentence, code_in
+from syclspec.extract.facts.statements import Grammar
+from syclspec.extract.facts.value_phrases import read_value, said_of_value
+from syclspec.model.declarations import Declaration, Kind
+from syclspec.model.facts import Condition, Facet, FactKind, Predicate, Term, any_of, negation
+
+_EQUIVALENT = (
+    r"(?:(?:this|the) (?:member )?(?:function|call|overload|operator) |it )?(?:is |has "
+    r"|behaves )?(?:functionally |exactly )?"
+    r"(?:equivalent to|(?:the )?same(?: effects?| behaviou?r)? as|as if by)"
+)
+_SUBMITTING = (
+    r"(?:calling `(?:sycl::)?queue::submit` with|submitting) a command[ -]group(?: function)?"
+    r"(?: object)? (?:that calls|containing|that contains|with)(?: a call to)? (.+)"
+    r"|submitting an? (\S+) within a command[ -]group(?: to this `?queue`?)?"
+)
+_RETURNS = (
+    r"(?:(?:this \w+(?: function)?|it) )?returns? |equal to "
+    r"|the returned \w+ is (?:equal|equivalent) to "
+)
+_RESULT = Term(facet=Facet.RESULT)
+_SUBJECT = (
+    r"(?:the (?:returned |return )?(?:value|result)(?: returned)?(?: by this \w+)?|this value)"
+)
+
+
+def equivalent(sentence: Sentence, grammar: Grammar, function: Declaration) -> Iterator[Claim]:
+    text = grammar.text(sentence)
+    if match := re.fullmatch(
+        rf"(?:returns )?the (?:same )?value (?:of )?({CODE}) (?:that would be |as )?computed by.*:",
+        text,
+        re.I,
+    ):
+        if sentence.code:
+            yield Claim(FactKind.EQUIVALENT, code=f"{sentence.code}\nreturn {code_in(match[1])};")
+    elif match := re.fullmatch(rf"{_EQUIVALENT}:? ?(.*)", text, re.IGNORECASE):
+        if re.fullmatch(r"(?:the following(?: code)?|calling)?:?", match[1]):
+            code = sentence.code
+        elif inline := re.fullmatch(rf"(?:calling |a call to )?({CODE})", match[1]):
+            code = code_in(inline[1])
+        else:
+            code = _submission(match[1], function)
+        if body := _body(code.strip(), function):
+            yield Claim(FactKind.EQUIVALENT, code=body)
+
+
+def _body(code: str, function: Declaration) -> str:
+    """Code that may be just an expression, as the body of the function."""
+    tokens = [token for token in scan(code) if not token.is_comment]
+    if not tokens or (len(tokens) == 1 and not tokens[0].text.isdecimal()):
+        return ""
+    end = tokens[-1].offset + tokens[-1].length
+    expression = code[tokens[0].offset : end].removesuffix(";")
+    if function.kind is Kind.CONSTRUCTOR:
+        return ""  # such code names another constructor, and is no body
+    if tokens[0].text != "return" and is_expression(expression):
+        if re.fullmatch(r"[\w:]+", expression) and not expression.isdecimal():
+            return ""  # a function's name, with no word on its arguments
+        gives_value = function.type != "void" or is_conversion(function)
+        return f"return {expression};" if gives_value else f"{expression};"
+    if tokens[0].text == "return" and tokens[-1].text != ";":
+        return f"{code[:end]};"
+    return code if tokens[-1].text in {";", "}"} else ""
+
+
+def _submission(text: str, function: Declaration) -> str:
+    """The code for "submitting a command group that calls ..."."""
+    match = re.fullmatch(_SUBMITTING, text)
+    if not match or function.scope != "sycl::queue":
+        return ""
+    said = match[1] or match[2]
+    if re.fullmatch(r"the corresponding (?:\w+ ){1,2}(?:in|of) the `handler` class", said):
+        calls = _forwarded(function)
+    else:
+        single = _handler_call(said)
+        calls = [single] if single else members(said, AND, _handler_call) or []
+    lines = "".join(f"  cgh.{call};\n" for call in calls)
+    start = "" if function.type == "void" else "return "
+    return f"{start}submit([&](sycl::handler& cgh) {{\n{lines}}});" if calls else ""
+
+
+def _handler_call(text: str) -> str | None:
+    match = re.fullmatch(r"`(?:sycl::)?handler::([^` ]+\))`", text)
+    return code_in(match[1]) if match and is_expression(code_in(match[1])) else None
+
+
+def _forwarded(function: Declaration) -> list[str]:
+    """A queue's shortcut passes its events to `depends_on`, and the rest to its namesake."""
+    names = {each.name or "": "event" in tokenize(each.type) for each in function.parameters}
+    if "" in names:
+        return []
+    passed = ", ".join(name for name, is_event in names.items() if not is_event)
+    waits = [f"depends_on({name})" for name, is_event in names.items() if is_event]
+    return [*waits, f"{function.name}({passed})"]
+
+
+def returned(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[Claim]:
+    text = grammar.text(sentence)
+    lead = re.match(_RETURNS, text, re.IGNORECASE)
+    if not (lead or labelled):
+        return
+    text = re.sub(r", which is (?:either|one of) .+", "", text[lead.end() if lead else 0 :])
+    if code := _value(text, grammar) or (not text and sentence.code.strip().removesuffix(";")):
+        if is_expression(code):
+            yield Claim(FactKind.RETURNS, code=code)
+    elif match := re.fullmatch(
+        r"(.+?) if (.+?)[,;]? (?:and |or )?(?:otherwise,? (?:it )?(?:returns )?(.+)|(\S+) "
+        r"otherwise)",
+        text,
+    ):
+        first, second = _value(match[1], grammar), _value(match[3] or match[4], grammar)
+        if first and second and (condition := grammar.exact(match[2])):
+            yield Claim(FactKind.RETURNS, condition, first)
+            yield Claim(FactKind.RETURNS, negation(condition), second)
+
+
+def _value(text: str, grammar: Grammar) -> str:
+    if re.fullmatch(
+        r"a reference to (?:this (?:object|instance(?: of \S+)?)|`\*this`)", text, re.I
+    ):
+        return "*this"
+    text = re.sub(
+        r"^(?:the (?:same )?(?:value|result) (?:of |as )?(?:calling )?)", "", text, flags=re.I
+    )
+    value = read_value(text, grammar.vocabulary)
+    if not value:
+        return ""
+    # A lone name that is no parameter is more often a type: "Returns: `event`".
+    is_type = value.code.isidentifier() and identifiers(value.code)
+    return "" if is_type and value.code not in grammar.vocabulary.values else value.code
+
+
+def bounded(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
+    text, _, premise = grammar.text(sentence).partition(" if ")
+    if not (bound := _bound(re.sub(r" (?:in|for) (?:each|every) dimension$", "", text), grammar)):
+        return
+    if not premise:
+        yield Claim(FactKind.BOUND, bound)
+    elif condition := grammar.exact(premise):
+        yield Claim(FactKind.BOUND, any_of([negation(condition), bound]))
+
+
+def _bound(text: str, grammar: Grammar) -> Condition | None:
+    if match := re.fullmatch(r"the (min|max)imum (?:\w+ )?value is (.+)", text, re.IGNORECASE):
+        value = read_value(match[2], grammar.vocabulary)
+        operator = ">=" if match[1].lower() == "min" else "<="
+        return comparison(_RESULT, operator, value) if value else None
+    match = re.search(
+        rf"(?:^|, and ){_SUBJECT} (?:is|must be|will be|shall be)(?: always| guaranteed to be)? "
+        r"(.+?)(?: (?:telling|giving|indicating|that (?:tells|gives|indicates)) .+)?$"
+        r"|(?:^(?:returns )?[^,]+, )(?:which is |and is )?(?:always )?((?:at least|at most"
+        r"|a multiple of) .+)",
+        text,
+        re.IGNORECASE,
+    )
+    found = match and said_of_value(_RESULT, match[1] or match[2], grammar.vocabulary)
+    kinds = {leaf.predicate for leaf in found.leaves()} if found else {None}
+    return found if kinds <= {Predicate.COMPARISON, Predicate.MULTIPLE_OF} else None

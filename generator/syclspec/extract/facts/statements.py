@@ -1,0 +1,239 @@
+"""The grammar of conditions: subjects, verbs, "and", "or", "if", and lists."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from syclspec.cpp import identifiers
+from syclspec.extract.facts.coordination import AND, OR, coordinated, members
+from syclspec.extract.facts.expressions import comparison, read_expression
+from syclspec.extract.facts.object_phrases import read_object_statement
+from syclspec.extract.facts.sentences import CODE, Sentence, code_in, plain
+from syclspec.extract.facts.type_phrases import TypePhrases
+from syclspec.extract.facts.value_phrases import read_value, said_of_value
+from syclspec.extract.facts.vocabulary import Vocabulary
+from syclspec.model.facts import Condition, Facet, Predicate, Term, all_of, any_of, negation
+
+AVAILABLE = (
+    r"(?:(?:th(?:is|ese|e following|e) [\w ]{,30}?|\S+ )?(?:is |are |shall be )?"
+    r"(?:(?:available|provided|present|defined|enabled) only|only (?:available|provided|present"
+    r"|defined|enabled))|[^,]{,40}(?:only participates? in overload resolution|participates? in"
+    r" overload resolution only)|only)(?: in the \S+ class specialization)? (?:if|when|where):?"
+)
+_MODAL = r"(?:must|shall|has to|have to|needs? to|(?:is |are )?(?:required|supposed?) to)"
+_COPULA = (
+    rf"(?:is|are|(?:{_MODAL}|(?:can|may) only)(?: also| each| both| all| either)?( not)?(?: "
+    r"also)? be"
+    r"|(cannot|may not) be|evaluates to|equals|consists of (?:0|zero) or more)"
+    r"(?: both| each| all| also)?( not)?"
+)
+_VERB = (
+    rf"(?:{_COPULA}|(?:{_MODAL} )?(?:ha(?:s|ve)|contains?|exceeds?|satisf(?:y|ies))|do(?:es)? not)"
+)
+_ASIDE = re.compile(
+    r",? \(?as (?:defined|described|specified) (?:above|below|(?:in|by) (?:[\w :.-]|\+){1,60}?)\)?"
+    r"(?=$|[,;]| and | or )| \((?:see|i\.e\.|e\.g\.) [^()]*\)"
+)
+_EXCEPTS = re.compile(
+    r" (?:unless|except|otherwise|or (?:if|when)|or .* (?:is|are|must))\b|[,;] or "
+)
+
+
+def unknown(text: str) -> Condition:
+    return Condition(predicate=Predicate.UNKNOWN, words=plain(text))
+
+
+class Grammar:
+    """Reads conditions in one vocabulary. What it cannot read in just one way is UNKNOWN."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.types = TypePhrases(vocabulary)
+        self._simple: dict[str, Condition | None] = {}
+
+    def text(self, sentence: Sentence) -> str:
+        return _ASIDE.sub("", sentence.text(self.vocabulary.code_names))
+
+    def sentence(self, sentence: Sentence, text: str | None = None) -> Condition:
+        """A sentence, or this last part of its text, with the list or code that it introduces."""
+        text = self.text(sentence) if text is None else text
+        text = re.sub(rf"^{AVAILABLE} ?", "", text, flags=re.IGNORECASE)
+        if sentence.items:
+            return self._list(sentence, text.rstrip(": ")) or unknown(sentence.words)
+        if sentence.code and (not text or text.endswith(":")):
+            found = None if text else read_expression(sentence.code.strip(), self.vocabulary)
+            return found or unknown(f"{text} {sentence.code}".strip())
+        return self.statement(text)
+
+    def statement(self, text: str) -> Condition:
+        text = re.sub(r"[,;]?(?: or| and)?$", "", text)
+        return self.exact(text) or self._in_part(text) or unknown(text)
+
+    def exact(self, text: str) -> Condition | None:
+        """None unless all of it is understood."""
+        if match := re.fullmatch(r"(?:if|when) (.+)", text, re.IGNORECASE):
+            for comma in list(re.finditer(r",? then |, ", match[1]))[:8]:
+                premise = self._compound(match[1][: comma.start()])
+                if premise and (consequence := self._compound(match[1][comma.end() :])):
+                    return any_of([negation(premise), consequence])
+            return None
+        return self._compound(text)
+
+    def _compound(self, text: str) -> Condition | None:
+        return coordinated(text, self._member)
+
+    def _member(self, text: str) -> Condition | None:
+        if text.startswith("either ") and (parts := members(text[7:], OR, self.simple)):
+            return any_of(parts)
+        if match := re.fullmatch(r"not (?:if|when) (.+)", text):
+            return (found := self.simple(match[1])) and negation(found)
+        return self.simple(text)
+
+    def _in_part(self, text: str) -> Condition | None:
+        """ "A and B", where B is plainly a statement of its own, shows that A is needed."""
+        if _EXCEPTS.search(text) or re.match(r"(?:if|when|either) ", text, re.IGNORECASE):
+            return None
+        joints = re.finditer(rf",? and (?:if |when )?(?=(?:\S+ ){{,8}}?{_VERB} )", text)
+        cuts = [0, *(place for joint in joints for place in joint.span()), len(text)]
+        pieces = [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+        is_nested = any(re.search(r" (?:that|which|if) ", piece) for piece in pieces[:-1])
+        if is_nested or not all(re.search(rf"(?:^| ){_VERB} ", piece) for piece in pieces):
+            return None
+        parts = [self._compound(piece) or unknown(piece) for piece in pieces]
+        is_useful = any(part.predicate is not Predicate.UNKNOWN for part in parts)
+        return all_of(parts) if is_useful else None
+
+    def _list(self, sentence: Sentence, text: str) -> Condition | None:
+        if match := re.fullmatch(
+            rf"(.+?) {_COPULA} (?:one|any) of(?: the following| these)?(?: \w+)?", text
+        ):
+            subject = self.types.term(match[1])
+            found = self.types.listed(subject, sentence) if subject else None
+            return found and (negation(found) if any(match.groups()[1:]) else found)
+        holds = (
+            r"(?: conditions?)?(?: (?:is|are|must be) (?:met|true|satisfied)|(?: must)? holds?)?"
+        )
+        lead = re.fullmatch(
+            r"(?:(all|both|(?:at least )?one|any|either) of )?(?:the following"
+            rf"|these){holds}(?: for .+)?|",
+            text,
+            re.IGNORECASE,
+        )
+        if not lead:
+            return None
+        endings = {re.sub(r".* ", "", item[-1].written) for item in sentence.items[:-1]}
+        if lead[1]:
+            is_any = lead[1].lower() not in {"all", "both"}
+        elif {"and", "or"} <= endings:
+            return None
+        else:
+            is_any = "or" in endings
+        return (any_of if is_any else all_of)(self.sentences(item) for item in sentence.items)
+
+    def sentences(self, sentences: Sequence[Sentence]) -> Condition:
+        return all_of(map(self.sentence, sentences))
+
+    def simple(self, text: str) -> Condition | None:
+        """A statement with one subject, or one list of subjects."""
+        if text not in self._simple:
+            self._simple[text] = (
+                self._expression(text)
+                or self._predication(text)
+                or read_object_statement(text, self.vocabulary)
+            )
+        return self._simple[text]
+
+    def _expression(self, text: str) -> Condition | None:
+        match = re.fullmatch(rf"({CODE})(?: (?:{_COPULA}|returns) `?(true|false)`?)?", text)
+        if not match:
+            return None
+        code = code_in(match[1])
+        # Standing alone, a name could as well be a member of a list of subjects.
+        if not match[5] and not re.search(r"[=!]=|[<>]=| [<>] |&&|\|\||^[!(]|_v<|::value$", code):
+            return None
+        found = read_expression(code, self.vocabulary)
+        is_negative = any(match.groups()[1:4]) != (match[5] == "false")
+        return found and (negation(found) if is_negative else found)
+
+    def _predication(self, text: str) -> Condition | None:
+        verb = re.search(rf" (?={_VERB} )", text)
+        if not verb:
+            return None
+        names, said = text[: verb.start()], text[verb.end() :]
+        names = re.sub(
+            r"^(?:both|each of|all of|(?:all|each) (?:the )?types? in) ", "", names, flags=re.I
+        )
+        if match := re.fullmatch(
+            rf"(?:{_MODAL} )?(?:all )?have the same (element type|number of elements)", said
+        ):
+            return self._alike(names, match[1])
+        for joint, join in ((AND, all_of), (OR, any_of)):
+            if subjects := self._subjects(names, joint):
+                parts = [coordinated(said, partial(self._verb_phrase, each)) for each in subjects]
+                return join(filter(None, parts)) if all(parts) else None
+        return None
+
+    def _alike(self, names: str, what: str) -> Condition | None:
+        subjects = members(names, AND, self.types.term)
+        if not subjects:
+            return None
+        facet = Facet.ELEMENT_TYPE if what == "element type" else Facet.ELEMENT_COUNT
+        first, *others = (Term(each.code, facet) for each in subjects)
+        if facet is Facet.ELEMENT_COUNT:
+            return all_of(comparison(other, "==", first) for other in others)
+        return all_of(
+            Condition(predicate=Predicate.ONE_OF, subject=other, values=(first,))
+            for other in others
+        )
+
+    def _subjects(self, text: str, joint: str) -> list[Term] | None:
+        if single := self._subject(text):
+            return [single]
+        found = members(text.removeprefix("either "), joint, self._subject)
+        if found and found[0].facet is Facet.ELEMENT_TYPE:  # "the element type of A and B"
+            return [Term(each.code, Facet.ELEMENT_TYPE) for each in found]
+        return found
+
+    def _subject(self, text: str) -> Term | None:
+        vocabulary = self.vocabulary
+        lower = text[:1].lower() + text[1:]
+        if lower == "the element type" and len(vocabulary.types) == 1:
+            return Term(next(iter(vocabulary.types)), Facet.ELEMENT_TYPE)
+        if re.fullmatch(r"the (?:template )?parameter pack", lower):
+            packs = [each.name or "" for each in vocabulary.template_parameters if each.pack]
+            return Term(packs[0]) if len(packs) == 1 else None
+        if match := re.fullmatch(r"the number of elements (?:of|in) (.+)", lower):
+            whole = self.types.term(match[1])
+            return whole and (None if whole.facet else Term(whole.code, Facet.ELEMENT_COUNT))
+        if type_ := self.types.term(text):
+            return type_
+        value = read_value(lower, vocabulary)
+        names = identifiers(value.code) if value else ()
+        return None if (vocabulary.values | vocabulary.types).isdisjoint(names) else value
+
+    def _verb_phrase(self, subject: Term, text: str) -> Condition | None:
+        is_type = subject.facet is not Facet.ELEMENT_COUNT and self.types.term(
+            f"`{subject.code}`".replace(" ", "")
+        )
+        if match := re.fullmatch(rf"{_COPULA} (.+)", text):
+            said, is_negative = match[4], any(match.groups()[:3])
+            if is_type:
+                found = self.types.read(subject, said)
+            else:
+                found = said_of_value(subject, said, self.vocabulary)
+            # "Is not A and B" may deny both, or only the first.
+            if is_negative and re.search(rf" (?:{AND}) ", said) and "one of" not in said:
+                return None
+        elif match := re.fullmatch(rf"(?:{_MODAL} |does )?(not )?exceeds? (.+)", text):
+            is_negative = bool(match[1])
+            found = said_of_value(subject, f"greater than {match[2]}", self.vocabulary)
+        elif is_type and (
+            match := re.fullmatch(
+                rf"(?:{_MODAL} |does )?(not )?contains? (?:the|an?) ({CODE}) property", text
+            )
+        ):
+            is_negative, values = bool(match[1]), (Term(code_in(match[2])),)
+            found = Condition(predicate=Predicate.HAS_PROPERTY, subject=subject, values=values)
+        else:
+            return None
+        return found and (negation(found) if is_negative else found)
