@@ -1,10 +1,12 @@
-"""The model as a tree: scopes, their declarations, and the requirements of each."""
+"""The model as a tree: scopes, their declarations, and the requirements and facts of each."""
 
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
 from syclspec.model import Declaration, Extension, Model, Requirement
+from syclspec.model.fact_text import describe_fact
+from syclspec.model.facts import Fact, FactKind
 from syclspec.report.terminal import Style, counted, joined
 
 
@@ -26,6 +28,9 @@ class _Tree:
                 self.scopes[declaration.scope].append(declaration)
         for requirement in extension.requirements:
             self.requirements[requirement.declaration].append(requirement)
+        self.facts: dict[str, list[Fact]] = defaultdict(list)
+        for fact in extension.facts:
+            self.facts[fact.requirement or fact.declaration].append(fact)
 
     def lines(self) -> Iterator[str]:
         extension, style = self.extension, self.style
@@ -35,6 +40,7 @@ class _Tree:
         yield style(f"  macro {macro.name}: {values}" if macro else "  no feature-test macro")
         for dependency in extension.dependencies:
             yield style(f"  depends on {dependency.name}")
+        yield from self._facts("", "  ")
         for scope, declarations in self.scopes.items():
             yield style(f"  {scope or '(global)'}", "note")
             for declaration in declarations:
@@ -58,6 +64,7 @@ class _Tree:
             facts.append(f"scope: {declaration.scope_source}")
         remark = self.style(f"[{', '.join(facts)}]", "dim")
         yield f"{indent}{self.style(declaration.signature)}  {remark}"
+        yield from self._facts(declaration.id, indent + "  ")
         for requirement in self.requirements[declaration.id]:
             text = " ".join(requirement.text.split())
             if self.verbose:
@@ -65,5 +72,17 @@ class _Tree:
             else:
                 text = textwrap.shorten(text[:200], 80, placeholder=" ...")
             yield self.style(f"{indent}  - {requirement.kind}: {text}", "dim")
+            yield from self._facts(requirement.id, indent + "    ")
         for member in self.members[declaration.id]:
             yield from self._declaration(member, indent + "  ")
+
+    def _facts(self, owner: str, indent: str) -> Iterator[str]:
+        """Sentences that gave no fact are only counted, unless the output is verbose."""
+        facts = self.facts[owner]
+        shown = [each for each in facts if self.verbose or each.kind is not FactKind.NOT_UNDERSTOOD]
+        for fact in shown:
+            first, *rest = describe_fact(fact).split("\n")
+            yield self.style(f"{indent}= {first}", "warning" if fact.unknown_words else "note")
+            yield from (self.style(f"{indent}    {line}", "note") for line in rest)
+        if unread := len(facts) - len(shown):
+            yield self.style(f"{indent}= {counted(unread, 'sentence')} not understood", "dim")
