@@ -1,0 +1,1 @@
+"""Checks that follow from the facts of a spec, with no test written."""

@@ -1,0 +1,79 @@
+
+// Types on the boundaries of the usual constraints. sample_types.py says what each of them is.
+#include <iterator>
+
+namespace syclspec_probe {
+
+enum class enumeration { value };
+
+// Each of these converts to and from a number, and lacks one thing that a number has.
+struct copied_by_code {
+  copied_by_code() = default;
+  copied_by_code(int) {}
+  copied_by_code(const copied_by_code &) {}
+  copied_by_code &operator=(const copied_by_code &) { return *this; }
+  operator int() const { return 0; }
+};
+struct without_default {
+  without_default(int) {}
+  operator int() const { return 0; }
+};
+struct constructed_by_code {
+  constructed_by_code() {}
+  constructed_by_code(int) {}
+  operator int() const { return 0; }
+};
+struct destroyed_by_code {
+  destroyed_by_code() = default;
+  destroyed_by_code(int) {}
+  ~destroyed_by_code() {}
+  operator int() const { return 0; }
+};
+struct move_only {
+  move_only() = default;
+  move_only(int) {}
+  move_only(move_only &&) = default;
+  move_only &operator=(move_only &&) = default;
+  operator int() const { return 0; }
+};
+struct mixed_access {
+  mixed_access() = default;
+  mixed_access(int) {}
+  operator int() const { return shown + hidden; }
+  int shown;
+
+private:
+  int hidden;
+};
+
+struct forward_iterator {
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = int;
+  using difference_type = std::ptrdiff_t;
+  using pointer = int *;
+  using reference = int &;
+  int *at;
+  int &operator*() const { return *at; }
+  forward_iterator &operator++() { return ++at, *this; }
+  forward_iterator operator++(int) { return {at++}; }
+  bool operator==(const forward_iterator &other) const { return at == other.at; }
+  bool operator!=(const forward_iterator &other) const { return at != other.at; }
+};
+using random_access_iterator = std::reverse_iterator<int *>;
+
+// What is no T, but converts to one. Argument-dependent lookup sees T's friends through it.
+template <typename T> struct converts_to {
+  operator const T &() const;
+};
+
+// A constant to call a constexpr function with.
+template <typename T> constexpr std::decay_t<T> constant(int number) {
+  using value = std::decay_t<T>;
+  static_assert(!std::is_pointer_v<value>);
+  if constexpr (std::is_arithmetic_v<value> || std::is_enum_v<value>)
+    return static_cast<value>(number);
+  else
+    return value{};
+}
+
+} // namespace syclspec_probe
