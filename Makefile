@@ -12,7 +12,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto -m "not external"
 
-## The tests that need git, Asciidoctor and Chromium on PATH.
+## The tests that need other programs; .ci/install installs them.
 test-external: $(INSTALLED)
 	$(BIN)/pytest -m external
 
@@ -41,8 +41,8 @@ bench: $(INSTALLED)
 clean:
 	rm -rf .venv build dist
 
-$(INSTALLED): pyproject.toml
+$(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q generator
 	touch $@
