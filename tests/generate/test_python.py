@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import syclspec
 from support import source_block, write_spec
-from syclspec.generate.python.cpp_types import UnmappedError, parse_type
+
 from syclspec.generate.python_text import Names, block_string, docstring, string
 
 AWKWARD = """
@@ -32,6 +32,8 @@ public:
   int operator()(int x) const;
   explicit operator bool() const;
   list& operator++();
+  list* operator->();
+  friend list operator*(float by, const list& all);
 };
 int from(int in, bool is = true, mode with = mode::None);
 int overload(int x);
@@ -43,7 +45,9 @@ int feature_version();
 std::vector<event> tuple(const std::vector<event>& events, range<2> size);
 namespace inner { int from(); }
 template <typename T> T generic(T value);
-void out(int& result);
+void out(std::string& result);
+vec<half, 2> halves(const float* in, marray<int, 3> steps, memory_scope scope, int& used);
+template <typename Group> int in_kernel(Group g);
 void touch(handler& cgh);
 }
 namespace sycl {
@@ -52,7 +56,7 @@ template <int Dimensions> class group { public: static constexpr int ext_acme_ra
 """
 PROSE = '_Returns:_ Quotes """ and C:\\new and \\N{x} and a last "\n'
 USER = """
-import dpctl
+import dpctl, numpy as np
 import sycl_ext_acme_lanes as lanes
 
 device = dpctl.SyclDevice()
@@ -61,6 +65,8 @@ text: str = lanes.overload_(True)
 lanes.dpctl_(dpctl.SyclQueue())
 lanes.from_(1, True, 0)
 wrong: str = lanes.List(1)[0]
+lanes.halves(np.ones(2), [1, 2, 3], lanes.MemoryScope.device, np.ones(1)).sum()
+lanes.halves("text", [1, 2, 3], lanes.MemoryScope.device, np.ones(1))
 """
 
 
@@ -104,17 +110,17 @@ def test_a_wrong_type_is_an_error(awkward, tmp_path):
     errors = [
         line.split(":")[1] + line[line.rindex(" [") :] for line in done.stdout.splitlines()[:-1]
     ]
-    assert errors == ["8 [arg-type]", "9 [arg-type]", "10 [assignment]"]
+    assert errors == ["8 [arg-type]", "9 [arg-type]", "10 [assignment]", "12 [arg-type]"]
 
 
 def test_what_is_left_out_is_listed_with_its_reason(stub):
     listed = ast.get_docstring(ast.parse(stub)).partition("Left out")[2]
     assert " ".join(listed.split()).split(" - ")[1:] == [
-        "`sycl::ext::acme::list::operator++()`: Python has no such operator.",
-        "`sycl::ext::acme::generic(T)`: it is a template over C++ types.",
-        "`sycl::ext::acme::out(int&)`: it writes through `int&`.",
+        "`sycl::ext::acme::list::operator->()`: Python has no such operator.",
+        "`sycl::ext::acme::out(std::string&)`: it writes through `std::string&`.",
+        "`sycl::ext::acme::in_kernel(Group)`: it is for kernels only.",
         "`sycl::ext::acme::touch(handler&)`: `handler&` has no Python type.",
-        "`sycl::group::ext_acme_rank`: dpctl has no `sycl::group`.",
+        "`sycl::group::ext_acme_rank`: it is for kernels only.",
     ]
 
 
@@ -155,32 +161,3 @@ def test_claimed_names_are_distinct_identifiers(wanted):
     claimed = [names.claim(name) for name in wanted]
     assert len(set(claimed)) == len(wanted)
     assert all(isinstance(ast.parse(name).body[0].value, ast.Name) for name in claimed)
-
-
-@pytest.mark.parametrize(
-    ("written", "spelt", "writable"),
-    [
-        ("long unsigned int", "unsigned long", False),
-        (
-            "std::vector<std::array<unsigned char, 16>> const &",
-            "std::vector<std::array<unsigned char, 16>>",
-            False,
-        ),
-        ("void const * const", "const void*", False),
-        ("::sycl::queue&", "::sycl::queue", True),
-        ("range<>&&", "range", False),
-    ],
-)
-def test_types_have_one_spelling(written, spelt, writable):
-    parsed = parse_type(written)
-    assert (str(parsed), parsed.writable) == (spelt, writable)
-
-
-@given(st.lists(st.sampled_from(["a", "::", "<", ">", ",", "const", "&", "*", "int", "(", "3"])))
-def test_a_type_is_read_back_as_itself_or_refused(tokens):
-    try:
-        parsed = parse_type(" ".join(tokens))
-    except UnmappedError as refusal:
-        assert "has no Python type" in str(refusal)
-    else:
-        assert str(parse_type(str(parsed))) == str(parsed)

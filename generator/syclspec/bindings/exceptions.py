@@ -19,3 +19,7 @@ class NotAvailableError(NotImplementedError):
     def __init__(self, message: str, log: str = "") -> None:
         super().__init__(message)
         self.log = log
+
+
+class MisfitError(TypeError):
+    """An argument was refused, though another value of its Python type might not be."""

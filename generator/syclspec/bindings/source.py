@@ -1,90 +1,52 @@
-"""The C++ behind a module's calls."""
+"""The C++ of a library of entry points."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from string import Template
 
-from syclspec.bindings.calls import Call, Types
+from syclspec.core import core_members
 from syclspec.files import read_text
-from syclspec.generate.python.cpp_types import CppType
 
-
-@dataclass(frozen=True)
-class Instance:
-    """A call with its template arguments chosen. It is one C function."""
-
-    call: Call
-    constants: tuple[tuple[str, str], ...]  # a parameter's name, and its value in C++
-
-    def spell(self, text: object) -> str:
-        variables = {name: f"{name}_argument" for name in self.call.variables}
-        return Template(str(text)).substitute(variables, **dict(self.constants))
+_ENTRY = "syclspec_call_"
 
 
 def entry_name(number: int) -> str:
-    return f"syclspec_call_{number}"
+    return f"{_ENTRY}{number}"
 
 
-def library_source(instances: Sequence[Instance], types: Types) -> str:
-    """A function named `entry_name(n)` for the nth instance."""
-    named = {
-        name
-        for instance in instances
-        for cpp in (*instance.call.variables.values(), instance.call.result)
-        for name in _names_in(cpp)
-    }
+def entries_named_in(log: str) -> set[int]:
+    """The entry points that a compiler or a linker complains of."""
+    return set(map(int, re.findall(rf"{_ENTRY}(\d+)", log)))
+
+
+def library_source(bodies: Sequence[str]) -> str:
+    """A function named `entry_name(n)` for the nth body."""
+    codes = " ".join(f"SYCLSPEC_ERRC({name})" for name in sorted(core_members("sycl::errc")))
     return "\n".join(
         [
-            read_text(Path(__file__).with_name("wire.hpp")),
-            *(_enumerators(name, types) for name in sorted(named) if types.members(name)),
-            *(_entry(number, instance, types) for number, instance in enumerate(instances)),
+            f"#define SYCLSPEC_ERRCS {codes}",
+            read_text(Path(__file__).with_name("converters.hpp")),
+            *(_entry(entry_name(number), body) for number, body in enumerate(bodies)),
         ]
     )
 
 
-def macro_source(macro: str) -> str:
+def macro_body(macro: str) -> str:
+    return f"#ifdef {macro}\nreply.put<std::int64_t>({macro} + 0);\n#else\nreply.put(0L);\n#endif"
+
+
+def enumerators_body(enum: str, members: Iterable[str]) -> str:
+    """It replies, for each member, whether it exists and then its value."""
+    return "\n".join(f"SYCLSPEC_ENUMERATOR({enum}, {member});" for member in members)
+
+
+def _entry(name: str, body: str) -> str:
     return (
-        f"#ifndef {macro}\n#define {macro} 0\n#endif\n"
-        f'extern "C" int {entry_name(0)}() {{ return {macro} + 0; }}\n'
-    )
-
-
-def _names_in(cpp: CppType) -> Iterator[str]:
-    yield cpp.name
-    for argument in cpp.arguments:
-        yield from _names_in(argument)
-
-
-def _enumerators(name: str, types: Types) -> str:
-    members = (types.members(name) or {}).values()
-    listed = ", ".join(f"SYCLSPEC_ENUMERATOR({name}, {member})" for member in members)
-    return (
+        f'#line 1 "{name}"\n'
         "namespace syclspec_wire {\n"
-        f"template <> std::vector<Enumerator<{name}>> enumerators() {{ return {{{listed}}}; }}\n"
-        "}"
-    )
-
-
-def _entry(number: int, instance: Instance, types: Types) -> str:
-    call = instance.call
-    reads = "".join(
-        f"    auto &&${name} = syclspec_wire::Wire<{cpp}>::read(request);\n"
-        for name, cpp in call.variables.items()
-    )
-    if call.result.name == "void":
-        statement = call.expression
-    elif call.result.name in types.classes and not types.members(call.result.name):
-        # Made in place, since the class need not be movable.
-        statement = f"reply.hand_over(new {call.result}({call.expression}))"
-    else:
-        statement = f"syclspec_wire::Wire<{call.result}>::write(reply, {call.expression})"
-    return instance.spell(
-        f'extern "C" void {entry_name(number)}(const char *bytes,\n'
-        "    syclspec_wire::Receiver receive) {\n"
-        "  syclspec_wire::answer(bytes, receive,\n"
-        "      [](syclspec_wire::Request &request, syclspec_wire::Reply &reply) {\n"
-        f"{reads}    {statement};\n"
-        "  });\n"
+        f"static void {name}_body(Request &request, Reply &reply) {{\n{body}\n}}\n"
+        f'extern "C" int {name}(const char *bytes, char *out) {{\n'
+        f"  return answer(bytes, out, {name}_body);\n"
         "}\n"
+        "}"
     )

@@ -25,6 +25,9 @@ from syclspec.model import Target
 @click.option(
     "--templates", type=options.PATH, metavar="DIR", help="Templates to use in place of ours."
 )
+@click.option(
+    "--baseline", type=options.PATH, metavar="FILE", help="The known findings of lint."
+)
 @click.option("-v", "--verbose", is_flag=True, help="List every file.")
 @options.output_format()
 def command(
@@ -36,13 +39,14 @@ def command(
     force: bool,
     prune: bool,
     templates: Path | None,
+    baseline: Path | None,
     verbose: bool,
     form: str,
 ) -> None:
     """Write C++ headers, Python modules and tests."""
     report = syclspec.generate_files(
         paths,
-        options.configuration(config, templates=templates),
+        options.configuration(config, templates=templates, baseline=baseline),
         output=folder,
         targets=targets,
         check=check,

@@ -30,6 +30,7 @@ class Options:
     force: bool
     prune: bool
     complete: bool  # the specs are meant to be all that the folder is generated from
+    incomplete: tuple[Finding, ...]  # where a spec lost API in reading
 
 
 def generate(model: Model, output: Path, config: Config, options: Options) -> GenerateReport:
@@ -38,16 +39,22 @@ def generate(model: Model, output: Path, config: Config, options: Options) -> Ge
     environment = make_environment(config.templates)
     faults = list(model.unreadable)
     rendered: list[tuple[Extension, dict[str, str]]] = []
+    extensions = [extension for extension in model.extensions if not extension.is_core]
     for extension in model.extensions:
         with _collecting(faults, extension.file):
-            others = [other for other in model.extensions if other.name != extension.name]
+            others = [other for other in extensions if other.name != extension.name]
             files = _render(extension, others, options.targets, environment, config)
             rendered.append((extension, files))
     shared = shared_python_files(environment) if Target.PYTHON in options.targets else {}
 
     folder = OutputFolder(output, options.targets, options.check, options.force)
-    rendered = _without_collisions(rendered, faults)
-    if not faults:  # else a spec that could not be read would seem to be gone
+    lost = set(options.incomplete)
+    rendered = [
+        (extension, files)
+        for extension, files in _without_collisions(rendered, faults)
+        if lost.isdisjoint(extension.findings)  # else its earlier output is the better one
+    ]
+    if not faults and not lost:  # else a spec that could not be read would seem to be gone
         _retire_absent(folder, model.extensions, options, faults)
     for extension, files in rendered:
         with _collecting(faults, extension.file):
@@ -61,6 +68,7 @@ def generate(model: Model, output: Path, config: Config, options: Options) -> Ge
         files=tuple(sorted(folder.files, key=lambda file: file.path)),
         outdated_tests=tuple(folder.outdated_tests),
         unreadable=tuple(faults),
+        incomplete=options.incomplete,
     )
 
 
@@ -71,6 +79,11 @@ def _render(
     environment: Environment,
     config: Config,
 ) -> dict[str, str]:
+    if extension.is_core:
+        raise SyclspecError(
+            "generate does not support the core specification.",
+            "Give it extensions. validate, conform, model and diff take the core.",
+        )
     if not _SAFE_NAME.fullmatch(extension.name):
         raise SyclspecError(
             f"Files cannot be named after the extension {extension.name[:150]!r}.",
@@ -81,7 +94,7 @@ def _render(
     if Target.CPP in targets:
         files |= header_files(extension, others, environment)
     if Target.PYTHON in targets:
-        files |= python_files(extension, environment)
+        files |= python_files(extension, others, environment)
     if Target.TESTS in targets:
         files |= skeleton_files(extension, others, environment, config)
     if Target.CTS in targets:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from syclspec.generate.python.overloads import operator_word
+from syclspec.generate.python.operators import operator_word
 from syclspec.generate.python_text import Names, snake_case
 from syclspec.model import Extension, Kind, Qualifier
 

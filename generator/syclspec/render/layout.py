@@ -6,7 +6,7 @@ from itertools import groupby
 
 from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
 from syclspec.cpp.signatures import ENDINGS, TRAILING, attributes, specifiers
-from syclspec.implementations.dpcpp import declarations as dpcpp
+from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render.order import Node
@@ -199,12 +199,34 @@ def _class_head(node: Node) -> list[str]:
     )
     final = " final" * (Qualifier.FINAL in declaration.qualifiers)
     head = f"{key}{attribute} {_name(declaration)}{final}" + f" : {bases}" * bool(bases)
-    required = dpcpp.property_base(declaration, [each.declaration for each in node.members])
-    if required is None:
+    required = _property_base(node)
+    if not required:
         return [head + " {"]
-    name, arguments = required.split("\n")
-    base = [f"    {',' if bases else ':'} {access}{name}", f"          {arguments}"]
-    return [head, f"#if {dpcpp.IS_DPCPP}", *base, "#endif", "{"]
+    base = [f"    {',' if bases else ':'} {access}{required[0]}"]
+    base += [f"          {line}" for line in required[1:]]
+    return [head, f"#if {KNOWN.CONDITION}", *base, "#endif", "{"]
+
+
+def _property_base(node: Node) -> list[str]:
+    declaration = node.declaration
+    is_key = any("property_value<" in (each.declaration.type or "") for each in node.members)
+    is_listed = property_owner(declaration) is None and declaration.specialization is None
+    if not is_listed or not (is_key or declaration.kind is Kind.PROPERTY):
+        return []
+    return KNOWN.property_base(declaration, with_arguments(declaration.name, declaration), is_key)
+
+
+def property_owner(declaration: Declaration) -> str | None:
+    """`queue` for a SYCL 2020 property in `...::property::queue`; "" if it names no class."""
+    _, inside, rest = f"{declaration.scope}::".partition("::property::")
+    is_property = inside and declaration.kind in CLASSES and not declaration.parent
+    return rest.partition("::")[0] if is_property else None
+
+
+def with_arguments(name: str, declaration: Declaration) -> str:
+    """`S<T, N>` for `template <typename T, int N> struct S`."""
+    names = [f"{each.name}{'...' * each.pack}" for each in declaration.template_parameters or ()]
+    return name + f"<{', '.join(names)}>" * bool(names)
 
 
 def _enum_head(declaration: Declaration) -> str:

@@ -13,7 +13,7 @@ from syclspec.cpp import (
     template_renames,
     tokenize,
 )
-from syclspec.implementations.dpcpp import declarations as dpcpp
+from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render.core import (
     CORE_CLASSES,
@@ -174,7 +174,7 @@ class Parts:
         if declaration.scope.partition("::")[0] == "std":
             return True
         name = declaration.qualified_name
-        is_known = name in dpcpp.shipped_names() or name.removeprefix("sycl::") in CORE_NAMES
+        is_known = name in KNOWN.shipped_names() or name.removeprefix("sycl::") in CORE_NAMES
         return declaration.specialization is not None and name not in self.names.own and is_known
 
     def _parameter_for(self, argument: str, specialisation: Declaration) -> TemplateParameter:

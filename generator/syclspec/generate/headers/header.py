@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from syclspec.generate.headers.comments import documentation, doxygen, one_line
 from syclspec.generate.templating import render
-from syclspec.implementations.dpcpp import declarations as dpcpp
+from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement, Status
 from syclspec.render.core import LATER_LIBRARY, standard_headers, standard_names
 from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
@@ -70,7 +70,7 @@ class _Header:
         self.layout = Layout(self._conditions, self._comment)
         # An implementation must not claim an extension that was removed.
         self.macro = extension.feature_macro if extension.status is not Status.REMOVED else None
-        self.shipped = dpcpp.has_extension(extension) or dpcpp.has_clash(extension)
+        self.shipped = KNOWN.has_extension(extension) or KNOWN.has_clash(extension)
         self.requirements: dict[str, list[Requirement]] = {}
         for requirement in extension.requirements:
             self.requirements.setdefault(requirement.declaration, []).append(requirement)
@@ -114,7 +114,8 @@ class _Header:
             "declarations": declarations,
             "root": _ROOT,
             "outside": outside,
-            "is_dpcpp": dpcpp.IS_DPCPP,
+            "known_name": KNOWN.NAME,
+            "is_known": KNOWN.CONDITION,
             "registrations": registrations,
         }
 
@@ -143,17 +144,17 @@ class _Header:
         return conditions
 
     def _taken_when(self, declaration: Declaration) -> str | None:
-        """When DPC++ has this one name, though not the extension."""
+        """When the known implementation has this one name, though not the extension."""
         is_own = self.parts.names.own.get(declaration.qualified_name)
-        taken = is_own and dpcpp.has_name(declaration.qualified_name)
-        covered = self.shipped in {taken, dpcpp.IS_DPCPP}
+        taken = is_own and KNOWN.has_name(declaration.qualified_name)
+        covered = self.shipped in {taken, KNOWN.CONDITION}
         return taken if taken and not covered else None
 
     def _comment(self, declaration: Declaration, width: int) -> Sequence[str]:
         lines = documentation(self.requirements.get(declaration.id, ()), width)
         if self._taken_when(declaration):
             return [
-                "// Where DPC++ already has this name, its declaration is used instead.",
+                f"// Where {KNOWN.NAME} already has this name, its declaration is used instead.",
                 *lines,
             ]
         return lines
@@ -176,7 +177,7 @@ class _Header:
                 for declaration in self.parts.declarations
                 for text in texts(declaration)
                 for name, other in self.parts.names.providers(text, declaration)
-                if name not in dpcpp.shipped_names()
+                if name not in KNOWN.shipped_names()
             }
         )
 

@@ -1,5 +1,7 @@
 """The files of the target `python`."""
 
+import re
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from jinja2 import Environment
@@ -12,18 +14,25 @@ from syclspec.generate.python_text import docstring, string
 from syclspec.generate.templating import render
 from syclspec.model import Extension
 
+_NEEDS = {"_Pointer": {"Protocol", "TypeAlias"}, "_Kernel": {"Protocol"}}
+_OF_TYPING = ("Any", "Protocol", "TypeAlias", "overload")
 
-def python_files(extension: Extension, environment: Environment) -> dict[str, str]:
+
+def python_files(
+    extension: Extension, others: Iterable[Extension], environment: Environment
+) -> dict[str, str]:
     """The stub and the module."""
     header = bundled.reference_header(extension)
     reference = header.relative_to(bundled.REFERENCE_INCLUDE).as_posix() if header else None
-    module = plan_module(extension)
+    module = plan_module(extension, others)
+    uses = _names_used(module)
     values = {
         "extension": extension,
         "module": module,
         "docstring": _module_docstring(extension, module, reference),
         "reference": reference,
-        "uses": _names_used(module),
+        "uses": uses,
+        "from_typing": [name for name in _OF_TYPING if name in uses],
         "tolerated": tolerated_errors(module),
         "renamed": {
             f"{enum.name}.{member.name}": member.cpp_name
@@ -53,21 +62,17 @@ def _module_docstring(extension: Extension, module: Module, reference: str | Non
     if reference:
         paragraphs.append("The calls go to syclspec's reference implementation of the extension.")
     if module.left_out:
-        entries = (f"- `{label}`: {reason}." for label, reason in module.left_out)
+        entries = (f"- `{each.label}`: {each.reason}." for each in module.left_out)
         paragraphs += ["Left out, with their members:", "\n".join(entries)]
     return docstring(paragraphs)
 
 
 def _names_used(module: Module) -> set[str]:
-    """Which of the names that a stub may have to import or define it needs."""
+    """The names in the stub's annotations, some of which it must import or define."""
     overloads = [overload for function in module.callables for overload in function.overloads]
-    annotations = " ".join(
-        [overload.annotation for overload in overloads]
-        + [argument.annotation for overload in overloads for argument in overload.arguments]
-    )
-    used = {
-        name.strip(".[") for name in ("dpctl.", "Sequence[", "_UsmMemory") if name in annotations
-    }
+    annotations = [overload.annotation for overload in overloads]
+    annotations += [each.annotation for overload in overloads for each in overload.arguments]
+    used = set(re.findall(r"\w+", " ".join(annotations)))
     if any(len(function.stub_overloads) > 1 for function in module.callables):
         used.add("overload")
-    return used
+    return used.union(*(needs for name, needs in _NEEDS.items() if name in used))

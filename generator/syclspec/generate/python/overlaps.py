@@ -1,65 +1,49 @@
 """Overloads that C++ tells apart and Python does not, or only just."""
 
-import re
+from syclspec.generate.python.plan import Module, Overload
+from syclspec.render.python_types import FLOATS, INTEGERS, integer_range
 
-from syclspec.generate.python.cpp_types import FLOATS, INTEGERS
-from syclspec.generate.python.plan import Function, Module, Overload
-
-_CLASS = re.compile(r"(dpctl\.)?[A-Z]\w*")
+# Python accepts each of these as the next, and a type checker takes the first overload that fits.
+_GENERALITY = {"bool": -1, "float": 1, "float | np.generic": 2, "object": 3}
 
 
 def distinct(overloads: list[Overload]) -> list[Overload]:
-    """The overloads that Python can tell apart, in the order in which to try them.
+    """The overloads that take different values, the preferred one first.
 
-    Of `f(float)` and `f(double)` the wider stays; `bool` is tried before `int`, and that
-    before `float`, because Python accepts each as the next.
+    Of `f(float)` and `f(double)` that is the wider. The other is there for NumPy's scalars.
     """
 
-    def width(overload: Overload) -> list[int]:
-        names = (argument.type.name for argument in overload.arguments)
-        return [INTEGERS[n].stop if n in INTEGERS else int(n == FLOATS[-1]) for n in names]
-
-    def generality(overload: Overload) -> int:
-        ranks = {"bool": -1, "float": 1}
-        return sum(ranks.get(argument.annotation, 0) for argument in overload.arguments)
+    def preference(overload: Overload) -> tuple[int, list[int]]:
+        passed = [argument for argument in overload.arguments if not argument.keyword_only]
+        generality = sum(_GENERALITY.get(argument.annotation, 0) for argument in passed)
+        return generality, sorted(-_width(argument.cpp) for argument in passed)
 
     kept: dict[tuple[str, ...], Overload] = {}
     for overload in overloads:
-        shape = _shape(overload)
-        if shape not in kept or width(overload) > width(kept[shape]):
-            kept[shape] = overload
-    return sorted(kept.values(), key=generality)
+        kept.setdefault(tuple(argument.cpp for argument in overload.arguments), overload)
+    shapes = [_shape(overload) for overload in kept.values()]
+    return sorted(
+        kept.values(), key=lambda o: (preference(o)[0], shapes.index(_shape(o)), preference(o)[1])
+    )
 
 
 def tolerated_errors(module: Module) -> list[str]:
     """The mypy errors that a faithful stub of this module may have."""
     codes = []
-    if any(map(_may_overlap, module.callables)):
+    if any(len(function.stub_overloads) > 1 for function in module.callables):
         codes += ["overload-cannot-match", "overload-overlap"]
     for owner in module.classes:
-        operands = {
-            method.name: [_shape(overload)[1:] for overload in method.overloads]
-            for method in owner.methods
-        }
-        # mypy wants `+=` to take whatever `+` takes.
-        if any(operands.get(f"__i{name[2:]}", own) != own for name, own in operands.items()):
+        names = {method.name for method in owner.methods}
+        # mypy wants `+=` and a reflected `+` to agree with `+`.
+        if any(f"__{kind}{name[2:]}" in names for name in names for kind in "ir"):
             return [*codes, "misc"]
     return codes
 
 
-def _may_overlap(function: Function) -> bool:
-    """Whether one call could suit two overloads. Only distinct classes rule that out."""
-    seen: set[tuple[str, ...]] = set()
-    for overload in function.stub_overloads:
-        classes = tuple(name if _CLASS.fullmatch(name) else "" for name in _shape(overload))
-        required = sum(not argument.default for argument in overload.arguments)
-        calls = {classes[:count] for count in range(required, len(classes) + 1)}
-        if calls & seen:
-            return True
-        seen |= calls
-    return len(function.stub_overloads) > 1 and any(
-        "| None" in name for overload in function.overloads for name in _shape(overload)
-    )
+def _width(cpp: str) -> int:
+    if cpp in FLOATS:
+        return -list(FLOATS).index(cpp)
+    return integer_range(cpp).stop if cpp in INTEGERS else 0
 
 
 def _shape(overload: Overload) -> tuple[str, ...]:

@@ -1,44 +1,56 @@
 """What a generated Python module holds. The stub and the module are two views of this."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from syclspec.generate.python.cpp_types import CppType
 from syclspec.generate.python_text import bracketed, docstring, string
 
 _TAKE_ANY_OBJECT = ("__eq__", "__ne__")
 
 
+class UnmappedError(Exception):
+    """Why a declaration has no form in Python."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Argument:
     name: str
-    type: CppType
+    cpp: str  # its type as `bindings.Call` takes it; empty for a keyword that names a property
     annotation: str
     default: str | None = None  # Python source
-    constant: bool = False  # a template argument, so each value is compiled
+    keyword_only: bool = False
+
+    @property
+    def is_pack(self) -> bool:
+        return self.cpp == "..."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Overload:
     expression: str  # C++, with `$name` for each argument
     arguments: tuple[Argument, ...]
-    returns: CppType
+    returns: str
     annotation: str
-    paragraphs: tuple[str, ...]
+    paragraphs: tuple[str, ...] = ()
+    extents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    declaration: str = ""  # its id
 
-    def call(self) -> str:
+    def call(self, indent: int = 12, prefix: str = "") -> str:
         """Its entry in the module's table of calls."""
-        types = (
-            f"{string(a.name)}: {string('constexpr ' * a.constant + str(a.type))}"
-            for a in self.arguments
-        )
-        defaults = [f"{string(a.name)}: {a.default}" for a in self.arguments if a.default]
+        passed = [argument for argument in self.arguments if argument.cpp]
+        types = (f"{string(a.name)}: {string(a.cpp)}" for a in passed)
+        defaults = [f"{string(a.name)}: {a.default}" for a in passed if a.default]
+        extents = [
+            f"{string(name)}: ({', '.join(map(string, sizes))})"
+            for name, sizes in self.extents.items()
+        ]
         items = [string(self.expression), _nested("{", types, "}")]
-        items.append(f"returns={string(str(self.returns))}")
+        items.append(f"returns={string(self.returns)}")
         items += [_nested("defaults={", defaults, "}")] if defaults else []
-        return bracketed("_bindings.Call(", items, "),", 12)
+        items += [_nested("extents={", extents, "}")] if extents else []
+        return bracketed(f"{prefix}_bindings.Call(", items, "),", indent)
 
 
 def _nested(head: str, items: Iterable[str], tail: str) -> str:
@@ -60,40 +72,33 @@ class Function:
     def indent(self) -> int:
         return 4 if self.owner else 0
 
-    @property
-    def stub_overloads(self) -> list[Overload]:
-        return self.overloads[:1] if self.name in _TAKE_ANY_OBJECT else self.overloads
-
-    def stub_head(self, overload: Overload) -> str:
-        parameters = [
-            f"{a.name}: {a.annotation}" + (f" = {a.default}" if a.default else "")
-            for a in overload.arguments
-            if a.name != "self"
+    @cached_property
+    def stub_overloads(self) -> list[tuple[str, str]]:
+        """The head and the docstring of each. Overloads that look alike in Python are one."""
+        alike: dict[tuple[str, ...], list[Overload]] = {}
+        for overload in self.overloads:
+            parameters = _parameters(overload.arguments, annotated=True)
+            if self.name in _TAKE_ANY_OBJECT:
+                parameters = [f"{self.overloads[0].arguments[-1].name}: object"]
+            alike.setdefault(tuple(parameters), []).append(overload)
+        return [
+            (self._head(list(parameters), f") -> {self._result(group)}:"), self._docstring(group))
+            for parameters, group in alike.items()
         ]
-        if self.name in _TAKE_ANY_OBJECT:
-            parameters = [f"{overload.arguments[-1].name}: object"]
-        returns = "None" if self.name == "__init__" else overload.annotation
-        if self._is_operator and returns == "None":
-            returns = self.owner  # it works in place
-        return self._head(parameters, f") -> {returns}:")
-
-    def stub_docstring(self, overload: Overload) -> str:
-        return docstring(overload.paragraphs, self.indent + 4)
 
     def module_head(self) -> str:
         if len(self.overloads) > 1:
             return self._head(["*args"] if self._is_operator else ["*args", "**kwargs"], "):")
-        arguments = (a for a in self.overloads[0].arguments if a.name != "self")
-        return self._head(
-            [a.name + (f"={a.default}" if a.default else "") for a in arguments], "):"
-        )
+        return self._head(_parameters(self.overloads[0].arguments, annotated=False), "):")
 
     def module_docstring(self) -> str:
-        paragraphs = (text for overload in self.overloads for text in overload.paragraphs)
-        return docstring(paragraphs, self.indent + 4)
+        return self._docstring(self.overloads)
 
     def module_body(self) -> str:
-        passed = [a.name for a in self.overloads[0].arguments]
+        passed = [
+            f"{a.name}={a.name}" if a.keyword_only else "*" * a.is_pack + a.name
+            for a in self.overloads[0].arguments
+        ]
         if len(self.overloads) > 1:
             passed = (
                 ["self"] * ("self" in passed) + ["*args"] + ["**kwargs"] * (not self._is_operator)
@@ -101,7 +106,7 @@ class Function:
         head = "return _library.call("
         if self.name == "__init__":
             head, passed = "_library.construct(", ["self", *passed]
-        elif self._is_operator and self.name not in ("__getitem__", "__call__"):
+        elif self._is_operator and self.name != "__getitem__":
             head = "return _library.operate("
         return bracketed(head, [string(self.key), *passed], ")", self.indent + 4)
 
@@ -109,9 +114,30 @@ class Function:
     def _is_operator(self) -> bool:
         return self.name.startswith("__") and self.name not in ("__init__", "__call__")
 
+    def _result(self, overloads: Iterable[Overload]) -> str:
+        results = dict.fromkeys(overload.annotation for overload in overloads)
+        if self._is_operator and "None" in results:
+            return self.owner  # it works in place
+        return "None" if self.name == "__init__" else " | ".join(results)
+
+    def _docstring(self, overloads: Iterable[Overload]) -> str:
+        distinct = dict.fromkeys(overload.paragraphs for overload in overloads)
+        return docstring((text for each in distinct for text in each), self.indent + 4)
+
     def _head(self, parameters: list[str], tail: str) -> str:
         own = ["self"] if self.owner and self.decorator != "staticmethod" else []
         return bracketed(f"def {self.name}(", own + parameters, tail, self.indent)
+
+
+def _parameters(arguments: Iterable[Argument], *, annotated: bool) -> list[str]:
+    parameters: list[str] = []
+    for argument in (each for each in arguments if each.name != "self"):
+        if argument.keyword_only and not any(each.startswith("*") for each in parameters):
+            parameters.append("*")
+        text = "*" * argument.is_pack + argument.name + f": {argument.annotation}" * annotated
+        equals = " = " if annotated else "="
+        parameters.append(text + equals + argument.default if argument.default else text)
+    return parameters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,11 +165,19 @@ class Class:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LeftOut:
+    declaration: str  # its id
+    label: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Module:
     enums: list[Class]
     classes: list[Class]
     functions: list[Function]
-    left_out: list[tuple[str, str]]  # a declaration, and the reason
+    properties: dict[str, Overload]  # the call that makes each, by its keyword
+    left_out: list[LeftOut]
 
     @property
     def callables(self) -> list[Function]:

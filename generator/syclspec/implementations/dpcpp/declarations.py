@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from syclspec.cpp import CLASSES, FUNCTIONS
+from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Extension, Kind, Status
 
 _MAJOR = "__LIBSYCL_MAJOR_VERSION"
-IS_DPCPP = f"defined({_MAJOR})"
+NAME = "DPC++"
+CONDITION = IS_DPCPP = f"defined({_MAJOR})"
 _DETAIL = "::sycl::ext::oneapi::experimental::detail"
 _DESCRIPTOR_FAMILIES = frozenset(
     {"platform", "context", "device", "queue", "event", "event_profiling", "kernel"}
@@ -78,7 +79,7 @@ def _majors() -> list[int]:
 def _condition(majors: Sequence[int]) -> str | None:
     if not majors:
         return None
-    bounds = [IS_DPCPP]
+    bounds = [CONDITION]
     if min(majors) > _majors()[0]:
         bounds.append(f"{_MAJOR} >= {min(majors)}")
     if max(majors) < _majors()[-1]:
@@ -86,41 +87,39 @@ def _condition(majors: Sequence[int]) -> str | None:
     return " && ".join(bounds)
 
 
-def property_owner(declaration: Declaration) -> str | None:
-    """`queue` for a SYCL 2020 property in `...::property::queue`; "" if it names no class."""
-    parts = declaration.scope.split("::")
-    if declaration.kind not in CLASSES or declaration.parent or "property" not in parts:
-        return None
-    return "::".join(parts[parts.index("property") + 1 :][:1])
-
-
-def property_base(declaration: Declaration, members: Sequence[Declaration]) -> str | None:
+def property_base(declaration: Declaration, name: str, is_key: bool) -> list[str]:
     """The base class without which DPC++'s `properties` does not take a property."""
-    is_key = any("property_value<" in (member.type or "") for member in members)
-    if property_owner(declaration) is not None or declaration.specialization is not None:
-        return None
     # DPC++ numbers its own properties from 0; a hash keeps clear of them and of other headers'.
     number = 2**30 + zlib.crc32(declaration.qualified_name.encode()) % 2**30
     kind = f"{_DETAIL}::PropKind({number:#x})"
     if is_key:
-        return f"{_DETAIL}::compile_time_property_key<\n{kind}>"
-    if declaration.kind is Kind.PROPERTY:
-        arguments = template_arguments(declaration)
-        return f"{_DETAIL}::run_time_property_key<\n{declaration.name}{arguments}, {kind}>"
-    return None
+        return [f"{_DETAIL}::compile_time_property_key<", f"{kind}>"]
+    return [f"{_DETAIL}::run_time_property_key<", f"{name}, {kind}>"]
 
 
-def template_arguments(declaration: Declaration) -> str:
-    """`<T, N>` for `template <typename T, int N> struct S`."""
-    names = [f"{each.name}{'...' * each.pack}" for each in declaration.template_parameters or ()]
-    return f"<{', '.join(names)}>" if names else ""
-
-
-def descriptor_trait(declaration: Declaration) -> str | None:
-    """The trait that must hold before `get_info` takes this descriptor."""
-    if declaration.kind is not Kind.INFO_DESCRIPTOR or declaration.specialization is not None:
-        return None
+def descriptor_traits(declaration: Declaration, name: str, head: Sequence[str]) -> list[str]:
     scopes = (declaration.scope, declaration.queried_class or "")
     families = (scope.rpartition("::")[2] for scope in scopes)
-    family = next((name for name in families if name in _DESCRIPTOR_FAMILIES), None)
-    return family and f"sycl::detail::is_{family}_info_desc"
+    family = next((each for each in families if each in _DESCRIPTOR_FAMILIES), None)
+    if family is None or declaration.specialization is not None:
+        return []
+    return [
+        *head,
+        f"struct sycl::detail::is_{family}_info_desc<",
+        f"    {name}>",
+        "    : std::true_type {",
+        f"  using return_type ={' typename' * bool(declaration.template_parameters)}",
+        f"      {name}::return_type;",
+        "};",
+    ]
+
+
+def property_members(name: str) -> list[str]:
+    return [
+        "template <>",
+        f"bool sycl::property_list::has_property<{name}>()",
+        "    const noexcept;",
+        "template <>",
+        f"auto sycl::property_list::get_property<{name}>()",
+        f"    const -> {name};",
+    ]

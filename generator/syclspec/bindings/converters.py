@@ -1,0 +1,369 @@
+"""How values cross between Python and C++; converters.hpp is the other side."""
+
+import ctypes
+import enum
+import io
+import numbers
+import struct
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from syclspec.bindings import dpctl_objects
+from syclspec.bindings.calls import Object
+from syclspec.bindings.exceptions import MisfitError
+from syclspec.bindings.memory import CPP_NAMES, DTYPES, Memory, memory_of
+from syclspec.render.python_types import DPCTL_CLASSES, FLOATS, INTEGERS, PLATFORM, integer_range
+
+_WORD = struct.Struct("=Q")
+_DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+_BY_DTYPE_NAME = {dtype.name: cpp for dtype, cpp in CPP_NAMES.items()}
+_REALS = (float, int, numbers.Real, *(DTYPES[name].type for name in FLOATS))
+
+
+class Request(bytearray):
+    """Arguments on their way to C++."""
+
+    borrowed: tuple[object, ...] = ()  # the memory and the objects that it points to
+    temporaries: tuple[object, ...] = ()
+
+
+class Reply(io.BytesIO):
+    """A result on its way from C++."""
+
+    borrowed: tuple[object, ...] = ()  # by the request
+
+    def word(self) -> int:
+        return int.from_bytes(self.read(8), "little")
+
+
+class Converter:
+    tag: str  # its counterpart in namespace syclspec_wire
+
+    def write(self, value: Any, request: Request) -> None:
+        """Raises `TypeError` or `OverflowError` if the value does not fit."""
+        raise NotImplementedError
+
+    def read(self, reply: Reply) -> Any:
+        raise NotImplementedError
+
+    def cost(self, value: Any) -> int:
+        """Of a value that fits: 0 if it needs no conversion. The cheapest overload is called."""
+        return 0
+
+
+def refusal(expected: str, value: object) -> TypeError:
+    return TypeError(f"expected {expected}, not {type(value).__name__}")
+
+
+class Number(Converter):
+    def __init__(self, name: str, *, as_numpy: bool = False) -> None:
+        self.tag = f"Number<{name}>"
+        self.name, self.dtype = name, DTYPES[name]
+        self._range = integer_range(name) if name in INTEGERS else None
+        signed = self._range is not None and self._range.start
+        self._format = struct.Struct("=d" if name in FLOATS else "=q" if signed else "=Q")
+        self._is_narrow = name in FLOATS and self.dtype.itemsize == 2
+        self._python = bool if name == "bool" else float if name in FLOATS else int
+        is_numpy = self._is_narrow or (as_numpy and name != "bool")
+        self._result = self.dtype.type if is_numpy else self._python
+
+    def write(self, value: Any, request: Request) -> None:
+        if self._range is not None:
+            if not isinstance(value, int | np.integer | numbers.Integral):
+                raise refusal("int", value)
+            if int(value) not in self._range:
+                raise OverflowError(f"{value} does not fit in {self.name}")
+        elif self._python is bool:
+            if not isinstance(value, bool | np.bool_):
+                raise refusal("bool", value)
+        elif not isinstance(value, _REALS) and getattr(value, "_type", None) != self.name:
+            raise refusal("float", value)
+        elif self._is_narrow:
+            value = self.dtype.type(float(value))  # C++ would round twice
+        request += self._format.pack(self._python(value))
+
+    def read(self, reply: Reply) -> Any:
+        return self._result(self._format.unpack(reply.read(8))[0])
+
+    def cost(self, value: Any) -> int:
+        if isinstance(value, np.generic):
+            return 0 if value.dtype == self.dtype else 1 + self._is_narrow
+        return 0 if type(value) is self._python and not self._is_narrow else 1 + self._is_narrow
+
+
+class Text(Converter):
+    tag = "Text"
+
+    def write(self, value: Any, request: Request) -> None:
+        if not isinstance(value, str):
+            raise refusal("str", value)
+        encoded = value.encode()
+        request += _WORD.pack(len(encoded)) + encoded
+
+    def read(self, reply: Reply) -> str:
+        return reply.read(reply.word()).decode(errors="replace")
+
+
+class Enumerator(Converter):
+    """`values` gives the implementation's, and `missing` the error for a mismatch with the spec."""
+
+    def __init__(
+        self,
+        name: str,
+        members: type[enum.Enum],
+        values: Callable[[], Mapping[enum.Enum, int]],
+        missing: Callable[[str], Exception],
+    ) -> None:
+        self.tag = f"Number<{name}>"
+        self._members, self._ask, self._missing = members, values, missing
+
+    @cached_property
+    def _values(self) -> Mapping[enum.Enum, int]:
+        return self._ask()
+
+    def write(self, value: Any, request: Request) -> None:
+        if not isinstance(value, self._members):
+            raise refusal(self._members.__name__, value)
+        if (number := self._values.get(value)) is None:
+            raise self._missing(f"it has no enumerator {value.name}")
+        request += _WORD.pack(number)
+
+    def read(self, reply: Reply) -> enum.Enum:
+        number = reply.word()
+        for member, value in self._values.items():
+            if value == number:
+                return member
+        raise self._missing(f"it gave the enumerator {number}, which the spec does not list")
+
+
+class DpctlObject(Converter):
+    def __init__(self, name: str) -> None:
+        self.tag = "Platform" if name == PLATFORM else f"Owned<{name}>"
+        self.name, self._class = name, dpctl_objects.CLASSES[name]
+
+    def write(self, value: Any, request: Request) -> None:
+        if not isinstance(value, self._class):
+            raise refusal(DPCTL_CLASSES[self.name], value)
+        given: Any = value
+        if self.name == PLATFORM:
+            if not (devices := given.get_devices()):
+                raise ValueError(f"The platform {given.name} has no device to pass to C++.")
+            given = devices[0]
+            request.temporaries += (given,)
+        request += _WORD.pack(given.addressof_ref())
+
+    def read(self, reply: Reply) -> object:
+        address, delete = reply.word(), _DELETER(reply.word())
+        try:
+            return dpctl_objects.from_address(self.name, address)
+        finally:
+            delete(address)
+
+
+class Instance(Converter):
+    """An object of an extension's class. Any module's will do, if its C++ type is this one."""
+
+    def __init__(self, cpp: str, python: type[Object]) -> None:
+        self.tag = f"Owned<{cpp}>"
+        self.cpp, self._class = cpp, python
+
+    def write(self, value: Any, request: Request) -> None:
+        if not isinstance(value, Object):
+            raise refusal(self.cpp if self._class is Object else self._class.__name__, value)
+        if value._type != self.cpp:
+            raise TypeError(f"expected {self.cpp}, not {value._type}")
+        request.borrowed += (value,)
+        request += _WORD.pack(value._address)
+
+    def read(self, reply: Reply) -> Object:
+        return self.adopt(object.__new__(self._class), reply)
+
+    def adopt(self, instance: Object, reply: Reply) -> Object:
+        """Make `instance` the owner of the C++ object that comes next."""
+        owners: dict[int, object] = {}
+        for each in reply.borrowed:
+            # A copy or a sum refers to what its operands do, but not to them.
+            is_alike = isinstance(each, Object) and each._type == self.cpp
+            for owner in each._owners if isinstance(each, Object) and is_alike else (each,):
+                owners[id(owner)] = owner
+        instance._type, instance._address = self.cpp, reply.word()
+        instance._owners = tuple(owners.values())
+        # At exit the SYCL runtime may be gone before the object.
+        weakref.finalize(instance, _DELETER(reply.word()), instance._address).atexit = False
+        return instance
+
+
+class Pointer(Converter):
+    """`dtype` is None if any will do. `usm_only` is for the arguments of a kernel."""
+
+    def __init__(
+        self, cpp: str, dtype: np.dtype[Any] | None, *, writes: bool, usm_only: bool = False
+    ) -> None:
+        self.tag = f"Pointer<{cpp}>"
+        self._dtype, self._writes, self._usm_only = dtype, writes, usm_only
+        self._is_bytes = cpp.removeprefix("const ") in ("char*", "std::byte*")
+
+    def write(self, value: Any, request: Request) -> None:
+        if value is None or (isinstance(value, int | np.integer) and not isinstance(value, bool)):
+            if not 0 <= (value or 0) < 2**64:
+                raise OverflowError(f"{value} is not an address")
+            request += _WORD.pack(value or 0)
+            return
+        if self._is_bytes and isinstance(value, str) and not self._writes:
+            value = value.encode()  # bytes end in a zero
+        memory = memory_of(value)
+        if memory is None:
+            raise refusal("an array, a buffer, USM memory or an address", value)
+        self._check(memory)
+        request.borrowed += (memory,)
+        request += _WORD.pack(memory.address)
+
+    def _check(self, memory: Memory) -> None:
+        if self._writes and not memory.writable:
+            raise MisfitError("the memory is read-only")
+        if self._usm_only and memory.context is None:
+            raise MisfitError("a kernel needs USM memory")
+        if self._dtype is None:
+            return
+        if memory.dtype is not None and memory.dtype != self._dtype:
+            if not (self._is_bytes and memory.dtype.itemsize == 1):
+                raise MisfitError(f"expected memory of {self._dtype}, not of {memory.dtype}")
+        elif memory.address % self._dtype.itemsize:
+            raise MisfitError(f"the memory is not aligned for {self._dtype}")
+
+    def read(self, reply: Reply) -> int:
+        return reply.word()
+
+    def cost(self, value: Any) -> int:
+        return 2 if isinstance(value, int) else self._dtype is None
+
+
+class Written(Converter):
+    """A reference through which the callee writes `count` numbers."""
+
+    def __init__(self, cpp: str, dtype: np.dtype[Any], count: int) -> None:
+        self.tag = f"Written<{cpp}>"
+        self._pointer = Pointer(f"{cpp}*", dtype, writes=True)
+        self._dtype, self._count = dtype, count
+
+    def write(self, value: Any, request: Request) -> None:
+        memory = memory_of(value)
+        if memory is None or memory.context is not None:
+            raise refusal("a NumPy array to write to", value)
+        if memory.size != self._count * self._dtype.itemsize:
+            raise MisfitError(f"expected an array of {self._count} of {self._dtype}")
+        self._pointer.write(value, request)
+
+
+class Optional(Converter):
+    def __init__(self, element: Converter) -> None:
+        self.tag = f"Optional<{element.tag}>"
+        self._element = element
+
+    def write(self, value: Any, request: Request) -> None:
+        request += _WORD.pack(value is not None)
+        if value is not None:
+            self._element.write(value, request)
+
+    def read(self, reply: Reply) -> Any:
+        return self._element.read(reply) if reply.word() else None
+
+    def cost(self, value: Any) -> int:
+        return 0 if value is None else self._element.cost(value)
+
+
+def _is_sequence(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim == 1
+    return isinstance(value, list | tuple | Sequence) and not isinstance(value, str)
+
+
+class Vector(Converter):
+    def __init__(self, element: Converter) -> None:
+        self.tag = f"Vector<{element.tag}>"
+        self._element = element
+
+    def write(self, value: Any, request: Request) -> None:
+        if not _is_sequence(value):
+            raise refusal("a sequence", value)
+        request += _WORD.pack(len(value))
+        for each in value:
+            self._element.write(each, request)
+
+    def read(self, reply: Reply) -> list[Any]:
+        return [self._element.read(reply) for _ in range(reply.word())]
+
+    def cost(self, value: Any) -> int:
+        return max(map(self._element.cost, value), default=0)
+
+
+class Braced(Converter):
+    """A fixed number of parts, of which `make` builds the result."""
+
+    def __init__(
+        self, cpp: str, parts: Sequence[Converter], make: Callable[[list[Any]], Any] = list
+    ) -> None:
+        self.tag = f"Braced<{', '.join([cpp, *(part.tag for part in parts)])}>"
+        self._parts, self._make = parts, make
+
+    def write(self, value: Any, request: Request) -> None:
+        if not _is_sequence(value):
+            raise refusal("a sequence", value)
+        if len(value) != len(self._parts):
+            raise MisfitError(f"expected {len(self._parts)} values, not {len(value)}")
+        for part, each in zip(self._parts, value, strict=True):
+            part.write(each, request)
+
+    def read(self, reply: Reply) -> Any:
+        return self._make([part.read(reply) for part in self._parts])
+
+
+class Index(Braced):
+    """A range or an id: a tuple or, in one dimension, an int."""
+
+    def __init__(self, cpp: str, dimensions: int) -> None:
+        make = (lambda values: values[0]) if dimensions == 1 else tuple
+        super().__init__(cpp, [Number("size_t")] * dimensions, make)
+
+    def write(self, value: Any, request: Request) -> None:
+        super().write((value,) if isinstance(value, int | np.integer) else value, request)
+
+
+class Array(Braced):
+    """A vec or an marray."""
+
+    def __init__(self, cpp: str, element: Number, count: int) -> None:
+        super().__init__(cpp, [element] * count, lambda values: np.array(values, element.dtype))
+        self.dtype, self.count = element.dtype, count
+
+    def write(self, value: Any, request: Request) -> None:
+        if isinstance(value, np.ndarray) and value.dtype != self.dtype:
+            raise MisfitError(f"expected an array of {self.dtype}, not of {value.dtype}")
+        super().write(value, request)
+
+
+class Described(Converter):
+    """A result whose type only the compiler knows."""
+
+    tag = "Described"
+
+    def read(self, reply: Reply) -> Any:
+        number = Number(_BY_DTYPE_NAME[Text().read(reply)], as_numpy=True)
+        if length := reply.word():
+            return np.array([number.read(reply) for _ in range(length)], number.dtype)
+        return number.read(reply)
+
+
+class Chosen(Converter):
+    """A template argument. It is part of the compiled code, so nothing crosses."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def write(self, value: Any, request: Request) -> None:
+        if value != self._value:
+            raise MisfitError("it was compiled for another value")
