@@ -13,6 +13,9 @@ Left out, with their members:
   `sycl::handler`.
 """
 
+# C++ allows overloads and operators here that mypy would refuse.
+# mypy: disable-error-code="overload-cannot-match, overload-overlap"
+
 from collections.abc import Sequence
 from typing import overload
 

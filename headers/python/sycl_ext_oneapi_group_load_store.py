@@ -8,33 +8,22 @@ implementation can do that with one block instruction.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::experimental::data_placement_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::data_placement`: `data_placement_key::value_t<Type>` has
-  no Python type.
-- `sycl::ext::oneapi::experimental::data_placement_blocked`:
-  `data_placement_key::value_t<data_placement_enum::blocked>` has no Python type.
-- `sycl::ext::oneapi::experimental::data_placement_striped`:
-  `data_placement_key::value_t<data_placement_enum::striped>` has no Python type.
-- `sycl::ext::oneapi::experimental::contiguous_memory_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::full_group_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::alignment_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::contiguous_memory`: `contiguous_memory_key::value_t` has
-  no Python type.
-- `sycl::ext::oneapi::experimental::full_group`: `full_group_key::value_t` has no Python type.
-- `sycl::ext::oneapi::experimental::alignment`: `alignment_key::value_t<K>` has no Python
-  type.
+- `sycl::ext::oneapi::experimental::data_placement_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::contiguous_memory_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::full_group_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::alignment_key`: it is only the key of a property.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, OutputT&, Properties)`:
-  it is a template over C++ types.
+  it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, vec<OutputT, N>&,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, span<OutputT,
-  ElementsPerWorkItem>, Properties)`: it is a template over C++ types.
+  ElementsPerWorkItem>, Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, const InputT&, OutputIteratorT,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, const vec<InputT, N>&, OutputIteratorT,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, span<InputT, ElementsPerWorkItem>,
-  OutputIteratorT, Properties)`: it is a template over C++ types.
+  OutputIteratorT, Properties)`: it is for kernels only.
 """
 
 import enum
@@ -52,6 +41,57 @@ class DataPlacementEnum(enum.Enum):
     striped = 1
 
 
+def data_placement(type):
+    """`sycl::ext::oneapi::experimental::data_placement`
+
+    Effects: Selects the placement `Type`.
+    """
+    return _library.call("data_placement", type)
+
+
+def data_placement_blocked():
+    """`sycl::ext::oneapi::experimental::data_placement_blocked`
+
+    Effects: Keeps a work-item's elements together: element i is at offset me * n + i.
+    """
+    return _library.call("data_placement_blocked")
+
+
+def data_placement_striped():
+    """`sycl::ext::oneapi::experimental::data_placement_striped`
+
+    Effects: Deals elements out in turn: element i is at offset i * all + me.
+    """
+    return _library.call("data_placement_striped")
+
+
+def contiguous_memory():
+    """`sycl::ext::oneapi::experimental::contiguous_memory`
+
+    Remarks: Promises that the iterator's elements are adjacent in memory. The values moved
+    are the same as without it.
+    """
+    return _library.call("contiguous_memory")
+
+
+def full_group():
+    """`sycl::ext::oneapi::experimental::full_group`
+
+    Remarks: Promises that the group is as large as its `get_max_local_range()`. The values
+    moved are the same as without it.
+    """
+    return _library.call("full_group")
+
+
+def alignment(k):
+    """`sycl::ext::oneapi::experimental::alignment`
+
+    Remarks: Promises that the pointer is a multiple of `K` bytes. The values moved are the
+    same as without it.
+    """
+    return _library.call("alignment", k)
+
+
 def feature_version():
     """The value of the feature-test macro, or 0 if the implementation does not define it."""
     return _library.macro_value("SYCL_EXT_ONEAPI_GROUP_LOAD_STORE")
@@ -61,5 +101,81 @@ _library = _bindings.Library(
     "sycl_ext_oneapi_group_load_store",
     types={
         "sycl::ext::oneapi::experimental::data_placement_enum": DataPlacementEnum,
+    },
+    properties={
+        "data_placement": _bindings.Call(
+            "sycl::ext::oneapi::experimental::data_placement<$type>",
+            {"type": "constexpr sycl::ext::oneapi::experimental::data_placement_enum"},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement<$type>>",
+        ),
+        "data_placement_blocked": _bindings.Call(
+            "sycl::ext::oneapi::experimental::data_placement_blocked",
+            {},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement_blocked>",
+        ),
+        "data_placement_striped": _bindings.Call(
+            "sycl::ext::oneapi::experimental::data_placement_striped",
+            {},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement_striped>",
+        ),
+        "contiguous_memory": _bindings.Call(
+            "sycl::ext::oneapi::experimental::contiguous_memory",
+            {},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::contiguous_memory>",
+        ),
+        "full_group": _bindings.Call(
+            "sycl::ext::oneapi::experimental::full_group",
+            {},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::full_group>",
+        ),
+        "alignment": _bindings.Call(
+            "sycl::ext::oneapi::experimental::alignment<$k>",
+            {"k": "constexpr int"},
+            returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::alignment<$k>>",
+        ),
+    },
+    calls={
+        "data_placement": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::data_placement<$type>",
+                {"type": "constexpr sycl::ext::oneapi::experimental::data_placement_enum"},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement<$type>>",
+            ),
+        ],
+        "data_placement_blocked": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::data_placement_blocked",
+                {},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement_blocked>",
+            ),
+        ],
+        "data_placement_striped": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::data_placement_striped",
+                {},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::data_placement_striped>",
+            ),
+        ],
+        "contiguous_memory": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::contiguous_memory",
+                {},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::contiguous_memory>",
+            ),
+        ],
+        "full_group": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::full_group",
+                {},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::full_group>",
+            ),
+        ],
+        "alignment": [
+            _bindings.Call(
+                "sycl::ext::oneapi::experimental::alignment<$k>",
+                {"k": "constexpr int"},
+                returns="syclspec_wire::Constant<sycl::ext::oneapi::experimental::alignment<$k>>",
+            ),
+        ],
     },
 )

@@ -8,33 +8,22 @@ implementation can do that with one block instruction.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::experimental::data_placement_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::data_placement`: `data_placement_key::value_t<Type>` has
-  no Python type.
-- `sycl::ext::oneapi::experimental::data_placement_blocked`:
-  `data_placement_key::value_t<data_placement_enum::blocked>` has no Python type.
-- `sycl::ext::oneapi::experimental::data_placement_striped`:
-  `data_placement_key::value_t<data_placement_enum::striped>` has no Python type.
-- `sycl::ext::oneapi::experimental::contiguous_memory_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::full_group_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::alignment_key`: dpctl takes no SYCL properties.
-- `sycl::ext::oneapi::experimental::contiguous_memory`: `contiguous_memory_key::value_t` has
-  no Python type.
-- `sycl::ext::oneapi::experimental::full_group`: `full_group_key::value_t` has no Python type.
-- `sycl::ext::oneapi::experimental::alignment`: `alignment_key::value_t<K>` has no Python
-  type.
+- `sycl::ext::oneapi::experimental::data_placement_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::contiguous_memory_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::full_group_key`: it is only the key of a property.
+- `sycl::ext::oneapi::experimental::alignment_key`: it is only the key of a property.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, OutputT&, Properties)`:
-  it is a template over C++ types.
+  it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, vec<OutputT, N>&,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_load(Group, InputIteratorT, span<OutputT,
-  ElementsPerWorkItem>, Properties)`: it is a template over C++ types.
+  ElementsPerWorkItem>, Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, const InputT&, OutputIteratorT,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, const vec<InputT, N>&, OutputIteratorT,
-  Properties)`: it is a template over C++ types.
+  Properties)`: it is for kernels only.
 - `sycl::ext::oneapi::experimental::group_store(Group, span<InputT, ElementsPerWorkItem>,
-  OutputIteratorT, Properties)`: it is a template over C++ types.
+  OutputIteratorT, Properties)`: it is for kernels only.
 """
 
 import enum
@@ -47,6 +36,45 @@ class DataPlacementEnum(enum.Enum):
 
     blocked = 0
     striped = 1
+
+def data_placement(type: DataPlacementEnum) -> object:
+    """`sycl::ext::oneapi::experimental::data_placement`
+
+    Effects: Selects the placement `Type`.
+    """
+
+def data_placement_blocked() -> object:
+    """`sycl::ext::oneapi::experimental::data_placement_blocked`
+
+    Effects: Keeps a work-item's elements together: element i is at offset me * n + i.
+    """
+
+def data_placement_striped() -> object:
+    """`sycl::ext::oneapi::experimental::data_placement_striped`
+
+    Effects: Deals elements out in turn: element i is at offset i * all + me.
+    """
+
+def contiguous_memory() -> object:
+    """`sycl::ext::oneapi::experimental::contiguous_memory`
+
+    Remarks: Promises that the iterator's elements are adjacent in memory. The values moved
+    are the same as without it.
+    """
+
+def full_group() -> object:
+    """`sycl::ext::oneapi::experimental::full_group`
+
+    Remarks: Promises that the group is as large as its `get_max_local_range()`. The values
+    moved are the same as without it.
+    """
+
+def alignment(k: int) -> object:
+    """`sycl::ext::oneapi::experimental::alignment`
+
+    Remarks: Promises that the pointer is a multiple of `K` bytes. The values moved are the
+    same as without it.
+    """
 
 def feature_version() -> int:
     """The value of the feature-test macro, or 0 if the implementation does not define it."""

@@ -15,18 +15,6 @@ Left out, with their members:
   `sycl::handler`.
 - `sycl::handler::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t)`: dpctl has no
   `sycl::handler`.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t)`: it is a
-  template over C++ types.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t, event)`: it is
-  a template over C++ types.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t, const
-  std::vector<event>&)`: it is a template over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t)`: it is a template
-  over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t, event)`: it is a
-  template over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t, const
-  std::vector<event>&)`: it is a template over C++ types.
 """
 
 from syclspec import bindings as _bindings
@@ -54,6 +42,28 @@ def ext_oneapi_memcpy2d(*args, **kwargs):
     return _library.call("ext_oneapi_memcpy2d", *args, **kwargs)
 
 
+def ext_oneapi_copy2d(*args, **kwargs):
+    """`template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height)`
+
+    Effects: Submits a command group that calls `handler::ext_oneapi_copy2d`, and gives back
+    its event or lets its exception through.
+
+    `template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height, event depEvent)`
+
+    Effects: Submits a command group that calls `depends_on(depEvent)` and then
+    `handler::ext_oneapi_copy2d`, and gives back its event or lets its exception through.
+
+    `template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height, const std::vector<event>& depEvents)`
+
+    Effects: Submits a command group that calls `depends_on(depEvents)` and then
+    `handler::ext_oneapi_copy2d`, and gives back its event or lets its exception through.
+    """
+    return _library.call("ext_oneapi_copy2d", *args, **kwargs)
+
+
 def ext_oneapi_memset2d(*args, **kwargs):
     """`event ext_oneapi_memset2d(void* dest, size_t destPitch, int value, size_t width, size_t
     height)`
@@ -74,6 +84,28 @@ def ext_oneapi_memset2d(*args, **kwargs):
     `handler::ext_oneapi_memset2d`, and gives back its event or lets its exception through.
     """
     return _library.call("ext_oneapi_memset2d", *args, **kwargs)
+
+
+def ext_oneapi_fill2d(*args, **kwargs):
+    """`template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height)`
+
+    Effects: Submits a command group that calls `handler::ext_oneapi_fill2d`, and gives back
+    its event or lets its exception through.
+
+    `template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height, event depEvent)`
+
+    Effects: Submits a command group that calls `depends_on(depEvent)` and then
+    `handler::ext_oneapi_fill2d`, and gives back its event or lets its exception through.
+
+    `template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height, const std::vector<event>& depEvents)`
+
+    Effects: Submits a command group that calls `depends_on(depEvents)` and then
+    `handler::ext_oneapi_fill2d`, and gives back its event or lets its exception through.
+    """
+    return _library.call("ext_oneapi_fill2d", *args, **kwargs)
 
 
 def feature_version():
@@ -97,6 +129,10 @@ _library = _bindings.Library(
                     "height": "size_t",
                 },
                 returns="sycl::event",
+                extents={
+                    "dest": ("char", "dest_pitch", "width", "height"),
+                    "src": ("char", "src_pitch", "width", "height"),
+                },
             ),
             _bindings.Call(
                 "$queue.ext_oneapi_memcpy2d($dest, $dest_pitch, $src, $src_pitch, $width, $height, $dep_event)",
@@ -111,6 +147,10 @@ _library = _bindings.Library(
                     "dep_event": "sycl::event",
                 },
                 returns="sycl::event",
+                extents={
+                    "dest": ("char", "dest_pitch", "width", "height"),
+                    "src": ("char", "src_pitch", "width", "height"),
+                },
             ),
             _bindings.Call(
                 "$queue.ext_oneapi_memcpy2d($dest, $dest_pitch, $src, $src_pitch, $width, $height, $dep_events)",
@@ -125,6 +165,71 @@ _library = _bindings.Library(
                     "dep_events": "std::vector<sycl::event>",
                 },
                 returns="sycl::event",
+                extents={
+                    "dest": ("char", "dest_pitch", "width", "height"),
+                    "src": ("char", "src_pitch", "width", "height"),
+                },
+            ),
+        ],
+        "ext_oneapi_copy2d": [
+            _bindings.Call(
+                "$queue.ext_oneapi_copy2d($src, $src_pitch, $dest, $dest_pitch, $width, $height)",
+                {
+                    "queue": "sycl::queue",
+                    "src": "const $dtype*",
+                    "src_pitch": "size_t",
+                    "dest": "$dtype*",
+                    "dest_pitch": "size_t",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={
+                    "src": ("$dtype", "src_pitch", "width", "height"),
+                    "dest": ("$dtype", "dest_pitch", "width", "height"),
+                },
+            ),
+            _bindings.Call(
+                "$queue.ext_oneapi_copy2d($src, $src_pitch, $dest, $dest_pitch, $width, $height, $dep_event)",
+                {
+                    "queue": "sycl::queue",
+                    "src": "const $dtype*",
+                    "src_pitch": "size_t",
+                    "dest": "$dtype*",
+                    "dest_pitch": "size_t",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dep_event": "sycl::event",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={
+                    "src": ("$dtype", "src_pitch", "width", "height"),
+                    "dest": ("$dtype", "dest_pitch", "width", "height"),
+                },
+            ),
+            _bindings.Call(
+                "$queue.ext_oneapi_copy2d($src, $src_pitch, $dest, $dest_pitch, $width, $height, $dep_events)",
+                {
+                    "queue": "sycl::queue",
+                    "src": "const $dtype*",
+                    "src_pitch": "size_t",
+                    "dest": "$dtype*",
+                    "dest_pitch": "size_t",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dep_events": "std::vector<sycl::event>",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={
+                    "src": ("$dtype", "src_pitch", "width", "height"),
+                    "dest": ("$dtype", "dest_pitch", "width", "height"),
+                },
             ),
         ],
         "ext_oneapi_memset2d": [
@@ -139,6 +244,7 @@ _library = _bindings.Library(
                     "height": "size_t",
                 },
                 returns="sycl::event",
+                extents={"dest": ("char", "dest_pitch", "width", "height")},
             ),
             _bindings.Call(
                 "$queue.ext_oneapi_memset2d($dest, $dest_pitch, $value, $width, $height, $dep_event)",
@@ -152,6 +258,7 @@ _library = _bindings.Library(
                     "dep_event": "sycl::event",
                 },
                 returns="sycl::event",
+                extents={"dest": ("char", "dest_pitch", "width", "height")},
             ),
             _bindings.Call(
                 "$queue.ext_oneapi_memset2d($dest, $dest_pitch, $value, $width, $height, $dep_events)",
@@ -165,6 +272,56 @@ _library = _bindings.Library(
                     "dep_events": "std::vector<sycl::event>",
                 },
                 returns="sycl::event",
+                extents={"dest": ("char", "dest_pitch", "width", "height")},
+            ),
+        ],
+        "ext_oneapi_fill2d": [
+            _bindings.Call(
+                "$queue.ext_oneapi_fill2d($dest, $dest_pitch, $pattern, $width, $height)",
+                {
+                    "queue": "sycl::queue",
+                    "dest": "void*",
+                    "dest_pitch": "size_t",
+                    "pattern": "$dtype",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={"dest": ("$dtype", "dest_pitch", "width", "height")},
+            ),
+            _bindings.Call(
+                "$queue.ext_oneapi_fill2d($dest, $dest_pitch, $pattern, $width, $height, $dep_event)",
+                {
+                    "queue": "sycl::queue",
+                    "dest": "void*",
+                    "dest_pitch": "size_t",
+                    "pattern": "$dtype",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dep_event": "sycl::event",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={"dest": ("$dtype", "dest_pitch", "width", "height")},
+            ),
+            _bindings.Call(
+                "$queue.ext_oneapi_fill2d($dest, $dest_pitch, $pattern, $width, $height, $dep_events)",
+                {
+                    "queue": "sycl::queue",
+                    "dest": "void*",
+                    "dest_pitch": "size_t",
+                    "pattern": "$dtype",
+                    "width": "size_t",
+                    "height": "size_t",
+                    "dep_events": "std::vector<sycl::event>",
+                    "dtype": "typename",
+                },
+                returns="sycl::event",
+                defaults={"dtype": None},
+                extents={"dest": ("$dtype", "dest_pitch", "width", "height")},
             ),
         ],
     },

@@ -15,35 +15,33 @@ Left out, with their members:
   `sycl::handler`.
 - `sycl::handler::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t)`: dpctl has no
   `sycl::handler`.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t)`: it is a
-  template over C++ types.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t, event)`: it is
-  a template over C++ types.
-- `sycl::queue::ext_oneapi_copy2d(const T*, size_t, T*, size_t, size_t, size_t, const
-  std::vector<event>&)`: it is a template over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t)`: it is a template
-  over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t, event)`: it is a
-  template over C++ types.
-- `sycl::queue::ext_oneapi_fill2d(void*, size_t, const T&, size_t, size_t, const
-  std::vector<event>&)`: it is a template over C++ types.
 """
 
+# C++ allows overloads and operators here that mypy would refuse.
+# mypy: disable-error-code="overload-cannot-match, overload-overlap"
+
 from collections.abc import Sequence
-from typing import Protocol, overload
+from typing import Protocol, TypeAlias, overload
 
 import dpctl
+from typing_extensions import Buffer
+
+class _Array(Protocol):
+    @property
+    def __array_interface__(self) -> object: ...
 
 class _UsmMemory(Protocol):
     @property
     def __sycl_usm_array_interface__(self) -> object: ...
 
+_Pointer: TypeAlias = _Array | Buffer | _UsmMemory | int | None
+
 @overload
 def ext_oneapi_memcpy2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
-    src: int | _UsmMemory,
+    src: _Pointer,
     src_pitch: int,
     width: int,
     height: int,
@@ -58,9 +56,9 @@ def ext_oneapi_memcpy2d(
 @overload
 def ext_oneapi_memcpy2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
-    src: int | _UsmMemory,
+    src: _Pointer,
     src_pitch: int,
     width: int,
     height: int,
@@ -76,9 +74,9 @@ def ext_oneapi_memcpy2d(
 @overload
 def ext_oneapi_memcpy2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
-    src: int | _UsmMemory,
+    src: _Pointer,
     src_pitch: int,
     width: int,
     height: int,
@@ -92,9 +90,68 @@ def ext_oneapi_memcpy2d(
     """
 
 @overload
+def ext_oneapi_copy2d(
+    queue: dpctl.SyclQueue,
+    src: _Pointer,
+    src_pitch: int,
+    dest: _Pointer,
+    dest_pitch: int,
+    width: int,
+    height: int,
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height)`
+
+    Effects: Submits a command group that calls `handler::ext_oneapi_copy2d`, and gives back
+    its event or lets its exception through.
+    """
+
+@overload
+def ext_oneapi_copy2d(
+    queue: dpctl.SyclQueue,
+    src: _Pointer,
+    src_pitch: int,
+    dest: _Pointer,
+    dest_pitch: int,
+    width: int,
+    height: int,
+    dep_event: dpctl.SyclEvent,
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height, event depEvent)`
+
+    Effects: Submits a command group that calls `depends_on(depEvent)` and then
+    `handler::ext_oneapi_copy2d`, and gives back its event or lets its exception through.
+    """
+
+@overload
+def ext_oneapi_copy2d(
+    queue: dpctl.SyclQueue,
+    src: _Pointer,
+    src_pitch: int,
+    dest: _Pointer,
+    dest_pitch: int,
+    width: int,
+    height: int,
+    dep_events: Sequence[dpctl.SyclEvent],
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_copy2d(const T* src, size_t srcPitch, T* dest,
+    size_t destPitch, size_t width, size_t height, const std::vector<event>& depEvents)`
+
+    Effects: Submits a command group that calls `depends_on(depEvents)` and then
+    `handler::ext_oneapi_copy2d`, and gives back its event or lets its exception through.
+    """
+
+@overload
 def ext_oneapi_memset2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
     value: int,
     width: int,
@@ -110,7 +167,7 @@ def ext_oneapi_memset2d(
 @overload
 def ext_oneapi_memset2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
     value: int,
     width: int,
@@ -127,7 +184,7 @@ def ext_oneapi_memset2d(
 @overload
 def ext_oneapi_memset2d(
     queue: dpctl.SyclQueue,
-    dest: int | _UsmMemory,
+    dest: _Pointer,
     dest_pitch: int,
     value: int,
     width: int,
@@ -139,6 +196,62 @@ def ext_oneapi_memset2d(
 
     Effects: Submits a command group that calls `depends_on(depEvents)` and then
     `handler::ext_oneapi_memset2d`, and gives back its event or lets its exception through.
+    """
+
+@overload
+def ext_oneapi_fill2d(
+    queue: dpctl.SyclQueue,
+    dest: _Pointer,
+    dest_pitch: int,
+    pattern: object,
+    width: int,
+    height: int,
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height)`
+
+    Effects: Submits a command group that calls `handler::ext_oneapi_fill2d`, and gives back
+    its event or lets its exception through.
+    """
+
+@overload
+def ext_oneapi_fill2d(
+    queue: dpctl.SyclQueue,
+    dest: _Pointer,
+    dest_pitch: int,
+    pattern: object,
+    width: int,
+    height: int,
+    dep_event: dpctl.SyclEvent,
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height, event depEvent)`
+
+    Effects: Submits a command group that calls `depends_on(depEvent)` and then
+    `handler::ext_oneapi_fill2d`, and gives back its event or lets its exception through.
+    """
+
+@overload
+def ext_oneapi_fill2d(
+    queue: dpctl.SyclQueue,
+    dest: _Pointer,
+    dest_pitch: int,
+    pattern: object,
+    width: int,
+    height: int,
+    dep_events: Sequence[dpctl.SyclEvent],
+    *,
+    dtype: object = None,
+) -> dpctl.SyclEvent:
+    """`template <typename T> event ext_oneapi_fill2d(void* dest, size_t destPitch, const T&
+    pattern, size_t width, size_t height, const std::vector<event>& depEvents)`
+
+    Effects: Submits a command group that calls `depends_on(depEvents)` and then
+    `handler::ext_oneapi_fill2d`, and gives back its event or lets its exception through.
     """
 
 def feature_version() -> int:

@@ -8,21 +8,9 @@ would with a `std::bitset`.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::sub_group_mask::reference::operator=(bool)`: Python has no such
-  operator.
-- `sycl::ext::oneapi::sub_group_mask::reference::operator=(const reference&)`: Python has no
-  such operator.
-- `sycl::ext::oneapi::sub_group_mask::reference::flip()`: it returns a reference to write
-  through.
-- `sycl::ext::oneapi::sub_group_mask::sub_group_mask(const marray<T, K>&)`: it is a template
-  over C++ types.
-- `sycl::ext::oneapi::sub_group_mask::operator=(const sub_group_mask&)`: Python has no such
-  operator.
-- `sycl::ext::oneapi::sub_group_mask::extract_bits(T&, id<1>)`: it is a template over C++
-  types.
-- `sycl::ext::oneapi::sub_group_mask::insert_bits(const T&, id<1>)`: it is a template over C++
-  types.
-- `sycl::ext::oneapi::group_ballot(Group, bool)`: it is a template over C++ types.
+- `sycl::ext::oneapi::sub_group_mask::operator[](id<1>)`: an earlier overload takes the same
+  Python values.
+- `sycl::ext::oneapi::group_ballot(Group, bool)`: it is for kernels only.
 """
 
 from syclspec import bindings as _bindings
@@ -54,6 +42,15 @@ class SubGroupMask(_bindings.Object):
 
         Since version 2 of the extension.
 
+        `template <typename T, size_t K> sub_group_mask(const marray<T, K>& val)`
+
+        Constraints: `T` is an integral type.
+
+        Effects: Makes a mask as wide as `sub_group_mask()`, whose bit i is bit i of `val`, or
+        0 if `val` has no such bit. What `val` holds from bit `size()` upwards is dropped.
+
+        Since version 2 of the extension.
+
         `sub_group_mask(const sub_group_mask& other) = default`
 
         Preconditions: `other` is as wide as `sub_group_mask()`.
@@ -63,6 +60,17 @@ class SubGroupMask(_bindings.Object):
         Since version 2 of the extension.
         """
         _library.construct("SubGroupMask.__init__", self, *args, **kwargs)
+
+    def assign(self, other):
+        """`sub_group_mask& operator=(const sub_group_mask& other) = default`
+
+        Preconditions: `other.size()` equals `size()`.
+
+        Effects: Gives this mask the bits of `other`.
+
+        Since version 2 of the extension.
+        """
+        return _library.call("SubGroupMask.assign", self, other)
 
     def size(self):
         """`uint32_t size() const`
@@ -174,6 +182,26 @@ class SubGroupMask(_bindings.Object):
         """
         return _library.call("SubGroupMask.reset_high", self)
 
+    def extract_bits(self, out, pos=0, *, dtype=None):
+        """`template <typename T> void extract_bits(T& out, id<1> pos = 0) const`
+
+        Constraints: `T` is an integral type, or an `marray` of one.
+
+        Effects: Each bit i of `out` becomes bit `pos` + i of the mask, or 0 where that lies
+        past the mask's end.
+        """
+        return _library.call("SubGroupMask.extract_bits", self, out, pos, dtype=dtype)
+
+    def insert_bits(self, bits, pos=0, *, dtype=None):
+        """`template <typename T> void insert_bits(const T& bits, id<1> pos = 0)`
+
+        Constraints: `T` is an integral type, or an `marray` of one.
+
+        Effects: Each bit i of `bits` replaces bit `pos` + i of the mask, or is dropped where
+        that lies past the mask's end. The rest of the mask stays.
+        """
+        return _library.call("SubGroupMask.insert_bits", self, bits, pos, dtype=dtype)
+
     def __eq__(self, rhs):
         """`bool operator==(const sub_group_mask& rhs) const`
 
@@ -281,6 +309,21 @@ class SubGroupMask(_bindings.Object):
 class SubGroupMaskReference(_bindings.Object):
     """`sycl::ext::oneapi::sub_group_mask::reference`"""
 
+    def assign(self, *args, **kwargs):
+        """`reference& operator=(bool x)`
+
+        Effects: The bit referred to becomes `x`.
+
+        Returns: `*this`.
+
+        `reference& operator=(const reference& x)`
+
+        Effects: The bit referred to takes the value of the bit that `x` refers to.
+
+        Returns: `*this`.
+        """
+        return _library.call("SubGroupMaskReference.assign", self, *args, **kwargs)
+
     def __bool__(self):
         """`operator bool() const`
 
@@ -294,6 +337,15 @@ class SubGroupMaskReference(_bindings.Object):
         Returns: Whether the bit referred to is 0.
         """
         return _library.operate("SubGroupMaskReference.__invert__", self)
+
+    def flip(self):
+        """`reference& flip()`
+
+        Effects: Inverts the bit referred to.
+
+        Returns: `*this`.
+        """
+        return _library.call("SubGroupMaskReference.flip", self)
 
 
 def feature_version():
@@ -323,9 +375,25 @@ _library = _bindings.Library(
                 returns="sycl::ext::oneapi::sub_group_mask",
             ),
             _bindings.Call(
+                "sycl::ext::oneapi::sub_group_mask($val)",
+                {"val": "sycl::marray<$dtype, $k>", "k": "constexpr size_t", "dtype": "typename"},
+                returns="sycl::ext::oneapi::sub_group_mask",
+                defaults={"k": None, "dtype": None},
+            ),
+            _bindings.Call(
                 "sycl::ext::oneapi::sub_group_mask($other)",
                 {"other": "sycl::ext::oneapi::sub_group_mask"},
                 returns="sycl::ext::oneapi::sub_group_mask",
+            ),
+        ],
+        "SubGroupMask.assign": [
+            _bindings.Call(
+                "$self = $other",
+                {
+                    "self": "sycl::ext::oneapi::sub_group_mask",
+                    "other": "sycl::ext::oneapi::sub_group_mask",
+                },
+                returns="self",
             ),
         ],
         "SubGroupMask.size": [
@@ -440,6 +508,32 @@ _library = _bindings.Library(
                 "$self.reset_high()",
                 {"self": "sycl::ext::oneapi::sub_group_mask"},
                 returns="void",
+            ),
+        ],
+        "SubGroupMask.extract_bits": [
+            _bindings.Call(
+                "$self.extract_bits($out, $pos)",
+                {
+                    "self": "sycl::ext::oneapi::sub_group_mask",
+                    "out": "$dtype&",
+                    "pos": "sycl::id<1>",
+                    "dtype": "typename",
+                },
+                returns="void",
+                defaults={"pos": 0, "dtype": None},
+            ),
+        ],
+        "SubGroupMask.insert_bits": [
+            _bindings.Call(
+                "$self.insert_bits($bits, $pos)",
+                {
+                    "self": "sycl::ext::oneapi::sub_group_mask",
+                    "bits": "$dtype",
+                    "pos": "sycl::id<1>",
+                    "dtype": "typename",
+                },
+                returns="void",
+                defaults={"pos": 0, "dtype": None},
             ),
         ],
         "SubGroupMask.__eq__": [
@@ -557,6 +651,21 @@ _library = _bindings.Library(
                 returns="sycl::ext::oneapi::sub_group_mask",
             ),
         ],
+        "SubGroupMaskReference.assign": [
+            _bindings.Call(
+                "$self = $x",
+                {"self": "sycl::ext::oneapi::sub_group_mask::reference", "x": "bool"},
+                returns="self",
+            ),
+            _bindings.Call(
+                "$self = $x",
+                {
+                    "self": "sycl::ext::oneapi::sub_group_mask::reference",
+                    "x": "sycl::ext::oneapi::sub_group_mask::reference",
+                },
+                returns="self",
+            ),
+        ],
         "SubGroupMaskReference.__bool__": [
             _bindings.Call(
                 "static_cast<bool>($self)",
@@ -569,6 +678,13 @@ _library = _bindings.Library(
                 "~$self",
                 {"self": "sycl::ext::oneapi::sub_group_mask::reference"},
                 returns="bool",
+            ),
+        ],
+        "SubGroupMaskReference.flip": [
+            _bindings.Call(
+                "$self.flip()",
+                {"self": "sycl::ext::oneapi::sub_group_mask::reference"},
+                returns="self",
             ),
         ],
     },

@@ -8,24 +8,18 @@ would with a `std::bitset`.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::sub_group_mask::reference::operator=(bool)`: Python has no such
-  operator.
-- `sycl::ext::oneapi::sub_group_mask::reference::operator=(const reference&)`: Python has no
-  such operator.
-- `sycl::ext::oneapi::sub_group_mask::reference::flip()`: it returns a reference to write
-  through.
-- `sycl::ext::oneapi::sub_group_mask::sub_group_mask(const marray<T, K>&)`: it is a template
-  over C++ types.
-- `sycl::ext::oneapi::sub_group_mask::operator=(const sub_group_mask&)`: Python has no such
-  operator.
-- `sycl::ext::oneapi::sub_group_mask::extract_bits(T&, id<1>)`: it is a template over C++
-  types.
-- `sycl::ext::oneapi::sub_group_mask::insert_bits(const T&, id<1>)`: it is a template over C++
-  types.
-- `sycl::ext::oneapi::group_ballot(Group, bool)`: it is a template over C++ types.
+- `sycl::ext::oneapi::sub_group_mask::operator[](id<1>)`: an earlier overload takes the same
+  Python values.
+- `sycl::ext::oneapi::group_ballot(Group, bool)`: it is for kernels only.
 """
 
-from typing import overload
+# C++ allows overloads and operators here that mypy would refuse.
+# mypy: disable-error-code="overload-cannot-match, overload-overlap, misc"
+
+from collections.abc import Sequence
+from typing import Any, overload
+
+from numpy.typing import NDArray
 
 class SubGroupMask:
     """`sycl::ext::oneapi::sub_group_mask`"""
@@ -58,12 +52,40 @@ class SubGroupMask:
         """
 
     @overload
+    def __init__(
+        self,
+        val: NDArray[Any] | Sequence[object],
+        k: int | None = None,
+        *,
+        dtype: object = None,
+    ) -> None:
+        """`template <typename T, size_t K> sub_group_mask(const marray<T, K>& val)`
+
+        Constraints: `T` is an integral type.
+
+        Effects: Makes a mask as wide as `sub_group_mask()`, whose bit i is bit i of `val`, or
+        0 if `val` has no such bit. What `val` holds from bit `size()` upwards is dropped.
+
+        Since version 2 of the extension.
+        """
+
+    @overload
     def __init__(self, other: SubGroupMask) -> None:
         """`sub_group_mask(const sub_group_mask& other) = default`
 
         Preconditions: `other` is as wide as `sub_group_mask()`.
 
         Effects: Makes a separate mask with the bits of `other`.
+
+        Since version 2 of the extension.
+        """
+
+    def assign(self, other: SubGroupMask) -> SubGroupMask:
+        """`sub_group_mask& operator=(const sub_group_mask& other) = default`
+
+        Preconditions: `other.size()` equals `size()`.
+
+        Effects: Gives this mask the bits of `other`.
 
         Since version 2 of the extension.
         """
@@ -176,6 +198,24 @@ class SubGroupMask:
         Effects: Clears the highest 1, as `reset(find_high())` does.
         """
 
+    def extract_bits(self, out: object, pos: int = 0, *, dtype: object = None) -> None:
+        """`template <typename T> void extract_bits(T& out, id<1> pos = 0) const`
+
+        Constraints: `T` is an integral type, or an `marray` of one.
+
+        Effects: Each bit i of `out` becomes bit `pos` + i of the mask, or 0 where that lies
+        past the mask's end.
+        """
+
+    def insert_bits(self, bits: object, pos: int = 0, *, dtype: object = None) -> None:
+        """`template <typename T> void insert_bits(const T& bits, id<1> pos = 0)`
+
+        Constraints: `T` is an integral type, or an `marray` of one.
+
+        Effects: Each bit i of `bits` replaces bit `pos` + i of the mask, or is dropped where
+        that lies past the mask's end. The rest of the mask stays.
+        """
+
     def __eq__(self, rhs: object) -> bool:
         """`bool operator==(const sub_group_mask& rhs) const`
 
@@ -269,6 +309,24 @@ class SubGroupMask:
 class SubGroupMaskReference:
     """`sycl::ext::oneapi::sub_group_mask::reference`"""
 
+    @overload
+    def assign(self, x: bool) -> SubGroupMaskReference:
+        """`reference& operator=(bool x)`
+
+        Effects: The bit referred to becomes `x`.
+
+        Returns: `*this`.
+        """
+
+    @overload
+    def assign(self, x: SubGroupMaskReference) -> SubGroupMaskReference:
+        """`reference& operator=(const reference& x)`
+
+        Effects: The bit referred to takes the value of the bit that `x` refers to.
+
+        Returns: `*this`.
+        """
+
     def __bool__(self) -> bool:
         """`operator bool() const`
 
@@ -279,6 +337,14 @@ class SubGroupMaskReference:
         """`bool operator~() const`
 
         Returns: Whether the bit referred to is 0.
+        """
+
+    def flip(self) -> SubGroupMaskReference:
+        """`reference& flip()`
+
+        Effects: Inverts the bit referred to.
+
+        Returns: `*this`.
         """
 
 def feature_version() -> int:

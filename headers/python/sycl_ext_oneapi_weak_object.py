@@ -9,64 +9,205 @@ they can be the keys of a `std::map`.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::weak_object`: it is a class template.
-- `sycl::kernel::ext_oneapi_owner_before(const sycl::kernel&)`: dpctl has no `sycl::kernel`.
-- `sycl::context::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::context>&)`:
-  `const ext::oneapi::weak_object<sycl::context>&` has no Python type.
-- `sycl::device::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::device>&)`:
-  `const ext::oneapi::weak_object<sycl::device>&` has no Python type.
-- `sycl::event::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::event>&)`: `const
-  ext::oneapi::weak_object<sycl::event>&` has no Python type.
-- `sycl::kernel::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::kernel>&)`:
-  dpctl has no `sycl::kernel`.
-- `sycl::platform::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::platform>&)`:
-  `const ext::oneapi::weak_object<sycl::platform>&` has no Python type.
-- `sycl::queue::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::queue>&)`: `const
-  ext::oneapi::weak_object<sycl::queue>&` has no Python type.
-- `sycl::ext::oneapi::owner_less`: it is a class template.
+- `sycl::ext::oneapi::weak_object::object_type`: it is a C++ alias.
+- `sycl::ext::oneapi::weak_object::weak_object(weak_object&&)`: an earlier overload takes the
+  same Python values.
+- `sycl::ext::oneapi::weak_object::operator=(weak_object&&)`: an earlier overload takes the
+  same Python values.
 """
 
 from syclspec import bindings as _bindings
 
 
-def ext_oneapi_owner_before(context, other):
+class WeakObject(_bindings.Object):
+    """`sycl::ext::oneapi::weak_object`"""
+
+    def __init__(self, *args, **kwargs):
+        """`constexpr weak_object() noexcept`
+
+        Effects: Makes an empty `weak_object`.
+
+        `weak_object(const weak_object& other) noexcept`
+
+        Effects: Points where `other` does, and leaves `other` as it was.
+
+        `weak_object(const SyclObject& object) noexcept`
+
+        Effects: Points at the target of `object`, and does not keep it alive.
+        """
+        _library.construct("WeakObject.__init__", self, *args, **kwargs)
+
+    def assign(self, *args, **kwargs):
+        """`weak_object& operator=(const weak_object& other) noexcept`
+
+        Effects: Now points where `other` does, and leaves `other` as it was.
+
+        Returns: `*this`.
+
+        `weak_object& operator=(const SyclObject& object) noexcept`
+
+        Effects: Now points at the target of `object`, and does not keep it alive.
+
+        Returns: `*this`.
+        """
+        return _library.call("WeakObject.assign", self, *args, **kwargs)
+
+    def swap(self, other):
+        """`void swap(weak_object& other) noexcept`
+
+        Effects: Each of the two now points where the other one did.
+        """
+        return _library.call("WeakObject.swap", self, other)
+
+    def reset(self):
+        """`void reset() noexcept`
+
+        Effects: Makes this `weak_object` empty.
+        """
+        return _library.call("WeakObject.reset", self)
+
+    def lock(self):
+        """`SyclObject lock() const`
+
+        Returns: A SYCL object with the same target, equal to the one that was pointed at.
+
+        Throws: `exception` with `errc::invalid` when there is no living target.
+        """
+        return _library.call("WeakObject.lock", self)
+
+    def try_lock(self):
+        """`std::optional<SyclObject> try_lock() const noexcept`
+
+        Returns: What `lock()` would, or `std::nullopt` where that would throw.
+        """
+        return _library.call("WeakObject.try_lock", self)
+
+    def expired(self):
+        """`bool expired() const noexcept`
+
+        Returns: `false` while the target lives; `true` once it is destroyed, or is about to
+        be.
+        """
+        return _library.call("WeakObject.expired", self)
+
+    def owner_before(self, *args, **kwargs):
+        """`bool owner_before(const weak_object& other) const noexcept`
+
+        Returns: Whether `*this` comes before `other` in the owner order.
+
+        `bool owner_before(const SyclObject& other) const noexcept`
+
+        Returns: Whether `*this` comes before `other` in the owner order.
+        """
+        return _library.call("WeakObject.owner_before", self, *args, **kwargs)
+
+
+class OwnerLess(_bindings.Object):
+    """`sycl::ext::oneapi::owner_less`"""
+
+    def __call__(self, *args, **kwargs):
+        """`bool operator()(const weak_object<SyclObject>& lhs, const weak_object<SyclObject>&
+        rhs) const noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+
+        `bool operator()(const SyclObject& lhs, const weak_object<SyclObject>& rhs) const
+        noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+
+        `bool operator()(const weak_object<SyclObject>& lhs, const SyclObject& rhs) const
+        noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+
+        `bool operator()(const SyclObject& lhs, const SyclObject& rhs) const noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+        """
+        return _library.call("OwnerLess.__call__", self, *args, **kwargs)
+
+    def __init__(self, *, dtype):
+        """`owner_less()`"""
+        _library.construct("OwnerLess.__init__", self, dtype=dtype)
+
+
+def ext_oneapi_owner_before(*args, **kwargs):
     """`bool ext_oneapi_owner_before(const sycl::context& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
+
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::context>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
     """
-    return _library.call("ext_oneapi_owner_before", context, other)
+    return _library.call("ext_oneapi_owner_before", *args, **kwargs)
 
 
-def device_ext_oneapi_owner_before(device, other):
+def device_ext_oneapi_owner_before(*args, **kwargs):
     """`bool ext_oneapi_owner_before(const sycl::device& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
+
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::device>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
     """
-    return _library.call("device_ext_oneapi_owner_before", device, other)
+    return _library.call("device_ext_oneapi_owner_before", *args, **kwargs)
 
 
-def event_ext_oneapi_owner_before(event, other):
+def event_ext_oneapi_owner_before(*args, **kwargs):
     """`bool ext_oneapi_owner_before(const sycl::event& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
+
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::event>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
     """
-    return _library.call("event_ext_oneapi_owner_before", event, other)
+    return _library.call("event_ext_oneapi_owner_before", *args, **kwargs)
 
 
-def platform_ext_oneapi_owner_before(platform, other):
+def kernel_ext_oneapi_owner_before(*args, **kwargs):
+    """`bool ext_oneapi_owner_before(const sycl::kernel& other) const noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::kernel>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+    return _library.call("kernel_ext_oneapi_owner_before", *args, **kwargs)
+
+
+def platform_ext_oneapi_owner_before(*args, **kwargs):
     """`bool ext_oneapi_owner_before(const sycl::platform& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
-    """
-    return _library.call("platform_ext_oneapi_owner_before", platform, other)
 
-
-def queue_ext_oneapi_owner_before(queue, other):
-    """`bool ext_oneapi_owner_before(const sycl::queue& other) const noexcept`
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::platform>& other) const
+    noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
     """
-    return _library.call("queue_ext_oneapi_owner_before", queue, other)
+    return _library.call("platform_ext_oneapi_owner_before", *args, **kwargs)
+
+
+def queue_ext_oneapi_owner_before(*args, **kwargs):
+    """`bool ext_oneapi_owner_before(const sycl::queue& other) const noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+
+    `bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::queue>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+    return _library.call("queue_ext_oneapi_owner_before", *args, **kwargs)
 
 
 def feature_version():
@@ -76,11 +217,154 @@ def feature_version():
 
 _library = _bindings.Library(
     "sycl_ext_oneapi_weak_object",
+    types={
+        "sycl::ext::oneapi::weak_object": WeakObject,
+        "sycl::ext::oneapi::owner_less": OwnerLess,
+    },
     calls={
+        "WeakObject.__init__": [
+            _bindings.Call(
+                "sycl::ext::oneapi::weak_object<$dtype>()",
+                {"dtype": "typename"},
+                returns="sycl::ext::oneapi::weak_object<$dtype>",
+            ),
+            _bindings.Call(
+                "sycl::ext::oneapi::weak_object<$dtype>($other)",
+                {"other": "sycl::ext::oneapi::weak_object<$dtype>", "dtype": "typename"},
+                returns="sycl::ext::oneapi::weak_object<$dtype>",
+            ),
+            _bindings.Call(
+                "sycl::ext::oneapi::weak_object<$dtype>($object)",
+                {"object": "$dtype", "dtype": "typename"},
+                returns="sycl::ext::oneapi::weak_object<$dtype>",
+                defaults={"dtype": None},
+            ),
+        ],
+        "WeakObject.assign": [
+            _bindings.Call(
+                "$self = $other",
+                {
+                    "self": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                    "other": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                },
+                returns="self",
+            ),
+            _bindings.Call(
+                "$self = $object",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>", "object": "$sycl_object"},
+                returns="self",
+            ),
+        ],
+        "WeakObject.swap": [
+            _bindings.Call(
+                "$self.swap($other)",
+                {
+                    "self": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                    "other": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                },
+                returns="void",
+            ),
+        ],
+        "WeakObject.reset": [
+            _bindings.Call(
+                "$self.reset()",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>"},
+                returns="void",
+            ),
+        ],
+        "WeakObject.lock": [
+            _bindings.Call(
+                "$self.lock()",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>"},
+                returns="$sycl_object",
+            ),
+        ],
+        "WeakObject.try_lock": [
+            _bindings.Call(
+                "$self.try_lock()",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>"},
+                returns="std::optional<$sycl_object>",
+            ),
+        ],
+        "WeakObject.expired": [
+            _bindings.Call(
+                "$self.expired()",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>"},
+                returns="bool",
+            ),
+        ],
+        "WeakObject.owner_before": [
+            _bindings.Call(
+                "$self.owner_before($other)",
+                {
+                    "self": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                    "other": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                },
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$self.owner_before($other)",
+                {"self": "sycl::ext::oneapi::weak_object<$sycl_object>", "other": "$sycl_object"},
+                returns="bool",
+            ),
+        ],
+        "OwnerLess.__call__": [
+            _bindings.Call(
+                "$self($lhs, $rhs)",
+                {
+                    "self": "sycl::ext::oneapi::owner_less<$sycl_object>",
+                    "lhs": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                    "rhs": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                },
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$self($lhs, $rhs)",
+                {
+                    "self": "sycl::ext::oneapi::owner_less<$sycl_object>",
+                    "lhs": "$sycl_object",
+                    "rhs": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                },
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$self($lhs, $rhs)",
+                {
+                    "self": "sycl::ext::oneapi::owner_less<$sycl_object>",
+                    "lhs": "sycl::ext::oneapi::weak_object<$sycl_object>",
+                    "rhs": "$sycl_object",
+                },
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$self($lhs, $rhs)",
+                {
+                    "self": "sycl::ext::oneapi::owner_less<$sycl_object>",
+                    "lhs": "$sycl_object",
+                    "rhs": "$sycl_object",
+                },
+                returns="bool",
+            ),
+        ],
+        "OwnerLess.__init__": [
+            _bindings.Call(
+                "sycl::ext::oneapi::owner_less<$dtype>()",
+                {"dtype": "typename"},
+                returns="sycl::ext::oneapi::owner_less<$dtype>",
+            ),
+        ],
         "ext_oneapi_owner_before": [
             _bindings.Call(
                 "$context.ext_oneapi_owner_before($other)",
                 {"context": "sycl::context", "other": "sycl::context"},
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$context.ext_oneapi_owner_before($other)",
+                {
+                    "context": "sycl::context",
+                    "other": "sycl::ext::oneapi::weak_object<sycl::context>",
+                },
                 returns="bool",
             ),
         ],
@@ -90,11 +374,33 @@ _library = _bindings.Library(
                 {"device": "sycl::device", "other": "sycl::device"},
                 returns="bool",
             ),
+            _bindings.Call(
+                "$device.ext_oneapi_owner_before($other)",
+                {"device": "sycl::device", "other": "sycl::ext::oneapi::weak_object<sycl::device>"},
+                returns="bool",
+            ),
         ],
         "event_ext_oneapi_owner_before": [
             _bindings.Call(
                 "$event.ext_oneapi_owner_before($other)",
                 {"event": "sycl::event", "other": "sycl::event"},
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$event.ext_oneapi_owner_before($other)",
+                {"event": "sycl::event", "other": "sycl::ext::oneapi::weak_object<sycl::event>"},
+                returns="bool",
+            ),
+        ],
+        "kernel_ext_oneapi_owner_before": [
+            _bindings.Call(
+                "$kernel.ext_oneapi_owner_before($other)",
+                {"kernel": "sycl::kernel", "other": "sycl::kernel"},
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$kernel.ext_oneapi_owner_before($other)",
+                {"kernel": "sycl::kernel", "other": "sycl::ext::oneapi::weak_object<sycl::kernel>"},
                 returns="bool",
             ),
         ],
@@ -104,11 +410,24 @@ _library = _bindings.Library(
                 {"platform": "sycl::platform", "other": "sycl::platform"},
                 returns="bool",
             ),
+            _bindings.Call(
+                "$platform.ext_oneapi_owner_before($other)",
+                {
+                    "platform": "sycl::platform",
+                    "other": "sycl::ext::oneapi::weak_object<sycl::platform>",
+                },
+                returns="bool",
+            ),
         ],
         "queue_ext_oneapi_owner_before": [
             _bindings.Call(
                 "$queue.ext_oneapi_owner_before($other)",
                 {"queue": "sycl::queue", "other": "sycl::queue"},
+                returns="bool",
+            ),
+            _bindings.Call(
+                "$queue.ext_oneapi_owner_before($other)",
+                {"queue": "sycl::queue", "other": "sycl::ext::oneapi::weak_object<sycl::queue>"},
                 returns="bool",
             ),
         ],

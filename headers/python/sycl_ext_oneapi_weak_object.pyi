@@ -9,43 +9,210 @@ they can be the keys of a `std::map`.
 
 Left out, with their members:
 
-- `sycl::ext::oneapi::weak_object`: it is a class template.
-- `sycl::kernel::ext_oneapi_owner_before(const sycl::kernel&)`: dpctl has no `sycl::kernel`.
-- `sycl::context::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::context>&)`:
-  `const ext::oneapi::weak_object<sycl::context>&` has no Python type.
-- `sycl::device::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::device>&)`:
-  `const ext::oneapi::weak_object<sycl::device>&` has no Python type.
-- `sycl::event::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::event>&)`: `const
-  ext::oneapi::weak_object<sycl::event>&` has no Python type.
-- `sycl::kernel::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::kernel>&)`:
-  dpctl has no `sycl::kernel`.
-- `sycl::platform::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::platform>&)`:
-  `const ext::oneapi::weak_object<sycl::platform>&` has no Python type.
-- `sycl::queue::ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::queue>&)`: `const
-  ext::oneapi::weak_object<sycl::queue>&` has no Python type.
-- `sycl::ext::oneapi::owner_less`: it is a class template.
+- `sycl::ext::oneapi::weak_object::object_type`: it is a C++ alias.
+- `sycl::ext::oneapi::weak_object::weak_object(weak_object&&)`: an earlier overload takes the
+  same Python values.
+- `sycl::ext::oneapi::weak_object::operator=(weak_object&&)`: an earlier overload takes the
+  same Python values.
 """
+
+# C++ allows overloads and operators here that mypy would refuse.
+# mypy: disable-error-code="overload-cannot-match, overload-overlap"
+
+from typing import Any, Protocol, overload
 
 import dpctl
 
+class _Kernel(Protocol):
+    def get_function_name(self) -> str: ...
+
+class WeakObject:
+    """`sycl::ext::oneapi::weak_object`"""
+
+    @overload
+    def __init__(self, *, dtype: object) -> None:
+        """`constexpr weak_object() noexcept`
+
+        Effects: Makes an empty `weak_object`.
+        """
+
+    @overload
+    def __init__(self, other: WeakObject, *, dtype: object) -> None:
+        """`weak_object(const weak_object& other) noexcept`
+
+        Effects: Points where `other` does, and leaves `other` as it was.
+        """
+
+    @overload
+    def __init__(self, object: object, *, dtype: object = None) -> None:
+        """`weak_object(const SyclObject& object) noexcept`
+
+        Effects: Points at the target of `object`, and does not keep it alive.
+        """
+
+    @overload
+    def assign(self, other: WeakObject) -> WeakObject:
+        """`weak_object& operator=(const weak_object& other) noexcept`
+
+        Effects: Now points where `other` does, and leaves `other` as it was.
+
+        Returns: `*this`.
+        """
+
+    @overload
+    def assign(self, object: object) -> WeakObject:
+        """`weak_object& operator=(const SyclObject& object) noexcept`
+
+        Effects: Now points at the target of `object`, and does not keep it alive.
+
+        Returns: `*this`.
+        """
+
+    def swap(self, other: WeakObject) -> None:
+        """`void swap(weak_object& other) noexcept`
+
+        Effects: Each of the two now points where the other one did.
+        """
+
+    def reset(self) -> None:
+        """`void reset() noexcept`
+
+        Effects: Makes this `weak_object` empty.
+        """
+
+    def lock(self) -> Any:
+        """`SyclObject lock() const`
+
+        Returns: A SYCL object with the same target, equal to the one that was pointed at.
+
+        Throws: `exception` with `errc::invalid` when there is no living target.
+        """
+
+    def try_lock(self) -> Any | None:
+        """`std::optional<SyclObject> try_lock() const noexcept`
+
+        Returns: What `lock()` would, or `std::nullopt` where that would throw.
+        """
+
+    def expired(self) -> bool:
+        """`bool expired() const noexcept`
+
+        Returns: `false` while the target lives; `true` once it is destroyed, or is about to
+        be.
+        """
+
+    @overload
+    def owner_before(self, other: WeakObject) -> bool:
+        """`bool owner_before(const weak_object& other) const noexcept`
+
+        Returns: Whether `*this` comes before `other` in the owner order.
+        """
+
+    @overload
+    def owner_before(self, other: object) -> bool:
+        """`bool owner_before(const SyclObject& other) const noexcept`
+
+        Returns: Whether `*this` comes before `other` in the owner order.
+        """
+
+class OwnerLess:
+    """`sycl::ext::oneapi::owner_less`"""
+
+    @overload
+    def __call__(self, lhs: WeakObject, rhs: WeakObject) -> bool:
+        """`bool operator()(const weak_object<SyclObject>& lhs, const weak_object<SyclObject>&
+        rhs) const noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+        """
+
+    @overload
+    def __call__(self, lhs: object, rhs: WeakObject) -> bool:
+        """`bool operator()(const SyclObject& lhs, const weak_object<SyclObject>& rhs) const
+        noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+        """
+
+    @overload
+    def __call__(self, lhs: WeakObject, rhs: object) -> bool:
+        """`bool operator()(const weak_object<SyclObject>& lhs, const SyclObject& rhs) const
+        noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+        """
+
+    @overload
+    def __call__(self, lhs: object, rhs: object) -> bool:
+        """`bool operator()(const SyclObject& lhs, const SyclObject& rhs) const noexcept`
+
+        Returns: Whether `lhs` comes before `rhs` in the owner order.
+        """
+
+    def __init__(self, *, dtype: object) -> None:
+        """`owner_less()`"""
+
+@overload
 def ext_oneapi_owner_before(context: dpctl.SyclContext, other: dpctl.SyclContext) -> bool:
     """`bool ext_oneapi_owner_before(const sycl::context& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
     """
 
+@overload
+def ext_oneapi_owner_before(context: dpctl.SyclContext, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::context>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
 def device_ext_oneapi_owner_before(device: dpctl.SyclDevice, other: dpctl.SyclDevice) -> bool:
     """`bool ext_oneapi_owner_before(const sycl::device& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
     """
 
+@overload
+def device_ext_oneapi_owner_before(device: dpctl.SyclDevice, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::device>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
 def event_ext_oneapi_owner_before(event: dpctl.SyclEvent, other: dpctl.SyclEvent) -> bool:
     """`bool ext_oneapi_owner_before(const sycl::event& other) const noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
     """
 
+@overload
+def event_ext_oneapi_owner_before(event: dpctl.SyclEvent, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::event>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
+def kernel_ext_oneapi_owner_before(kernel: _Kernel, other: _Kernel) -> bool:
+    """`bool ext_oneapi_owner_before(const sycl::kernel& other) const noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
+def kernel_ext_oneapi_owner_before(kernel: _Kernel, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::kernel>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
 def platform_ext_oneapi_owner_before(
     platform: dpctl.SyclPlatform,
     other: dpctl.SyclPlatform,
@@ -55,8 +222,25 @@ def platform_ext_oneapi_owner_before(
     Returns: Whether `*this` comes before `other` in the owner order.
     """
 
+@overload
+def platform_ext_oneapi_owner_before(platform: dpctl.SyclPlatform, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::platform>& other) const
+    noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
 def queue_ext_oneapi_owner_before(queue: dpctl.SyclQueue, other: dpctl.SyclQueue) -> bool:
     """`bool ext_oneapi_owner_before(const sycl::queue& other) const noexcept`
+
+    Returns: Whether `*this` comes before `other` in the owner order.
+    """
+
+@overload
+def queue_ext_oneapi_owner_before(queue: dpctl.SyclQueue, other: WeakObject) -> bool:
+    """`bool ext_oneapi_owner_before(const ext::oneapi::weak_object<sycl::queue>& other) const
+    noexcept`
 
     Returns: Whether `*this` comes before `other` in the owner order.
     """

@@ -7,8 +7,8 @@ Device code deep in a chain of calls can find out which work-item is running it,
 
 Left out, with their members:
 
-- `sycl::khr::this_nd_item()`: `nd_item<Dimensions>` has no Python type.
-- `sycl::khr::this_group()`: `group<Dimensions>` has no Python type.
+- `sycl::khr::this_nd_item()`: it is for kernels only.
+- `sycl::khr::this_group()`: it is for kernels only.
 - `sycl::khr::this_sub_group()`: `sycl::sub_group` has no Python type.
 """
 

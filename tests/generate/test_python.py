@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import syclspec
 from support import source_block, write_spec
-
 from syclspec.generate.python_text import Names, block_string, docstring, string
 
 AWKWARD = """

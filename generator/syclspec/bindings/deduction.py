@@ -92,7 +92,7 @@ def deductions(pattern: TypeNode, value: Any) -> Iterator[tuple[Evidence, str, s
         yield Evidence.TYPED, _variable(arguments[0]), str(count)
     elif pattern.name in (*ARRAYS, "std::array", "std::vector"):
         yield from deductions(arguments[0], _items(value)[0]) if _is_filled(value) else ()
-        if name := arguments[1:] and _variable(arguments[1]) or "":
+        if name := (arguments[1:] and _variable(arguments[1])) or "":
             yield Evidence.TYPED, name, str(len(_items(value)))
     else:
         raise refusal(pattern.name, value)

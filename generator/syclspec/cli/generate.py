@@ -25,9 +25,7 @@ from syclspec.model import Target
 @click.option(
     "--templates", type=options.PATH, metavar="DIR", help="Templates to use in place of ours."
 )
-@click.option(
-    "--baseline", type=options.PATH, metavar="FILE", help="The known findings of lint."
-)
+@click.option("--baseline", type=options.PATH, metavar="FILE", help="The known findings of lint.")
 @click.option("-v", "--verbose", is_flag=True, help="List every file.")
 @options.output_format()
 def command(

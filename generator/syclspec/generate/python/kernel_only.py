@@ -17,8 +17,10 @@ def kernel_only(extension: Extension) -> set[str]:
         fact.declaration
         for fact in extension.facts
         if fact.kind is FactKind.KERNEL_ONLY
-        or (fact.kind is FactKind.CONSTRAINT and fact.condition)
-        and fact.condition.category is Category.GROUP
+        or (
+            (fact.kind is FactKind.CONSTRAINT and fact.condition)
+            and fact.condition.category is Category.GROUP
+        )
     }
     declarations = extension.declarations
     found |= {each.parent for each in declarations if each.parent and each.name == _OF_A_GROUP}
