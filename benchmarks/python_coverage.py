@@ -1,5 +1,6 @@
 """How much of the real specs' host API the generated modules can call. Each overload is called."""
 
+import contextlib
 import importlib.util
 import re
 import tempfile
@@ -149,11 +150,11 @@ def outcome(values, name, call, generics):
     for generic in generics if call.variables else generics[:1]:
         try:
             args, kwargs = values.arguments(call, generic)
-            with mock.patch.object(Function, "run", autospec=True, side_effect=Function.run) as run:
-                try:
-                    values.module._library.call(name, *args, **kwargs)
-                except bindings.SyclError:
-                    pass  # the device lacks an aspect
+            with (
+                mock.patch.object(Function, "run", autospec=True, side_effect=Function.run) as run,
+                contextlib.suppress(bindings.SyclError),  # the device lacks an aspect
+            ):
+                values.module._library.call(name, *args, **kwargs)
             values.queue.wait()
         except bindings.SyclError:
             return "the device cannot make its object"

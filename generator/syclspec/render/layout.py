@@ -4,10 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from syclspec.cpp import CLASSES, FUNCTIONS, declare, is_conversion, split_template
-from syclspec.cpp.signatures import ENDINGS, TRAILING, attributes, specifiers
+from syclspec.cpp import (
+    CLASSES,
+    FUNCTIONS,
+    declare,
+    format_parameter,
+    is_conversion,
+    split_template,
+    trailers,
+)
+from syclspec.cpp.signatures import attributes, specifiers
 from syclspec.implementations.declarations import KNOWN
-from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
+from syclspec.model import Declaration, Kind, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render.order import Node
 from syclspec.render.repair import MARK
@@ -62,6 +70,7 @@ class Layout:
             return [Line(text if text[:1] == "#" else indent + text, declaration) for text in texts]
 
         head = template_head(declaration.template_parameters, width)
+        head += [f"{_INDENT}requires {declaration.requires}"] if declaration.requires else []
         if node.forward:
             return own([*head, f"{_class_key(declaration)} {declaration.name};"])
         lines = own([*self.comment(declaration, width), *head])
@@ -94,7 +103,7 @@ def as_text(lines: Iterable[Line]) -> str:
 def template_head(parameters: Sequence[TemplateParameter] | None, width: int = WIDTH) -> list[str]:
     if parameters is None:
         return []
-    return _wrapped("template <", [_parameter(each) for each in parameters], ">", width)
+    return _wrapped("template <", [*map(format_parameter, parameters)], ">", width)
 
 
 def _simple(declaration: Declaration, width: int) -> list[str]:
@@ -113,6 +122,8 @@ def _simple(declaration: Declaration, width: int) -> list[str]:
         head = name + f"({names})" * bool(declaration.parameters)
         definition = f"#define {head} {value or ''}".rstrip()
         return [f"#ifndef {name}", definition, "#endif"]
+    if kind is Kind.CONCEPT:
+        return _assignment(f"concept {name}", value or "", width)
     if kind is Kind.ALIAS:
         return _assignment(f"using {name}{attribute}", declaration.type or "", width)
     left = " ".join([*specifiers(declaration), declare(declaration.type or "auto", name)])
@@ -136,21 +147,20 @@ def _assignment(left: str, right: str, width: int) -> list[str]:
 
 
 def _function(declaration: Declaration, width: int) -> list[str]:
-    qualifiers, result = declaration.qualifiers, declaration.type
+    result, trailing_result = declaration.type, None
     before = specifiers(declaration)
-    after = [word for word in TRAILING if word in qualifiers]
     name = _name(declaration)
     if is_conversion(declaration):
         name = f"operator {result}"
     elif declaration.kind is Kind.DEDUCTION_GUIDE:
-        after.append(f"-> {result}")
-    elif result and ("decltype" in result or result.endswith((")", "]"))):
+        trailing_result = result
+    elif result and result != "decltype(auto)" and ("decltype" in result or result[-1] in ")]"):
         before.append("auto")  # only there can it name the parameters
-        after.append(f"-> {result}")
+        trailing_result = result
     elif result:
         before.append(result)
-    after += [text for each, text in ENDINGS.items() if each in qualifiers]
-    parameters = [_parameter(each) for each in declaration.parameters]
+    after = trailers(declaration, result=trailing_result)
+    parameters = [*map(format_parameter, declaration.parameters)]
     ending = f" : {declaration.value} {{}}" if declaration.value else ";"
     opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ending
     lines = _wrapped(opening, parameters, closing, width)
@@ -171,11 +181,6 @@ def _wrapped(opening: str, items: Sequence[str], closing: str, width: int) -> li
         else:
             lines.append(margin + part)
     return lines
-
-
-def _parameter(parameter: Parameter | TemplateParameter) -> str:
-    text = declare(parameter.type + "..." * parameter.pack, parameter.name or "")
-    return text if parameter.default is None else f"{text} = {parameter.default}"
 
 
 def _name(declaration: Declaration) -> str:

@@ -5,26 +5,38 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from syclspec.cpp import (
-    CLASSES,
-    identifiers,
-    normalize_parameter,
-    normalize_type,
-    template_renames,
-    tokenize,
-)
-from syclspec.implementations.declarations import KNOWN
-from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
-from syclspec.render.core import (
+from syclspec.core import (
     CORE_CLASSES,
     CORE_NAMES,
     CORE_TEMPLATE_PARAMETERS,
     LATER_LIBRARY,
+    STANDARD_CONCEPTS,
     standard_names,
 )
-from syclspec.render.names import Names, paths
+from syclspec.cpp import (
+    CLASSES,
+    Resolver,
+    constraints,
+    identifiers,
+    name_paths,
+    short_parameter,
+    short_type,
+    template_renames,
+    tokenize,
+)
+from syclspec.cpp.signatures import standard_of_syntax
+from syclspec.implementations.declarations import KNOWN
+from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.render.order import Node, as_tree, in_order
 from syclspec.render.repair import PLACEHOLDER, Repairer, texts
+from syclspec.render.statements import has_statements
+
+# What tells that a standard is in use. g++ 12 gives C++23 a provisional number.
+_STANDARDS = {
+    20: "__cplusplus >= 202002L",
+    23: "__cplusplus > 202002L",
+    26: "__cplusplus > 202302L",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +89,12 @@ class Parts:
         guess: Callable[[Declaration], bool] = lambda declaration: True,
     ) -> None:
         self.extension = extension
-        self.names = Names(extension, others)
+        self.names = Resolver(extension, others, KNOWN.shipped_names())
         self.repairer = Repairer(extension.declarations, self.names, guess)
         self.declarations = [
             *self._told_apart([*map(self.repairer.repaired, extension.declarations)])
         ]
+        self._named: dict[tuple[str, ...], list[Declaration]] = {}
         self.macros: list[Node] = []
         # Specialisations of others' templates, and whatever else a shadow namespace cannot hold.
         self.outside: list[Node] = []
@@ -105,21 +118,42 @@ class Parts:
         # g++ takes no explicit specialisation inside a class.
         is_in_class = declaration.parent is not None or declaration.extends_core
         needs_clang = is_in_class and declaration.template_parameters == ()
-        return self.later_library(declaration) + ["defined(__clang__)"] * needs_clang
+        standard = self.standard(declaration)
+        return [
+            *([_STANDARDS[standard]] if standard in _STANDARDS else []),
+            *self.later_library(declaration),
+            *["defined(__clang__)"] * needs_clang,
+        ]
+
+    def standard(self, declaration: Declaration) -> int:
+        """The first C++ standard in which it can be declared, with all that it names."""
+        return max(map(_own_standard, self._with_what_it_names(declaration)))
 
     def later_library(self, declaration: Declaration) -> list[str]:
-        """The feature macros of what it uses from after C++17, directly or through an alias."""
-        macros, pending, seen = set(), [declaration], {declaration.id}
+        """The feature macros of what it uses from after C++17, or what it names does."""
+        used = (text for each in self._with_what_it_names(declaration) for text in texts(each))
+        names = standard_names(" ".join(used)) & LATER_LIBRARY.keys()
+        return sorted({f"defined({LATER_LIBRARY[name][1]})" for name in names})
+
+    def _with_what_it_names(self, declaration: Declaration) -> list[Declaration]:
+        found = {declaration.id: declaration}
+        pending = [declaration]
         while pending:
-            current = pending.pop()
-            for text in texts(current):
-                macros |= {LATER_LIBRARY[n][1] for n in standard_names(text) & LATER_LIBRARY.keys()}
-                for _, path in paths(tokenize(text)):
-                    found = self.names.find_own(path, current.scope)
-                    if found and found[0].kind is Kind.ALIAS and found[0].id not in seen:
-                        seen.add(found[0].id)
-                        pending.append(found[0])
-        return [f"defined({macro})" for macro in sorted(macros)]
+            for each in self._named_by(pending.pop()):
+                if each.id not in found:
+                    found[each.id] = each
+                    pending.append(each)
+        return list(found.values())
+
+    def _named_by(self, declaration: Declaration) -> list[Declaration]:
+        key = declaration.scope, declaration.name, *texts(declaration)
+        if key not in self._named:
+            paths = [path for text in key[2:] for _, path in name_paths(tokenize(text))]
+            if declaration.specialization is not None or declaration.kind is Kind.DEDUCTION_GUIDE:
+                paths.append([declaration.name])
+            found = (self.names.find_own(path, declaration.scope) for path in paths)
+            self._named[key] = [each[0] for each in found if each]
+        return self._named[key]
 
     def from_outside(self, text: str, declaration: Declaration, root: str) -> str:
         """A text of the declaration for use anywhere, where `root` stands for `sycl`."""
@@ -210,13 +244,27 @@ class Parts:
         return [Node(primary) for primary in primaries.values()]
 
 
+def _own_standard(declaration: Declaration) -> int:
+    written = " ".join(texts(declaration))
+    # Before C++20 a lambda stands in no template argument and no `decltype`.
+    is_lambda_type = any(map(has_statements, _types_and_template_defaults(declaration)))
+    is_cpp20 = is_lambda_type or not STANDARD_CONCEPTS.isdisjoint(standard_names(written))
+    return max(declaration.standard, standard_of_syntax(declaration), 20 * is_cpp20)
+
+
+def _types_and_template_defaults(declaration: Declaration) -> list[str]:
+    defaults = (each.default or "" for each in declaration.template_parameters or ())
+    return [declaration.type or "", *defaults]
+
+
 def _overload_key(function: Declaration) -> object:
     """What tells overloads apart, other than the qualifiers of a member function."""
     renames, templates = template_renames(function), function.template_parameters
     return (
         function.parent or function.scope,
         function.name,
-        tuple((normalize_parameter(each.type, renames), each.pack) for each in function.parameters),
+        tuple((short_parameter(each.type, renames), each.pack) for each in function.parameters),
         tuple((each.type, each.pack) for each in templates or ()),
-        templates and normalize_type(function.type or "", renames),
+        tuple(short_type(each, renames) for each in constraints(function)),
+        templates and short_type(function.type or "", renames),
     )

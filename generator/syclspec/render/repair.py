@@ -1,14 +1,22 @@
-"""Making one declaration valid C++17: placeholders, qualified names and `typename`."""
+"""Making one declaration valid C++: placeholders, qualified names and `typename`."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from syclspec.cpp import CLASSES, FUNCTIONS, spell, tokenize
-from syclspec.cpp.tokens import is_word, match_brackets
+from syclspec.cpp import (
+    CLASSES,
+    FUNCTIONS,
+    Resolver,
+    is_word,
+    match_brackets,
+    name_paths,
+    spell,
+    tokenize,
+)
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
-from syclspec.render.names import Names, paths
+from syclspec.render.statements import has_statements, with_names_rewritten
 
 PLACEHOLDER = "syclspec::unspecified"
 PLACEHOLDER_DEFINITION = "namespace syclspec {\ntemplate <int = 0> struct unspecified {};\n}"
@@ -36,6 +44,11 @@ def texts(declaration: Declaration) -> Iterator[str]:
         *(text for each in parameters for text in (each.type, each.default)),
         *(declaration.specialization or ()),
         *declaration.bases,
+        *(each.constraint for each in declaration.template_parameters or ()),
+        declaration.requires,
+        declaration.trailing_requires,
+        declaration.noexcept_condition,
+        declaration.explicit_condition,
     )
     return filter(None, found)
 
@@ -46,7 +59,7 @@ class Repairer:
     def __init__(
         self,
         declarations: Sequence[Declaration],
-        names: Names,
+        names: Resolver,
         guess: Callable[[Declaration], bool],
     ) -> None:
         self._names = names
@@ -82,7 +95,22 @@ class Repairer:
             and tuple(self._type(each, declaration, is_type=False) for each in arguments),
             bases=tuple(base for base in bases if PLACEHOLDER not in base),
             qualifiers=self._qualifiers(declaration),
+            requires=self._condition(declaration.requires, declaration),
+            trailing_requires=self._condition(declaration.trailing_requires, declaration),
+            noexcept_condition=self._condition(declaration.noexcept_condition, declaration),
+            explicit_condition=self._condition(declaration.explicit_condition, declaration),
         )
+
+    def code(self, text: str, declaration: Declaration) -> str:
+        """Statements of the declaration, or an expression that holds some, on their own lines."""
+        values = {each.name for each in declaration.parameters if each.name}
+
+        def rewrite(path: str) -> str:
+            is_type = _TYPE_LIKE.fullmatch(path.rpartition("::")[2]) is not None
+            is_bare = f"typename {path}" not in text and f"{path}::" not in text
+            return self._type(path, declaration, is_type=is_type and is_bare)
+
+        return with_names_rewritten(text, rewrite, values)
 
     def enumerator_definitions(self) -> list[str]:
         """For namespace `syclspec`: what stands for each new core enumerator that was used."""
@@ -133,6 +161,8 @@ class Repairer:
             return None
         if value and PLACEHOLDER not in (given := self._value(value, declaration)):
             return given
+        if declaration.kind is Kind.CONCEPT:
+            return f"true {MARK}"
         if declaration.kind in _ENUMERATORS:
             return value and UNSPECIFIED
         is_constant = Qualifier.CONSTEXPR in declaration.qualifiers or (
@@ -157,8 +187,12 @@ class Repairer:
         if declaration.kind in {Kind.INFO_DESCRIPTOR, Kind.PROPERTY}:
             name = name or f"Parameter{position}"  # the traits that register it need names
         if type_ in {"typename", "class"} or type_.startswith("template"):
+            concept = parameter.constraint and self._value(parameter.constraint, declaration)
             return replace(
-                parameter, name=name, default=default and self._type(default, declaration)
+                parameter,
+                name=name,
+                default=default and self._type(default, declaration),
+                constraint=None if PLACEHOLDER in (concept or "") else concept,
             )
         type_ = "auto" if UNSPECIFIED in type_ else self._type(type_, declaration)
         if default and not _is_given(default):
@@ -167,10 +201,20 @@ class Repairer:
             default = self._value(default, declaration)
         return replace(parameter, name=name, type=type_, default=default)
 
+    def _condition(self, text: str | None, declaration: Declaration) -> str | None:
+        """One that the spec leaves open is written so that it forbids and promises nothing."""
+        condition = text and self._value(text, declaration)
+        if condition is None or PLACEHOLDER not in condition:
+            return condition
+        is_demand = text in (declaration.requires, declaration.trailing_requires)
+        return f"{str(is_demand).lower()} {MARK}"
+
     def _value(self, text: str, declaration: Declaration) -> str:
         return self._type(text, declaration, is_type=False)
 
     def _type(self, text: str, declaration: Declaration, *, is_type: bool = True) -> str:
+        if has_statements(text) and tokenize(text) == list(_safe_tokens(text)):
+            return self.code(text, declaration)
         safe = spell(_safe_tokens(text))
         qualified = self._names.for_header(safe, declaration, guess=self._guess(declaration))
         tokens = self._without_members_of_open_aliases(tokenize(qualified), declaration)
@@ -180,7 +224,7 @@ class Repairer:
             is_argument = tokens[start - 1 : start] in (["<"], [","])
             if (outermost and is_type) or (is_argument and _TYPE_LIKE.fullmatch(tokens[end - 1])):
                 tokens.insert(start, "typename")
-        for index, path in paths(tokens):
+        for index, path in name_paths(tokens):
             if _GENERIC.fullmatch(path[0]) and self._is_undeclared(path, declaration):
                 number = self._families.setdefault(path[0], -1 - len(self._families))
                 tokens[index] = f"{PLACEHOLDER}<{number}> /* {path[0]} */"
@@ -192,7 +236,7 @@ class Repairer:
 
     def _replace_added_enumerators(self, tokens: list[str]) -> None:
         """The core enum has them only once the implementation includes their fragment."""
-        for index, path in reversed(list(paths(tokens))):
+        for index, path in reversed(list(name_paths(tokens))):
             if path[0] == "sycl" and len(path) > 2 and path[-1] in self._added_enumerators:
                 self._used_enumerators.add(path[-1])
                 stand_in = f"syclspec::{path[-1]}<{'::'.join(path[:-1])}>"
@@ -202,7 +246,7 @@ class Repairer:
         self, tokens: list[str], declaration: Declaration
     ) -> list[str]:
         """`extents::index_type` is as open as `extents` is."""
-        for index, path in reversed(list(paths(tokens))):
+        for index, path in reversed(list(name_paths(tokens))):
             found = self._names.find_own(path, declaration.scope)
             is_open = found and found[0].qualified_name in self._open_aliases
             if (is_open and found and found[1] < len(path)) or (
@@ -228,7 +272,7 @@ class Repairer:
         closers = match_brackets(tokens)
         found = []
         outer_end = 0
-        for start, _ in paths(tokens):
+        for start, _ in name_paths(tokens):
             end, last_join = start + 1, None
             while True:
                 if tokens[end : end + 1] == ["<"] and end in closers:
@@ -246,7 +290,7 @@ class Repairer:
         return found
 
     def _is_dependent(self, tokens: list[str], parameters: set[str], user: Declaration) -> bool:
-        for _, path in paths(tokens):
+        for _, path in name_paths(tokens):
             found = self._names.find_own(path, user.scope)
             alias = found[0] if found and found[0].kind is Kind.ALIAS and found[0].parent else None
             if path[0] in parameters or (alias and parameters & set(tokenize(alias.type or ""))):

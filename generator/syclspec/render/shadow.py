@@ -6,8 +6,8 @@ implementation's there, and stand-ins take what the spec adds to core classes an
 
 from collections.abc import Iterable
 
+from syclspec.core import CORE_CLASSES, PLAIN_CORE_CLASSES
 from syclspec.model import Extension
-from syclspec.render.core import CORE_CLASSES, PLAIN_CORE_CLASSES
 from syclspec.render.layout import Line, template_head
 from syclspec.render.parts import Addition, Parts
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from syclspec.core import LATER_LIBRARY, STANDARD_CONCEPTS, standard_headers, standard_names
 from syclspec.generate.headers.comments import documentation, doxygen, one_line
 from syclspec.generate.templating import render
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement, Status
-from syclspec.render.core import LATER_LIBRARY, standard_headers, standard_names
 from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
 from syclspec.render.parts import Addition, Parts
 from syclspec.render.repair import PLACEHOLDER, texts
@@ -91,9 +91,7 @@ class _Header:
             "summary": "\n".join(doxygen(extension.summary, WIDTH)),
             "guard": f"SYCLSPEC_{extension.name.upper()}_HPP",
             "includes": standard_headers(used),
-            "later_includes": sorted(
-                {LATER_LIBRARY[name][0] for name in used & LATER_LIBRARY.keys()}
-            ),
+            "later_includes": self._later_includes(used),
             "dependencies": self._dependencies(),
             "macro": self.macro and self.macro.name,
             "version": max(self.macro.values, default=1) if self.macro else None,
@@ -118,6 +116,15 @@ class _Header:
             "is_known": KNOWN.CONDITION,
             "registrations": registrations,
         }
+
+    def _later_includes(self, used: set[str]) -> list[str]:
+        """The headers that came after C++17."""
+        headers = {LATER_LIBRARY[name][0] for name in used & LATER_LIBRARY.keys()}
+        if any(each.name == "operator<=>" for each in self.parts.declarations):
+            headers.add("compare")
+        if used & STANDARD_CONCEPTS:
+            headers |= {"concepts", "iterator"}
+        return sorted(headers | (used & {"ranges"}))
 
     def fragments(self) -> list[Fragment]:
         return [self._fragment(addition) for addition in self.parts.additions]

@@ -84,9 +84,11 @@ class TypeMap:
             return (*condition.arguments, TypeNode(Form.NAME, "void"))[1]
         return node
 
-    def resolve(self, text: str, user: Declaration, variables: Variables = {}) -> PythonType:
+    def resolve(
+        self, text: str, user: Declaration, variables: Variables | None = None
+    ) -> PythonType:
         """A type as `user` writes it, without its reference."""
-        resolved = self._resolve(self.parsed(text, user).referred, user, variables, 0)
+        resolved = self._resolve(self.parsed(text, user).referred, user, variables or {}, 0)
         if resolved is None and UNSPECIFIED in text:
             raise UnmappedError("the spec leaves one of its types open")
         if resolved is None:
