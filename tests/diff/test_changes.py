@@ -164,6 +164,10 @@ def test_overloads_come_and_go_by_themselves(tmp_path):
         ("struct a { int f(); };", "struct b {}; using a = b;", True),
         ("using a = b; using b = a; a f();", "using a = b; using b = a; a f(); b g();", False),
         ("struct s {};", "struct s { virtual void f() = 0; };", True),
+        ("struct s { s(); };", "struct s { s(); private: s(const s&); };", True),
+        ("void f(int a);", "void f(int a); void f(int a, int b = 0);", True),
+        ("void f(int a, int b = 0);", "void f(int a, int b = 0); void f(int a);", True),
+        ("void f(int a);", "void f(int a); void f(int a, int b);", False),
         ("void f();", "void f(); struct s { virtual void g() = 0; };", False),
     ],
 )

@@ -10,6 +10,7 @@ from syclspec.cpp.signatures import standard_of_syntax
 from syclspec.cpp.statement_heads import before_bases, type_name
 from syclspec.cpp.statements import BEFORE_A_TYPE
 from syclspec.cpp.tokens import spell, split_at_commas
+from syclspec.cpp.type_tree import Form, parse_type
 from syclspec.cpp.types import identifiers
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
@@ -59,6 +60,7 @@ def class_or_enum(texts: list[str], members: list[Entity] | None) -> Entity:
             name, Kind.CLASS, bases=spelt, specialization=arguments, qualifiers=qualifiers
         )
     _drop_hidden_initialisers(members or ())
+    _delete_private_copying(name, members or ())
     return Entity(declaration=declaration, qualifier=qualifier, members=members or [])
 
 
@@ -100,3 +102,19 @@ def hoisted(anonymous: Entity) -> list[Entity]:
             )
             following = f"{declaration.name} + 1"
     return anonymous.members
+
+
+def _delete_private_copying(name: str, members: Sequence[Entity]) -> None:
+    """A private copy constructor or assignment is the older way to write `= delete`."""
+    for member in members:
+        declaration = member.declaration
+        operands = [parse_type(each.type) for each in declaration.parameters]
+        if (
+            member.hidden
+            and declaration.name in {name, "operator="}
+            and [each and (each.form, each.referred.name) for each in operands]
+            == [(Form.LVALUE, name)]
+            and Qualifier.DEFAULTED not in declaration.qualifiers
+        ):
+            qualifiers = tuple(dict.fromkeys((*declaration.qualifiers, Qualifier.DELETED)))
+            member.declaration, member.hidden = replace(declaration, qualifiers=qualifiers), False

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from syclspec.cpp import CLASSES
 from syclspec.diff.classes import Ability, Classes, abilities_of
-from syclspec.diff.constraints import constraint_difference
+from syclspec.diff.constraints import clause_difference, condition_of, expression_difference
 from syclspec.diff.declarations import Difference, differences, takes_arguments_of
 from syclspec.diff.overloads import Overloads, as_free_operator, is_operator, pair
 from syclspec.diff.shapes import Shape, Slot, shapes
 from syclspec.diff.spellings import Speller, spellers
 from syclspec.model import Extension, Kind, Qualifier
-from syclspec.model.facts import Fact
+from syclspec.model.facts import Condition, Fact
 
 
 class _Revision:
@@ -23,6 +23,9 @@ class _Revision:
         for fact in extension.facts:
             self.facts[fact.declaration].append(fact)
         self.classes = Classes(self.shapes, self.facts)
+
+    def condition(self, shape: Shape) -> Condition:
+        return condition_of(shape, self.facts[shape.declaration.id], self.resolver)
 
 
 class Comparison:
@@ -48,8 +51,10 @@ class Comparison:
         return found
 
     def constraint_difference(self, old: Shape, new: Shape) -> Difference | None:
-        was, now = self._old.facts[old.declaration.id], self._new.facts[new.declaration.id]
-        return constraint_difference(old, was, new, now, self._new.resolver)
+        in_code = expression_difference(old, new)
+        if in_code and in_code.breaking:
+            return in_code
+        return clause_difference(self._old.condition(old), self._new.condition(new), new) or in_code
 
     def removal(self, old: Shape) -> Difference:
         owner = self._successors.get(old.declaration.parent or "")
@@ -68,6 +73,11 @@ class Comparison:
     def addition(self, new: Shape) -> Difference:
         declaration = new.declaration
         text = f"is new in version {declaration.since}" if declaration.since > 1 else "is new"
+        rivals = self._overloads.ambiguous_with(new)
+        if rival := next((each for each in rivals if each.declaration.id in self._kept), None):
+            return Difference(
+                f"{text}, and makes calls of `{rival.declaration.signature}` ambiguous", True
+            )
         is_pure = Qualifier.PURE in declaration.qualifiers
         return Difference(text, is_pure and declaration.parent in self._kept)
 

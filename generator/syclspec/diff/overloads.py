@@ -1,7 +1,7 @@
 """Pairing two revisions' declarations, and finding the overloads that serve an old call."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from syclspec.cpp import FUNCTIONS
@@ -35,21 +35,27 @@ class Overloads:
 
     def serve_calls(self, old: Shape, new: Shape | None) -> bool:
         """Whether some overload serves each call, with and without the default arguments."""
-        slots = old.parameters
-        counts = [n for n in range(len(slots) + 1) if all(slot.default for slot in slots[n:])]
-        calls = (
-            replace(old, parameters=tuple(replace(slot, default=None) for slot in slots[:count]))
-            for count in counts
-        )
         return old.declaration.kind in FUNCTIONS and all(
             any(
-                _serves_call(call, slots, each)
+                _serves_call(call, old.parameters, each)
                 for each in self.starting_like(call)
                 # One with the very same parameters is for other objects or template arguments.
                 if each is new or _overload(each) != _overload(old)
             )
-            for call in calls
+            for call in _calls(old)
         )
+
+    def ambiguous_with(self, shape: Shape) -> Iterator[Shape]:
+        """The others that take the very same arguments, thanks to default ones."""
+        is_plain = shape.declaration.kind in FUNCTIONS and not shape.template_parameters
+        for call in _calls(shape) if is_plain else ():
+            for each in self.starting_like(call):
+                if (
+                    len(each.parameters) != len(shape.parameters)
+                    and (each.template_parameters, _object(each)) == ((), _object(shape))
+                    and _overload(call) in map(_overload, _calls(each))
+                ):
+                    yield each
 
 
 def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[Pair]:
@@ -117,6 +123,15 @@ def _operands(shape: Shape) -> Hashable:
     if Qualifier.FRIEND in shape.declaration.qualifiers:
         scope = scope.rpartition("::")[0]
     return scope, shape.declaration.name, _bare_types(shape)
+
+
+def _calls(shape: Shape) -> Iterator[Shape]:
+    """With each number of arguments that its defaults allow."""
+    slots = shape.parameters
+    for count in range(len(slots) + 1):
+        if all(slot.default for slot in slots[count:]):
+            given = tuple(replace(slot, default=None) for slot in slots[:count])
+            yield replace(shape, parameters=given)
 
 
 def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
