@@ -90,12 +90,7 @@ class Resolver:
                 continue
             if path[0] not in local and path[0] not in {"sycl", "std"}:
                 prefix = self._prefix(path, scope, fully=fully, guess=guess)
-                if (
-                    guess
-                    and not prefix
-                    and path[0] in LONG_FORMS
-                    and path[0] not in self._own_by_name
-                ):
+                if guess and path[0] in LONG_FORMS and path[0] not in self._own_by_name:
                     *prefix, tokens[index] = LONG_FORMS[path[0]].split("::")
                 tokens[index:index] = [token for part in prefix for token in (part, "::")]
         return spell(tokens)

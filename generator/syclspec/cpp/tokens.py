@@ -19,7 +19,7 @@ _ATOMS = (
     rf"|(?P<string>(?:u8|[uUL])?(?:{_RAW_STRING}|{_STRING}))|(?P<character>{_CHARACTER})"
     r"|(?P<number>\.?\d(?:[eEpP][-+]|'\w|\.(?!\.)|\w)*+)|(?P<word>\w+)"
 )
-_PUNCTUATION = r"\.\.\.|::|->|<=>|<<|<=|(?<!>)>=|==|!=|&&|\|\||\+\+|--|[-+*/%^|]=|\S"
+_PUNCTUATION = r"\.\.\.|::|->|<=>|<<=?|(?<= )&=|<=|(?<!>)>=|==|!=|&&|\|\||\+\+|--|[-+*/%^|]=|\S"
 # In a declaration, `>>` usually closes two lists of template arguments, and `operator<` is a name.
 _TOKEN = re.compile(
     rf"(?P<operator>operator[ ]*(?:OP=|(?!/\*|//)(?:\b|(?<=[ ]))(?:{_OPERATOR})))"
@@ -33,6 +33,7 @@ _BRACE = re.compile(
 _DIRECTIVE_PARTS = re.compile(r"#\s*(\w*)\s*(.*)", re.DOTALL)
 _BINARY = frozenset(
     {"=", "==", "!=", "<=", ">=", "<=>", "||", "|", "^", "+", "/", "%", "<<", "?", ":", "->"}
+    | {"<<=", "&="}
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -150,6 +151,8 @@ def _comparisons(texts: Sequence[str]) -> set[int]:
 
 
 def _spaced(earlier: str, left: str, right: str, later: str) -> bool:
+    if left == right == "-":
+        return True
     if left == "," or left in _BINARY or right in _BINARY:
         return right not in {",", ")"} and left != "("
     if (
