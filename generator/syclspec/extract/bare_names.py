@@ -18,6 +18,7 @@ from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Item, Name, Names, Prose, Snippet
+from syclspec.extract.lists import RESULT_TYPE, listed_names
 from syclspec.extract.registry import Mention, Record, Registry
 from syclspec.extract.scopes import Scopes, absolute
 from syclspec.extract.sections import Zone
@@ -26,10 +27,10 @@ from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSourc
 _ADDS = re.compile(
     r"\b(new|adds?|added|adding|introduces?|introduced)\b|\bextension defines\b", re.IGNORECASE
 )
-_NAME = re.compile(r"(?<![\w:/.])(?:(?:\w+::)+\w+|[^\W_]+_\w+)(?![\w:(]|\.\w)")
+_NAME = re.compile(r"(?<![\w:/.])(?:(?:\w+::)+\w+|[^\W_]+_\w+)(?![\w:(]|\.\w|` namespace)")
 _ASPECTS = re.compile(r"(new |device )?aspects?( names?)?\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
-_RETURN_TYPE = re.compile(r"\breturn type\b[^.`]{0,60}?\bis:? `([^`]+)`", re.IGNORECASE)
+_NAMED_ENUM = re.compile(r"\benum\w* (?:class )?`((?:\w+::)+\w+)`|`((?:\w+::)+\w+)` enum")
 _OBSOLETE = re.compile(r"deprecated|removed|old\b|replace", re.IGNORECASE)
 
 
@@ -46,9 +47,10 @@ class BareNames:
 
     def read(self, items: list[Item]) -> None:
         readable = [item for item in items if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}]
+        normative = [item for item in readable if item.place.zone is Zone.NORMATIVE]
         rows = [
             item
-            for item in readable
+            for item in (*readable, *listed_names(normative))
             if isinstance(item, Names) and not _OBSOLETE.match(item.column_heading)
         ]
         enums = [record for record in self.registry.records if record.declaration.kind is Kind.ENUM]
@@ -79,26 +81,45 @@ class BareNames:
     def _enumerator(self, row: Names, name: Name) -> Record | None:
         """A table of enumerators lists those of the enum that the same section shows."""
         index = bisect_right(self.enums, row.position, key=lambda record: record.position)
-        enum = self.enums[index - 1] if index else None
-        if enum is None or enum.item.place is not row.place or "::" in name.text:
+        before = self.enums[max(index - 1, 0) : index]
+        shown = [each for each in before if each.item.place is row.place]
+        enum = shown[0] if shown else self._announced_enum(row)
+        qualifier, _, last = name.text.rpartition("::")
+        if enum is None or qualifier not in ("", enum.declaration.name):
             return None
         scope = enum.declaration.qualified_name
-        if found := self.registry.find(f"{scope}::{name.text}"):
+        if found := self.registry.find(f"{scope}::{last}"):
             return found[0]
         is_listed_here = not enum.members or enum.members[0].item is not enum.item
         heading = row.column_heading.lower()
         if not is_listed_here or not re.search(r"enum|value|name|^$", heading):
             return None
+        span = self.findings.span_on_line(row.file, name.line, last)
         declaration = replace(
-            blank(name.text, Kind.ENUMERATOR, value=name.value),
-            qualified_name=f"{scope}::{name.text}",
+            blank(last, Kind.ENUMERATOR, value=name.value),
+            qualified_name=f"{scope}::{last}",
             scope=scope,
             scope_source="prose",
             section=row.place.section,
             file=row.file,
             line=name.line,
+            span=span,
+            name_span=span,
         )
         return self.registry.add(declaration, row, enum)
+
+    def _announced_enum(self, row: Names) -> Record | None:
+        """One of the extension's own that only the sentence above its enumerators names."""
+        named = _NAMED_ENUM.search(row.lead[0].text) if row.lead else None
+        *qualifier, name = absolute((named[1] or named[2]).split("::")) if named else ("",)
+        scope = "::".join(qualifier)
+        if row.column_heading != "enumerators" or not re.match(r"sycl::(ext|khr)\b", scope):
+            return None
+        if known := self.registry.find_type(f"{scope}::{name}"):
+            return known
+        record = self._add(scope, name, row.lead[0], kind=Kind.ENUM)
+        record.declaration = replace(record.declaration, qualifiers=(Qualifier.SCOPED,))
+        return record
 
     def _unscoped_property(self, row: Names, name: Name) -> None:
         is_new = _is_new_property(row, name.text)
@@ -128,6 +149,9 @@ class BareNames:
     def _from_row(self, row: Names, written: str) -> Record | None:
         heading = row.column_heading.lower()
         *qualifier, name = written.split("::")
+        if heading in {"macro", "macros"}:
+            is_new = re.match(r"_*SYCL_(EXT|KHR)_", written) and written.lower() != self.extension
+            return self._add("", written, row, kind=Kind.MACRO) if is_new else None
         if "aspect" in heading and qualifier[-1:] in ([], ["aspect"]):
             return (
                 self._aspect(name, row)
@@ -158,8 +182,8 @@ class BareNames:
             introduced = row.lead and _ADDS.search(row.lead[0].text)
             if not (stated or introduced):
                 return None  # one of core SYCL's, whose meaning the extension refines
-            if introduced and "enum" in row.lead[0].text:  # descriptors were enumerators in 1.2.1
-                return self._add("::".join(absolute(qualifier)), name, row)
+            if introduced and f"{'::'.join(qualifier)}` enum" in row.lead[0].text:
+                return self._add("::".join(absolute(qualifier)), name, row)  # as in SYCL 1.2.1
         elif spelt := [s for s in self.scopes.spelt_scopes(name, row.position) if "::info::" in s]:
             return self._add(spelt[0], name, row)
         context = f"{row.column_heading} {row.place.heading}".lower()
@@ -224,23 +248,32 @@ class BareNames:
             untyped = declaration.kind in CLASSES and declaration.type is None
             if untyped and queried_class(declaration.scope) and not mention.record.members:
                 texts = (prose.text for prose in (*snippet.following[:3], *snippet.lead[:1]))
-                if stated := _RETURN_TYPE.search(" ".join(texts)):
-                    mention.record.declaration = replace(declaration, type=respell(stated[1]))
+                if stated := RESULT_TYPE.search(" ".join(texts)):
+                    result = respell(stated[1] or stated[2])
+                    mention.record.declaration = replace(declaration, type=result)
 
-    def _add(self, scope: str, name: str, item: Item, source: ScopeSource = "prose") -> Record:
+    def _add(
+        self,
+        scope: str,
+        name: str,
+        item: Item,
+        source: ScopeSource = "prose",
+        kind: Kind = Kind.CLASS,
+    ) -> Record:
         if corrected := self.errata.scope_of(name):
             scope, source = corrected, "erratum"
         span = self.findings.span_on_line(item.file, item.line, name)
         if source == "assumed":
             self.findings.scope_assumed(span, name, scope)
         is_enumerator = is_core_type(scope)
+        kind = Kind.ENUMERATOR if is_enumerator else kind
         declaration = replace(
-            blank(name, Kind.ENUMERATOR if is_enumerator else Kind.CLASS),
-            qualified_name=f"{scope}::{name}",
+            blank(name, kind),
+            qualified_name=f"{scope}::{name}" if scope else name,
             scope=scope,
             scope_source=source,
             extends_core=is_enumerator,
-            qualifiers=() if is_enumerator else (Qualifier.STRUCT, Qualifier.INCOMPLETE),
+            qualifiers=(Qualifier.STRUCT, Qualifier.INCOMPLETE) if kind is Kind.CLASS else (),
             section=item.place.section,
             span=span,
             name_span=span,

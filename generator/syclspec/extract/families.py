@@ -1,19 +1,23 @@
 """One declaration that stands for several: `operatorOP`, or `T` for each class of a kind."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from syclspec.core import REFERENCE_CLASSES
+from syclspec.core import PLAIN_CORE_CLASSES, REFERENCE_CLASSES
 from syclspec.cpp import identifiers, with_names_replaced
 from syclspec.cpp.entities import Entity
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Snippet
 from syclspec.extract.locations import name_span
+from syclspec.extract.passages import Part
 
 _PLACEHOLDER = re.compile(r"operator ?([A-Z][A-Z_]+)(=?)\Z")
 _SYMBOL = re.compile(r"<<=?|>>=?|\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|~")
 _CASE = re.compile(r"If `?OP`? is (not )?([^\w,]{1,20}), ([^.]+\.?)")
-_EACH_CLASS = re.compile(r"\b([A-Z]\w*)`? is [^.]{0,60}common reference semantics")
+_STANDS_FOR = re.compile(
+    r"\b([A-Z]\w*)`? (?:is|can be|may be|stands for|represents|denotes) ([^.]+)"
+)
 
 
 def is_operator_family(entity: Entity) -> bool:
@@ -54,11 +58,23 @@ def _description(snippet: Snippet) -> str:
 def _for_operator(entity: Entity, placeholder: str, symbol: str, suffix: str) -> Entity:
     declaration = with_names_replaced(entity.declaration, {placeholder: symbol})
     name = f"operator{symbol}{suffix}"
-    comment = for_operator(entity.comment, name)
+    comment = _as_applied(entity.comment, name)
     return replace(entity, declaration=replace(declaration, name=name), comment=comment)
 
 
-def for_operator(text: str, name: str) -> str:
+def parts_for_operator(parts: Sequence[Part], name: str) -> tuple[Part, ...]:
+    """Without the entries of a list that are about the family's other operators."""
+    kept: list[Part] = []
+    for part in parts:
+        text = _as_applied(part.text, name) if "OP" in part.text else part.text
+        if text or not part.text:
+            kept.append(part if text == part.text else replace(part, text=text))
+        elif kept and part is parts[-1]:
+            kept[-1] = replace(kept[-1], text=re.sub(r"[,;]? (and|or)$", ".", kept[-1].text))
+    return tuple(kept)
+
+
+def _as_applied(text: str, name: str) -> str:
     """A family's text as it applies to one operator: "If OP is %, ..." holds for `%` alone."""
 
     def applied(case: re.Match[str]) -> str:
@@ -82,19 +98,32 @@ def _symbols(placeholder: str, text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words if _SYMBOL.fullmatch(word)))
 
 
-def class_placeholders(entities: list[Entity]) -> set[str]:
-    """`T`, if a comment says "where T is a type with common reference semantics"."""
-    return {match[1] for entity in entities if (match := _EACH_CLASS.search(entity.comment))}
+def class_placeholders(entities: list[Entity]) -> dict[str, list[str]]:
+    """The core classes for `T`, from a comment such as "T is one of queue and device"."""
+    found = {}
+    for entity in entities:
+        for name, meaning in _STANDS_FOR.findall(entity.comment):
+            declaration = entity.declaration
+            is_a_class = name in (declaration.name, *(declaration.specialization or ()))
+            if is_a_class and _uses(entity, name) and (classes := classes_described(meaning)):
+                found[name] = classes
+    return found
 
 
-def expand_classes(entities: list[Entity], placeholders: set[str]) -> list[Entity]:
+def classes_described(words: str) -> list[str]:
+    """The core classes that some words list, or that have the semantics which they name."""
+    listed = [word for word in re.findall(r"\w+", words) if word in PLAIN_CORE_CLASSES]
+    return listed or [*REFERENCE_CLASSES] * ("reference semantics" in words)
+
+
+def expand_classes(entities: list[Entity], placeholders: dict[str, list[str]]) -> list[Entity]:
     result = []
     for entity in entities:
         name = next((name for name in sorted(placeholders) if _uses(entity, name)), None)
         if name is None:
             result.append(entity)
         else:
-            result += [_for_class(entity, name, each) for each in REFERENCE_CLASSES]
+            result += [_for_class(entity, name, each) for each in placeholders[name]]
     return result
 
 
@@ -114,5 +143,5 @@ def _for_class(entity: Entity, placeholder: str, name: str) -> Entity:
         entity,
         declaration=declaration,
         members=[_for_class(member, placeholder, name) for member in entity.members],
-        comment="" if _EACH_CLASS.search(entity.comment) else entity.comment,
+        comment="" if _STANDS_FOR.search(entity.comment) else entity.comment,
     )

@@ -30,8 +30,10 @@ _Form = Literal["paragraph", "item", "title", "note", "data"]
 _NOTE = re.compile(r"\[_?Note\b|\{note\}|\*{0,2}NOTE\*{0,2}:|Note:")
 _END_NOTE = re.compile(r"end\s?note", re.IGNORECASE)
 _SIGNATURE_FIRST = re.compile(
-    r"`([^`(]*[\w>&*] [&*]*(?:\w+|operator\W+?)\([^`]*)`\s?(?:[-:\u2013\u2014]+\s|:?\Z)"
+    r"`([^`(]*[\w>&*] [&*]*(?:\w+|operator\W+?)\([^`]*)`"
+    r"\s?(?:[-:\u2013\u2014]+\s|:?\Z|(?P<verb>(?=[a-z]+s )))"
 )
+_ADDS_FUNCTIONS = re.compile(r"\b(new|adds?|added|defines|introduces)\b[^.]*:$")
 _TITLED_NAME = re.compile(r"`((?:\w+::)+\w+)`")
 _LEAD_PARAGRAPHS = 4
 
@@ -199,10 +201,16 @@ class _Flow:
         match = _SIGNATURE_FIRST.match(prose.text)
         if not match or context.describes or context.form not in {"paragraph", "item"}:
             return False
+        if match["verb"] is not None and (context.form != "item" or not self._lists_functions()):
+            return False
         self.code((line._replace(text=f" {match[1]}"),), context._replace(heads_row=True))
         if rest := prose.text[match.end() :]:
             self.add(replace(prose, text=rest, form="paragraph", describes=True), context)
         return True
+
+    def _lists_functions(self) -> bool:
+        lead = next((each.text for each in self.lead if each.form == "paragraph"), "")
+        return _ADDS_FUNCTIONS.search(lead) is not None
 
     def _mark_notes(self, prose: Prose) -> None:
         if _NOTE.match(prose.text):

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from syclspec.asciidoc import Line
 from syclspec.core import queried_class
 from syclspec.cpp import CLASSES, FUNCTIONS
 from syclspec.extract.clauses import is_overload_heading, named_overloads, read_label
-from syclspec.extract.families import for_operator
+from syclspec.extract.families import parts_for_operator
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
@@ -24,10 +24,14 @@ _CONTINUES_SECTION = re.compile(r"(description|semantics|details|errors?)\W*\Z",
 _INTRODUCES = re.compile(r"^Table \d|\b(following|below|as follows)\b[^.]{0,300}[.:]?\Z")
 _SENTENCE = re.compile(r"(?<=\.) (?=[A-Z`])")
 _OPENING = re.compile(r"(?:\S+ ?){0,7}")
-_DEFINED_TERM = re.compile(r"`(?:\w+::)*(\w+)` ?[-:\u2013\u2014] ")
+_DEFINED_TERM = re.compile(r"`(?:\w+::)*(\w+)`( ?[-:\u2013\u2014] )?")
 _ILLUSTRATES = re.compile(r"(\S+ ){0,3}[Ee]xamples?\b|Consider\b|\d\.")
 _PLURAL = re.compile(r"(These|Both|The new|The (two|three|above)) \w+")
 _NAME = re.compile(r"(?:`|\b(?=\w+_))(?:\w+::)*(\w+)")
+_ACTION = re.compile(
+    r"(Add|Appl(y|ie)|Assign|Compute|Construct|Convert|Cop(y|ie)|Create|Load|Perform|Return|Set"
+    r"|Store|Submit|Wait)s? "
+)
 _WORDS_TO_ANNOUNCE = 16
 # Prose and comments describe a declaration only if nothing of a better rank does.
 _CLAUSE, _FOLLOWING, _SHARED, _COMMENT, _ELSEWHERE, _LEAD = range(6)
@@ -84,12 +88,7 @@ def passages_of(declaration: Declaration, clauses: list[Clause]) -> Iterator[Pas
             origin="comment" if is_comment else "clause" if clause.labelled else "prose",
             declaration=declaration,
             requirement=f"{declaration.id}/{clause.kind}{repeat}" if clause in best else None,
-            parts=tuple(
-                replace(part, text=for_operator(part.text, declaration.name))
-                if "OP" in part.text
-                else part
-                for part in clause.parts
-            ),
+            parts=parts_for_operator(clause.parts, declaration.name),
             file=clause.file,
             line=clause.line,
         )
@@ -224,7 +223,7 @@ class _Reader:
             self.overloads, self.open = named_overloads(prose.text), None
             return
         if prose.label is None and (term := _DEFINED_TERM.match(prose.text)):
-            self._define(term[1], prose)
+            self._define(term[1], term[2], prose)
         if prose.label is not None:
             self._labelled(prose)
         elif introduces and not prose.describes:
@@ -234,7 +233,7 @@ class _Reader:
                 self.open.add(prose)
         elif (overloads := named_overloads(prose.text)) and self.mentions:
             self._open("description", prose, self._numbered(overloads)).add(prose)
-        elif self.open and self.open.rank == _CLAUSE:
+        elif self.open and self.open.rank == _CLAUSE and not _ends_constraints(self.open, prose):
             self.open.add(prose)
         elif (
             prose.text.startswith("Throws ")
@@ -254,10 +253,11 @@ class _Reader:
             return self._numbered(())
         return self.callables.pop(prose.place.parent, [])
 
-    def _define(self, name: str, prose: Prose) -> None:
+    def _define(self, name: str, colon: str | None, prose: Prose) -> None:
         """An entry such as "`left`: To the left." describes an enumerator, even within a clause."""
         for record in self.registry.named(name, prose.position)[:1]:
-            if record.declaration.kind is Kind.ENUMERATOR:
+            is_listed_here = record.position == prose.position and "` " in prose.text
+            if is_listed_here or (colon and record.declaration.kind is Kind.ENUMERATOR):
                 clause = Clause(
                     "description", prose.file, prose.line, _FOLLOWING, parts=[prose.part]
                 )
@@ -337,6 +337,12 @@ class _Reader:
             return [record for number in overloads for record in self.by_callout.get(number, ())]
         positions = [int(number) for number in overloads if number.isdecimal()]
         return [self.subjects[n - 1] for n in positions if 0 < n <= len(self.subjects)]
+
+
+def _ends_constraints(clause: Clause, prose: Prose) -> bool:
+    """In a table's cell, what a function does may follow its constraints with no label."""
+    is_paragraph = prose.describes and prose.form == "paragraph"
+    return clause.kind == "constraints" and is_paragraph and bool(_ACTION.match(prose.text))
 
 
 def _subjects(mentions: list[Mention]) -> list[Record]:

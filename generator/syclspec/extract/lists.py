@@ -1,0 +1,61 @@
+"""A list of new names, as the table that it could have been."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from syclspec.extract.items import Item, Name, Names, Prose
+
+_SORTS = {
+    "aspects": r"aspects?\b",
+    "descriptors": r"descriptors?\b|quer(y|ies)\b",
+    "enumerators": r"enumerat(or|ion)s?\b|\benum\b|values?\b",
+    "properties": r"propert(y|ies)\b",
+    "macros": r"macros?\b",
+}
+_ANNOUNCES = re.compile(
+    r"\b(new|adds?|added|introduce[sd]|(pre)?define[sd]|gains?|extended)\b"
+    r"|\benum\w* .*\b(has|contains|provides)\b",
+    re.IGNORECASE,
+)
+_NAMESPACE = re.compile(r"`(?:::)?([\w:]+)` namespace|namespace `(?:::)?([\w:]+)`")
+_ENTRY = re.compile(r"`((?:\w+::)*[A-Za-z_]\w*)(?: ?= ?([-\w:]+))?`")
+RESULT_TYPE = re.compile(
+    r"\b(?:return|result) type\b[^.`]{0,60}`([^`]+)`"
+    r"|\breturns an? (?:(?:value|object) of type )?`([^`]+)`",
+    re.IGNORECASE,
+)
+
+
+def listed_names(items: Sequence[Item]) -> Iterator[Names]:
+    """A row for each entry that starts with a name, below "adds these aspects:" or the like."""
+    lead, sort, scope = None, "", ""
+    for item in items:
+        if not isinstance(item, Prose):
+            sort = ""
+        elif not item.depth:
+            lead, sentence = item, item.text.rpartition(". ")[2]
+            sort = "" if item.label or item.describes or item.form == "note" else _sort(sentence)
+            named = _NAMESPACE.search(sentence) if sort else None
+            scope = f"{named[1] or named[2]}::" if named else ""
+        elif lead and sort and item.depth == 1 and (entry := _ENTRY.match(item.text)):
+            is_bare = "::" not in entry[1] and sort in {"descriptors", "properties"}
+            result = RESULT_TYPE.search(item.text) if sort == "descriptors" else None
+            yield Names(
+                names=(Name(scope * is_bare + entry[1], "", None, entry[2], item.line),),
+                column_heading=sort,
+                type=result[1] or result[2] if result else None,
+                lead=(lead,),
+                place=item.place,
+                file=item.file,
+                line=item.line,
+                position=item.position,
+            )
+
+
+def _sort(sentence: str) -> str:
+    """The first sort of name that an announcement speaks of."""
+    if not sentence.endswith(":") or not _ANNOUNCES.search(sentence):
+        return ""
+    words = re.sub(r"`(?!(sycl::)?aspect`)[^`]*`", "", sentence).lower()
+    found = ((re.search(pattern, words), sort) for sort, pattern in _SORTS.items())
+    return min(((match.start(), sort) for match, sort in found if match), default=(0, ""))[1]
