@@ -1,7 +1,8 @@
 """What core SYCL declares, read from the tables beside this file.
 
-`catalogue.tsv` has a row for each declaration of SYCL 2020. `earlier_revisions.tsv` has the names
-that SYCL 2020 dropped and that specs still mention.
+`catalogue.tsv` has a row for each name, and is generated as docs/core-spec.md describes.
+`other_names.tsv` has those that specs mention and no synopsis of the core declares: attributes,
+a backend's enumerator, and names that SYCL has dropped.
 """
 
 from collections import defaultdict
@@ -14,7 +15,6 @@ class CoreDeclaration(NamedTuple):
     qualified_name: str
     kind: str  # a value of `Kind`, or "struct" for a trait or a function object
     template_parameters: str = ""  # "typename DataT, int NumElements"
-    signature: str = ""
 
     @property
     def name(self) -> str:
@@ -25,8 +25,8 @@ class CoreDeclaration(NamedTuple):
         return self.qualified_name.rpartition("::")[0]
 
 
-def _read(name: str) -> list[CoreDeclaration]:
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+def _read(path: Path) -> list[CoreDeclaration]:
+    lines = path.read_text(encoding="utf-8").splitlines()
     return [CoreDeclaration(*line.split("\t")) for line in lines[1:]]
 
 
@@ -44,8 +44,9 @@ def _names(*kinds: str) -> frozenset[str]:
     return frozenset(each.name for each in CORE_DECLARATIONS if each.kind in kinds)
 
 
-_CURRENT = _read("catalogue.tsv")
-CORE_DECLARATIONS = (*_CURRENT, *_read("earlier_revisions.tsv"))
+CATALOGUE = Path(__file__).with_name("catalogue.tsv")
+_CURRENT = _read(CATALOGUE)
+CORE_DECLARATIONS = (*_CURRENT, *_read(CATALOGUE.with_name("other_names.tsv")))
 _MEMBERS = _by_scope()
 _IN_SYCL = [each for each in CORE_DECLARATIONS if each.scope == "sycl"]
 
