@@ -55,6 +55,8 @@ def names_in(entry: Entry) -> tuple[Name, ...]:
         spans = [
             (line.text.strip().replace("\\<", "<"), line.number) for line in code.lines if line.text
         ]
+        if len(spans) == 2 and _is_template_head(spans[0][0]):
+            spans = [(f"{spans[0][0]} {spans[1][0]}", spans[1][1])]
     else:
         return ()
     names = []
@@ -73,9 +75,13 @@ def _code_spans(entry: Entry) -> list[str]:
         return parts if parts[0] else []
     spans = [] if parts[0].strip() else [part.strip() for part in parts[1::2] if part.strip()]
     # A template's head often has a line, and so backticks, of its own.
-    if spans[1:] and spans[0].startswith("template") and spans[0].endswith(">"):
+    if spans[1:] and _is_template_head(spans[0]):
         spans[:2] = [" ".join(spans[:2])]
     return spans
+
+
+def _is_template_head(code: str) -> bool:
+    return code.startswith("template") and code.endswith(">")
 
 
 def inline_code(entry: Entry) -> tuple[Line, ...]:

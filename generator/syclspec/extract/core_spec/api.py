@@ -18,13 +18,16 @@ from syclspec.extract.flow import flatten
 from syclspec.extract.items import Prose, Snippet
 from syclspec.extract.misspellings import report_misspelt_namespaces
 from syclspec.extract.roles import is_cpp, role_from_code
+from syclspec.extract.scopes import absolute
 from syclspec.extract.sections import Place, Zone
 from syclspec.extract.spec import Role
 from syclspec.model.declarations import UNSPECIFIED, Kind
 from syclspec.model.extensions import Extension
 
 _OPEN_TYPE = re.compile(r"\b__\w+__\b|\bRET\b")
-_NAMESPACE = re.compile(r"`(sycl(?:::\w+)*)` namespace|namespace `(sycl(?:::\w+)*)`")
+_NAMESPACE = re.compile(
+    r"`(sycl[\w:]*)` namespace|(?:namespace|functions are defined in) `(sycl[\w:]*)`"
+)
 _EACH_CLASS = re.compile(r"following [^.:]*classes:? ((?:`\w+`(?:,? and |, )?)+)")
 
 
@@ -55,7 +58,7 @@ class _Reader:
         for snippet in draft.snippets:
             for entity in self._entities(snippet):
                 kind, name = entity.declaration.kind, entity.declaration.name
-                scope = "::".join(entity.namespace) or self._namespace(snippet.place)
+                scope = "::".join(absolute(entity.namespace)) or self._namespace(snippet)
                 if kind in CLASSES and len(name) == 1:
                     common.append((snippet, entity))
                 elif entity.members or (entity.namespace and not entity.qualifier):
@@ -75,17 +78,18 @@ class _Reader:
     def _entities(self, snippet: Snippet) -> list[Entity]:
         draft = self._draft
         role = self._role_by_place(snippet)
+        snippet.lines = self._generic_types.with_sizes(snippet.lines)
         synopsis = draft.parse(snippet) if role in (None, "synopsis") else Synopsis()
         draft.roles[snippet] = role = role or _role_by_code(snippet, synopsis)
         if role != "synopsis":
             return []
         report_misspelt_namespaces(snippet, draft.findings)
         if snippet.marked:
-            synopsis.faults = [self._weighed(snippet, fault) for fault in synopsis.faults]
+            synopsis.faults = [self._weighed(snippet, synopsis, each) for each in synopsis.faults]
         draft.report_faults(snippet, synopsis)
         draft.hidden |= dict.fromkeys(_OPEN_TYPE.findall(snippet.code), UNSPECIFIED)
         entities = synopsis.entities
-        if len(entities) == 1 and f"`{entities[0].declaration.name}`" in snippet.place.heading:
+        if entities and f"`{entities[0].declaration.name}`" in snippet.place.heading:
             entities[0].hidden = False  # only the form of its synopsis is for exposition
         placeholders.share_comments(entities)
         entities = families.expand_operators(entities, snippet)
@@ -100,12 +104,15 @@ class _Reader:
             for each in self._generic_types.expand(entity)
         ]
 
-    def _weighed(self, snippet: Snippet, fault: Fault) -> Fault:
-        """A slip in a description loses nothing if the class's synopsis has the member."""
+    def _weighed(self, snippet: Snippet, synopsis: Synopsis, fault: Fault) -> Fault:
+        """A slip in a description loses nothing if it only names what is declared anyway."""
         called = re.search(r"(operator\W+?|\w+)\((?!\)\()", snippet.code)
         members = (each for owner in self._placer.classes_near(snippet) for each in owner.members)
         is_listed = called and any(each.declaration.name == called[1] for each in members)
-        return replace(fault, lost=False) if is_listed else fault
+        declared = {each.declaration.name for each in synopsis.entities}
+        is_repeated = fault.subject.rpartition("::")[2] in declared
+        says_nothing = fault.subject.endswith("=")
+        return replace(fault, lost=False) if is_listed or is_repeated or says_nothing else fault
 
     def _role_by_place(self, snippet: Snippet) -> Role | None:
         folders = PurePosixPath(snippet.file).parts[-4:-1]
@@ -131,9 +138,10 @@ class _Reader:
             re.match(r"The `__\w+__`", prose.text) for first in shown for prose in first
         )
 
-    def _namespace(self, place: Place) -> str:
-        """The one that the section's first paragraph names, else `sycl`."""
-        for prose in self._text[place][:1]:
+    def _namespace(self, snippet: Snippet) -> str:
+        """The one named above its table or in the section's first paragraph, else `sycl`."""
+        above = snippet.lead[:1] if snippet.table is not None else ()
+        for prose in (*above, *self._text[snippet.place][:1]):
             if match := _NAMESPACE.search(prose.text):
                 return match[1] or match[2]
         return "sycl"

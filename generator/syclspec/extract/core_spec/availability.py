@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from syclspec.cpp import identifiers
+from syclspec.cpp import tokenize
 from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.draft import Draft
 from syclspec.extract.items import Item, Names, Prose, Snippet
@@ -57,7 +57,7 @@ def _aspect_needed(record: Record) -> str:
     if record.parent and record.parent.declaration.availability == "optional":
         return record.parent.declaration.condition
     names = _type_names(record.declaration)
-    if any(re.search(r"sampled_image", name) for name in names):
+    if any("sampled_image" in name for name in names):
         return "image"
     return next((aspect for name, aspect in _ASPECTS_BY_TYPE.items() if name in names), "")
 
@@ -65,4 +65,4 @@ def _aspect_needed(record: Record) -> str:
 def _type_names(declaration: Declaration) -> set[str]:
     types = [declaration.type or "", *(declaration.specialization or ())]
     types += (each.type for each in declaration.parameters)
-    return {declaration.name, *identifiers(" ".join(types))}
+    return {declaration.name, *tokenize(" ".join(types))}

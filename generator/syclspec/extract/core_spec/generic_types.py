@@ -13,9 +13,11 @@ from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.placeholders import substituted
 from syclspec.extract.items import Item, Names, Prose
 from syclspec.model.declarations import UNSPECIFIED, Kind
+from syclspec.source import Line
 
 _DEFINITION = re.compile(r"\b[Tt]erm ([a-z -]+ type) (?:to represent|represents) [\w ]*types:$")
 _LISTED_TYPE = re.compile(r"`([^`]+)`(?:, where `N` is ([\d, or]+))?\.?$")
+_ANY_SIZE = re.compile(r" ?\{ ?[nN] ?\}")
 _SCALARS = re.compile(
     r"(signed |unsigned )?(char|short|int|long|long long)( int)?|half|float|double"
 )
@@ -61,22 +63,31 @@ class GenericTypes:
             if is_row and isinstance(row, Names) and isinstance(text, Prose):
                 self._members[row.names[0].text] = re.findall(r"`([^`]+)`", text.text)
 
+    def with_sizes(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        """`float4` for `float{n}`, at the same length so that columns stay true."""
+        if not self._members:
+            return lines
+        return tuple(
+            line._replace(text=_ANY_SIZE.sub(lambda size: "4".ljust(len(size[0])), line.text))
+            for line in lines
+        )
+
     def expand(self, entity: Entity) -> Iterator[Entity]:
-        """One overload for each scalar and for its `vec` of four, if all its parameters have one
-        generic type. How several such types vary together is not stated, so those stay open."""
+        """One overload for each scalar of the first generic type, and for its `vec` of four."""
         declaration = entity.declaration
         if not self._members or declaration.kind is not Kind.FUNCTION:
             yield entity
             return
         written = " ".join(each.type for each in declaration.parameters)
-        names = {name for name in identifiers(written) if self._is_generic(name)}
-        results = {name for name in identifiers(declaration.type or "") if self._is_generic(name)}
-        unspecified = dict.fromkeys(names | results, UNSPECIFIED)
-        types = self._types(next(iter(names))) if len(names) == 1 else []
-        for each in types:
-            yield substituted(entity, unspecified | dict.fromkeys(names, each))
-        if not types:
-            yield substituted(entity, unspecified)
+        names = [name for name in identifiers(written) if self._is_generic(name)]
+        results = [name for name in identifiers(declaration.type or "") if self._is_generic(name)]
+        unspecified = dict.fromkeys((*names, *results), UNSPECIFIED)
+        types = {name: self._types(name) for name in names}
+        leading = max(types.values(), key=lambda each: any(map(_is_vector, each)), default=[])
+        choices = [{name: _partner(each, types[name]) for name in names} for each in leading]
+        complete = [chosen for chosen in choices if all(chosen.values())]
+        for chosen in complete or [{}]:
+            yield substituted(entity, unspecified | chosen)
 
     def _is_generic(self, name: str) -> bool:
         return (
@@ -86,7 +97,8 @@ class GenericTypes:
 
     def _types(self, name: str, seen: tuple[str, ...] = ()) -> list[str]:
         types = []
-        for member in self._members.get(name, ()) if name not in seen else ():
+        is_open = name in seen or name.endswith("ptr")  # pointers come in many address spaces
+        for member in () if is_open else self._members.get(name, ()):
             if _SCALARS.fullmatch(member):
                 types.append(member)
             elif vector := re.fullmatch(r"((?!m)[a-z]+)(\{n\}|4)", member):
@@ -94,3 +106,17 @@ class GenericTypes:
             else:
                 types += self._types(member, (*seen, name))
         return list(dict.fromkeys(types))
+
+
+def _partner(leader: str, types: list[str]) -> str:
+    """The type that goes with another in one overload: of its shape, and if possible its element.
+
+    Nothing, where several would do, since the specification does not say which."""
+    shaped = [each for each in types if _is_vector(each) == _is_vector(leader)]
+    shaped = shaped or [each for each in types if not _is_vector(each)]
+    same = [each for each in shaped if each.rstrip("4") == leader.rstrip("4")] or shaped
+    return same[0] if len(same) == 1 else ""
+
+
+def _is_vector(type_: str) -> bool:
+    return type_.endswith("4")

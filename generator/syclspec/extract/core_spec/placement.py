@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from syclspec.cpp import CLASSES, FUNCTIONS
+from syclspec.cpp import CLASSES, FUNCTIONS, identifiers
 from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.placeholders import for_class, substituted
 from syclspec.extract.draft import Draft
@@ -17,6 +17,7 @@ from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 _TYPES = CLASSES | {Kind.ENUM}
 _NAME_IN_CODE = re.compile(r"`(?:sycl::)?((?:\w+::)*\w+)")
+_CLASS = re.compile(r"^(\w+) class$")
 _TITLE = re.compile(r"`(?:([a-z][\w:]+) (?:con|de)structors?|([\w:]+)::[^:]+)`")
 _SAYS_MEMBER = re.compile(r"(?<!non-)\bmember|constructor|hidden friend", re.IGNORECASE)
 
@@ -75,7 +76,9 @@ class CorePlacer:
         named, scope = self._named_scope(snippet, entity)
         if placeholder := self._common.get(snippet.place):
             for owner in self._classes[snippet.place]:
-                self._join(snippet, for_class(entity, placeholder, owner.declaration.name), [owner])
+                own = for_class(entity, placeholder, owner.declaration.name)
+                for record in self._same(own, owner.declaration.qualified_name, owner)[:1]:
+                    self._describe(snippet, own, record, exact=True)
             if not self._registry.find(f"{namespace}::{entity.declaration.name}"):
                 return
         if scope is None and self._join(snippet, entity, named or self.classes_near(snippet)):
@@ -90,7 +93,7 @@ class CorePlacer:
             self._join(snippet, entity, [owner])
         elif not _is_member(snippet, entity):
             self.enter(snippet, entity, scope or namespace)
-        elif named:
+        elif named and entity.declaration.kind is not Kind.VARIABLE:
             if "friend" in snippet.column_heading:
                 qualifiers = dict.fromkeys((*entity.declaration.qualifiers, Qualifier.FRIEND))
                 entity.declaration = replace(entity.declaration, qualifiers=tuple(qualifiers))
@@ -124,9 +127,6 @@ class CorePlacer:
         for place in item.place.outwards()[:-2]:
             if self._classes.get(place):
                 return self._classes[place]
-            names = _NAME_IN_CODE.findall(place.heading)
-            if named := [r for name in names for r in self._classes_named(f"sycl::{name}")]:
-                return named
             if "common" in item.place.heading.lower() and place is not item.place:
                 within = [
                     record
@@ -137,6 +137,9 @@ class CorePlacer:
                 ]
                 if within:
                     return within
+            names = _NAME_IN_CODE.findall(place.heading) or _CLASS.findall(place.heading.lower())
+            if named := [r for name in names for r in self._classes_named(f"sycl::{name}")]:
+                return named
         return []
 
     def _join(
@@ -208,7 +211,9 @@ def _in_terms_of(owner: Record | None, entity: Entity) -> Entity:
         return entity
     argument = owner.declaration.specialization[0]
     own = {each.name for each in owner.declaration.template_parameters or ()}
-    return entity if "T" in own else substituted(entity, {"T": argument})
+    types = (entity.declaration.type, *(each.type for each in entity.declaration.parameters))
+    is_in_its_terms = "T" in own and ("T" not in identifiers(argument) or argument in types)
+    return entity if is_in_its_terms else substituted(entity, {"T": argument})
 
 
 def _is_member(snippet: Snippet, entity: Entity) -> bool:

@@ -19,6 +19,12 @@ from syclspec.model.declarations import UNSPECIFIED, Kind
 _ALIAS_PATTERN = re.compile(r"`using (\w*)<type><elems> = (\w+)<<storage-type>, <elems>>`")
 _ALIAS_OF = re.compile(r"[Aa]n alias to `([^`]+)`")
 _MACRO = re.compile(r"`(SYCL_[A-Z_]+)` (?:is|substitutes) ")
+# What SYCL takes from C++20, which the specification only names.
+_LATER_CPP = {
+    "span": "template <typename T, size_t Extent = dynamic_extent> using span = /* unspecified */;",
+    "dynamic_extent": "constexpr size_t dynamic_extent;",
+    "bit_cast": "template <typename To, typename From> To bit_cast(const From& from) noexcept;",
+}
 _MAY_BE_ABSENT = re.compile(r"\b(if|optional|otherwise)\b", re.IGNORECASE)
 
 
@@ -33,6 +39,8 @@ def read(draft: Draft, placer: CorePlacer) -> None:
                 draft.registry.mentions[item] += map(Mention, records)
         elif isinstance(item, Prose) and (pattern := _ALIAS_PATTERN.fullmatch(item.text)):
             _aliases(draft, item, pattern[1], pattern[2], text)
+        elif isinstance(item, Prose) and "pre-adopted" in item.text:
+            _pre_adopted(draft, item)
         elif isinstance(item, Prose) and "macros" in item.place.heading:
             _macro(draft, item)
 
@@ -89,6 +97,19 @@ def _aliases(draft: Draft, item: Prose, prefix: str, template: str, explanation:
         for size in sizes:
             meaning = f"{template}<{element}, {size}>"
             _add(draft, item, "sycl", f"{prefix}{name}{size}", Kind.ALIAS, meaning)
+
+
+def _pre_adopted(draft: Draft, item: Prose) -> None:
+    for name in re.findall(r"`std::(\w+)`", item.text):
+        if name in _LATER_CPP and not draft.registry.find(f"sycl::{name}"):
+            declared = read_synopsis(_LATER_CPP[name]).entities[0].declaration
+            record = _add(draft, item, "sycl", name, declared.kind, declared.type)
+            record.declaration = replace(
+                record.declaration,
+                template_parameters=declared.template_parameters,
+                parameters=declared.parameters,
+                qualifiers=declared.qualifiers,
+            )
 
 
 def _macro(draft: Draft, item: Prose) -> None:
