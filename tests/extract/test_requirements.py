@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from support import source_block
+
 PAIR = """
 ```c++
 namespace sycl::ext::acme {
@@ -158,3 +160,24 @@ def test_a_section_on_errors_is_about_the_queries_beside_it(read):
         "==== Aspects\n\nNone.\n\n==== Error condition\n\nThrows if there are none."
     )
     assert requirements(read(text))[1:] == [("lanes/throws", "Throws if there are none.")]
+
+
+WIDEST = "template <typename T> T widest(T a);"
+SCOPED = source_block(f"namespace sycl::ext::acme {{\n{WIDEST}\n}}")
+INTEGRAL, FLOAT = "\n_Constraints:_ `T` is integral.\n\n", "\n_Constraints:_ `T` is `float`.\n\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SCOPED + INTEGRAL + SCOPED + FLOAT,
+        SCOPED + source_block(WIDEST) + INTEGRAL + source_block(WIDEST) + FLOAT,
+        source_block(f"namespace sycl::ext::acme {{\n{WIDEST} (1)\n{WIDEST} (2)\n}}")
+        + INTEGRAL.replace(":_", " (1):_")
+        + FLOAT.replace(":_", " (2):_"),
+    ],
+)
+def test_one_signature_under_two_constraints_is_two_overloads(read, text):
+    first, second = read(text).requirements
+    assert first.declaration != second.declaration
+    assert (first.text, second.text) == ("`T` is integral.", "`T` is `float`.")

@@ -65,6 +65,16 @@ class Snippet(Item):
     def is_described(self) -> bool:
         return any(prose.label or prose.describes for prose in self.following)
 
+    @property
+    def constraints(self) -> str:
+        """The words of the Constraints clauses below it."""
+        label, words = None, []
+        for prose in self.following:
+            label = prose.label or label
+            if label == "constraints":
+                words.append(prose.text)
+        return " ".join(words)
+
 
 class Name(NamedTuple):
     text: str  # "info::device::lanes"

@@ -220,7 +220,8 @@ class Placer:
             return True
         if not self._has_result(snippet, entity, scope):
             return False
-        record = self._repeated(declaration, snippet, parent)
+        constraints = () if depth else _constraints(snippet, entity)
+        record = self._repeated(declaration, snippet, parent, constraints)
         if record is None:
             record = self.registry.add(declaration, snippet, parent)
         elif Qualifier.INCOMPLETE in record.declaration.qualifiers and entity.members:
@@ -229,6 +230,7 @@ class Placer:
             _rename_in_members(entity, record.declaration)
             record.restatements.append(declaration)
             record.described |= snippet.is_described
+        record.constraints = record.constraints or constraints
         self.registry.mentions[snippet].append(mention_of(snippet, entity, record, depth))
         for member in entity.members:
             self.enter(snippet, member, declaration.qualified_name, source, record)
@@ -259,10 +261,16 @@ class Placer:
         return False
 
     def _repeated(
-        self, declaration: Declaration, snippet: Snippet, parent: Record | None
+        self,
+        declaration: Declaration,
+        snippet: Snippet,
+        parent: Record | None,
+        constraints: tuple[str, ...],
     ) -> Record | None:
         same = self.registry.same(declaration, snippet.position, declaration.scope)
         same = [record for record in same if record.parent is parent]
+        # One signature under other constraints is another overload.
+        same = [r for r in same if not constraints or r.constraints in ((), constraints)]
         wanted = shape(declaration) if same else None
         for record in same:
             # Side by side, `Compare` against `Sorter` means that their constraints differ.
@@ -291,7 +299,13 @@ class Placer:
         if declaration.kind is original.kind and Qualifier.INCOMPLETE not in declaration.qualifiers:
             record.restatements.append(declaration)
         record.described |= snippet.is_described
+        record.constraints = record.constraints or _constraints(snippet, entity)
         self.registry.mentions[snippet].append(mention_of(snippet, entity, record, 0))
+
+
+def _constraints(snippet: Snippet, entity: Entity) -> tuple[str, ...]:
+    words = snippet.constraints if entity.declaration.kind in FUNCTIONS else ""
+    return (words, *entity.callouts) if words else ()
 
 
 def _is_class_name(scope: str, member: Declaration) -> bool:
