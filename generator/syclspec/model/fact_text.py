@@ -11,6 +11,7 @@ _RELATIONS = {
     Predicate.IN_CONTEXT: "in the context",
     Predicate.DEVICE_TYPE: "of the device type",
     Predicate.ROOT_DEVICE: "a root device",
+    Predicate.ACCESSIBLE: "accessible",
     Predicate.NULL: "null",
     Predicate.EMPTY: "empty",
     Predicate.OUT_OF_RANGE: "out of range",

@@ -105,6 +105,8 @@ class Predicate(StrEnum):
     IN_CONTEXT = "in-context"  # the device is in the context values[0], or descends from one
     DEVICE_TYPE = "device-type"  # its device is of the type values[0], "custom"
     ROOT_DEVICE = "root-device"
+    # It points to enough memory that the device can reach, apart from the other pointers'.
+    ACCESSIBLE = "accessible"
     NULL = "null"
     EMPTY = "empty"
     OUT_OF_RANGE = "out-of-range"  # an index, where the spec gives no limit as code

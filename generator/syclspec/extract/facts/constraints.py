@@ -15,6 +15,7 @@ _REFUSED = (
     r"|compilation) error|fails to compile) (if|when|unless) (.+)"
 )
 _DEMANDS = re.compile(r" (?:must|shall|has to|have to|needs? to|(?:can|may) only|cannot|required) ")
+_FORBIDS = re.compile(r"\b(?:must|shall|required|undefined|illegal)\b")
 # Words with which a sentence may rule out template arguments, though it was not understood.
 _MAY_LIMIT = re.compile(
     r"\b(?:must|shall|should|cannot|requir|restrict|limited|support|valid|allow|permit|satisf)"
@@ -53,6 +54,17 @@ def unlabelled_claims(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
         yield Claim(FactKind.LIMIT, grammar.statement(f"{aside[1]} {aside[2]}"))
     elif _DEMANDS.search(text) or (names and _MAY_LIMIT.search(_PREMISE.sub("", text))):
         yield from _demands(sentence, text, grammar)
+
+
+def unread_precondition(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
+    """A demand on an argument is kept even if it is not understood: no call is known to meet it."""
+    text = grammar.text(sentence)
+    named = re.findall(r"\w+", " ".join(map(code_in, re.findall(CODE, text))))
+    if _FORBIDS.search(text) and not dict(grammar.vocabulary.parameters).keys().isdisjoint(named):
+        is_demand = _DEMANDS.search(text)
+        yield Claim(
+            FactKind.PRECONDITION, grammar.sentence(sentence) if is_demand else unknown(text)
+        )
 
 
 def _demands(sentence: Sentence, text: str, grammar: Grammar) -> Iterator[Claim]:
