@@ -27,13 +27,13 @@ STRICT = ("-Wall", "-Wextra", "-Werror")
 class RoundTrip:
     """Generated headers in a folder, and each check of them. A check gives its complaints."""
 
-    def __init__(self, extensions, folder):
+    def __init__(self, extensions, folder, standard=17):
         self.extensions = extensions
         self.folder = Path(folder)
-        self.implementation = find_implementation(Config())
+        self.implementation = find_implementation(Config(std=f"c++{standard}"))
         environment = make_environment()
         for extension in extensions:
-            for path, text in header_files(extension, extensions, environment).items():
+            for path, text in header_files(extension, extensions, environment, standard).items():
                 write_atomically(self.folder / path, text)
 
     def source(self, extension, shadow=None):
@@ -46,7 +46,13 @@ class RoundTrip:
     def gcc(self, source):
         implementation = self.implementation
         command = [
-            *(implementation.compiler.path, "-std=c++17", "-fPIC", "-pthread", *STRICT),
+            *(
+                *implementation.compiler.command,
+                f"-std={implementation.standard}",
+                "-fPIC",
+                "-pthread",
+                *STRICT,
+            ),
             *("-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING", *implementation.flags),
             *("-include", host.precompiled_header(implementation), "-fsyntax-only", "-xc++", "-"),
         ]

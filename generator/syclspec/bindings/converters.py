@@ -325,8 +325,8 @@ class Braced(Converter):
 class Index(Braced):
     """A range or an id: a tuple or, in one dimension, an int."""
 
-    def __init__(self, cpp: str, dimensions: int) -> None:
-        make = (lambda values: values[0]) if dimensions == 1 else tuple
+    def __init__(self, cpp: str, dimensions: int, *, as_tuple: bool = False) -> None:
+        make = tuple if as_tuple or dimensions > 1 else (lambda values: values[0])
         super().__init__(cpp, [Number("size_t")] * dimensions, make)
 
     def write(self, value: Any, request: Request) -> None:

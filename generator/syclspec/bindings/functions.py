@@ -130,7 +130,7 @@ def send(name: str, entry: Entry, request: Request) -> Reply:
     raise RuntimeError(message)
 
 
-def _shape(value: object) -> Hashable:
+def _shape(value: object) -> object:
     """As much of a value's type as the choice of an overload can depend on."""
     if isinstance(value, _COMPOUND):
         if isinstance(value, Object):

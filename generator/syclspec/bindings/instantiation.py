@@ -37,7 +37,7 @@ class Instantiation:
         ]
         self.result = None
         if call.returns not in ("void", SELF):
-            self.result = types.converter(self.type(call.returns), as_numpy="$" in call.returns)
+            self.result = types.converter(self.type(call.returns), is_generic="$" in call.returns)
 
     def type(self, pattern: str) -> TypeNode:
         return parse_pattern(Template(pattern).substitute(self.chosen))

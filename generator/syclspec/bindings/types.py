@@ -37,31 +37,31 @@ class ModuleTypes:
             return {}
         return {m: self.renamed.get(f"{known.__name__}.{m.name}", m.name) for m in known}
 
-    def converter(self, node: TypeNode, *, as_numpy: bool = False) -> Converter:
-        """`as_numpy` makes a number that is read a NumPy scalar."""
+    def converter(self, node: TypeNode, *, is_generic: bool = False) -> Converter:
+        """The result of a template `is_generic`: a number is NumPy's, and an index a tuple."""
         cpp, name = str(node), node.name
         if node.inner and node.form is Form.POINTER:
             return self._pointer(cpp, node.inner)
         if node.inner and node.form is Form.LVALUE:
             return self._reference(node.inner)
         if known := self.classes.get(name):
-            if not issubclass(known, enum.Enum):
+            if issubclass(known, Object):
                 return converters.Instance(cpp, known)
             values = partial(self.enumerator_values, name)
             return converters.Enumerator(name, known, values, partial(self.not_available, name))
         if name in NUMBERS:
-            return Number(name, as_numpy=as_numpy)
+            return Number(name, as_numpy=is_generic)
         if name in DPCTL_CLASSES:
             return converters.DpctlObject(name)
         if name == "std::string":
             return converters.Text()
         if name == "auto":
             return converters.Described()
+        if name in INDEX_SPACES and node.arguments:
+            return Index(cpp, _count(node.arguments[0], 3), as_tuple=is_generic)
         return self._container(cpp, name, node.arguments or ()) or converters.Instance(cpp, Object)
 
     def _container(self, cpp: str, name: str, arguments: tuple[TypeNode, ...]) -> Converter | None:
-        if name in INDEX_SPACES:
-            return Index(cpp, _count(arguments[0], 3))
         if name == ND_RANGE:
             dimensions = _count(arguments[0], 3)
             return Braced(cpp, [Index(f"sycl::range<{dimensions}>", dimensions)] * 2)

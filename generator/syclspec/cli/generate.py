@@ -25,6 +25,7 @@ from syclspec.model import Target
 @click.option(
     "--templates", type=options.PATH, metavar="DIR", help="Templates to use in place of ours."
 )
+@click.option("--std", metavar="STANDARD", help="The headers' C++ standard. Default: c++17.")
 @click.option("--baseline", type=options.PATH, metavar="FILE", help="The known findings of lint.")
 @click.option("-v", "--verbose", is_flag=True, help="List every file.")
 @options.output_format()
@@ -37,6 +38,7 @@ def command(
     force: bool,
     prune: bool,
     templates: Path | None,
+    std: str | None,
     baseline: Path | None,
     verbose: bool,
     form: str,
@@ -44,7 +46,7 @@ def command(
     """Write C++ headers, Python modules and tests."""
     report = syclspec.generate_files(
         paths,
-        options.configuration(config, templates=templates, baseline=baseline),
+        options.configuration(config, templates=templates, std=std, baseline=baseline),
         output=folder,
         targets=targets,
         check=check,

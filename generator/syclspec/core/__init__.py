@@ -28,6 +28,7 @@ from syclspec.core.standard_library import (
     STANDARD_CONCEPTS,
     STANDARD_HEADERS,
     STANDARD_TRAITS,
+    function_headers,
     standard_headers,
     standard_names,
 )
@@ -60,6 +61,7 @@ __all__ = [
     "InfoQuery",
     "core_members",
     "core_type",
+    "function_headers",
     "has_vendor_prefix",
     "info_query",
     "is_core_type",

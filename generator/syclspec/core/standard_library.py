@@ -44,6 +44,17 @@ _STANDARD_HEADERS = {
     "variant": "variant|monostate",
     "vector": "vector",
 }
+# Functions that only compute, which a spec's code may call.
+_FUNCTIONS = {
+    "algorithm": "min|max|clamp|copy|copy_n|fill|fill_n|equal|find|for_each|transform",
+    "cmath": "abs|fabs|ceil|floor|round|trunc|sqrt|pow|exp2?|log2?|fma|fmin|fmax|isnan|isinf",
+    "cstring": "memcpy|memmove|memset|memcmp",
+    "iterator": "begin|end|size|data|distance|next|prev",
+    "memory": "addressof|make_shared|make_unique",
+    "numeric": "accumulate|gcd|lcm",
+    "tuple": "get|tie|make_tuple|apply",
+    "utility": "swap|exchange|make_pair|as_const|in_place|in_place_t",
+}
 # What C++17, the language of SYCL 2020, lacks: a header and the macro that says it is there.
 LATER_LIBRARY = {
     **dict.fromkeys(("span", "dynamic_extent"), ("span", "__cpp_lib_span")),
@@ -129,6 +140,16 @@ COMMON_STANDARD_NAMES = tuple(
 def standard_names(text: str) -> set[str]:
     """`{"vector"}` for `const std::vector<T>&`."""
     return set(re.findall(r"\bstd::(\w+)", text))
+
+
+def function_headers(names: Iterable[str]) -> list[str]:
+    """The headers that declare these functions of `std`."""
+    wanted = set(names)
+    return [
+        header
+        for header, pattern in _FUNCTIONS.items()
+        if any(re.fullmatch(pattern, name) for name in wanted)
+    ]
 
 
 def standard_headers(names: Iterable[str]) -> list[str]:

@@ -19,6 +19,7 @@ from syclspec.generate.records import SHARED, is_safe, read_record, recorded_own
 from syclspec.generate.skeletons.files import skeleton_files
 from syclspec.generate.templating import TemplateError, make_environment
 from syclspec.model import Extension, Finding, GenerateReport, Model, Severity, Target
+from syclspec.toolchain.compiler import standard_named
 
 _SAFE_NAME = re.compile(r"sycl_[a-z0-9][a-z0-9_]{0,120}")
 
@@ -36,6 +37,7 @@ class Options:
 def generate(model: Model, output: Path, config: Config, options: Options) -> GenerateReport:
     if output.exists() and not output.is_dir():
         raise SyclspecError("This is a file, not a folder.", "Give -o a folder.", output)
+    _standard(config)  # a wrong one is no fault of each spec's
     environment = make_environment(config.templates)
     faults = list(model.unreadable)
     rendered: list[tuple[Extension, dict[str, str]]] = []
@@ -92,7 +94,7 @@ def _render(
         )
     files: dict[str, str] = {}
     if Target.CPP in targets:
-        files |= header_files(extension, others, environment)
+        files |= header_files(extension, others, environment, _standard(config))
     if Target.PYTHON in targets:
         files |= python_files(extension, others, environment)
     if Target.TESTS in targets:
@@ -103,6 +105,10 @@ def _render(
         if not is_safe(path):
             raise SyclspecError(f"{path!r} is no safe name for a file.", "Rename what it is for.")
     return files
+
+
+def _standard(config: Config) -> int:
+    return int(standard_named(config.std)[-2:]) if config.std else 17
 
 
 def _without_collisions(

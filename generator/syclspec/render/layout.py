@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from syclspec.cpp import (
     CLASSES,
@@ -10,6 +10,7 @@ from syclspec.cpp import (
     declare,
     format_parameter,
     is_conversion,
+    scan,
     split_template,
     trailers,
 )
@@ -21,6 +22,7 @@ from syclspec.render.order import Node
 from syclspec.render.repair import MARK
 
 WIDTH = 100
+ASSERTION = "static_assert"  # the name of a member whose value is the arguments of one
 _INDENT = "  "
 _ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
 
@@ -36,6 +38,8 @@ class Layout:
     # The preprocessor conditions that a declaration needs, and its comment for a given width.
     conditions: Callable[[Declaration], Sequence[str]]
     comment: Callable[[Declaration, int], Sequence[str]] = lambda declaration, width: ()
+    # For a function whose body the preprocessor may leave out: the conditions, and the code.
+    body: Callable[[Declaration], tuple[Sequence[str], str] | None] = lambda declaration: None
 
     def namespaces(self, nodes: Iterable[Node]) -> list[Line]:
         """The nodes, with each run of one scope inside its namespace."""
@@ -69,8 +73,7 @@ class Layout:
         def own(texts: Iterable[str]) -> list[Line]:
             return [Line(text if text[:1] == "#" else indent + text, declaration) for text in texts]
 
-        head = template_head(declaration.template_parameters, width)
-        head += [f"{_INDENT}requires {declaration.requires}"] if declaration.requires else []
+        head = template_lines(declaration, width)
         if node.forward:
             return own([*head, f"{_class_key(declaration)} {declaration.name};"])
         lines = own([*self.comment(declaration, width), *head])
@@ -78,6 +81,11 @@ class Layout:
             opening = [_enum_head(declaration) + " {"]
         elif declaration.kind in CLASSES and not _stays_incomplete(node):
             opening = _class_head(node)
+        elif optional := self.body(declaration):
+            *signature, last = function_lines(declaration, width=width)
+            code = ["{", *(_INDENT + line for line in optional[1].split("\n")), "}"]
+            choice = [f"#if {all_of(optional[0])}", *code, "#else", f"{_INDENT};", "#endif"]
+            return lines + own([*signature, last.removesuffix(";"), *choice])
         else:
             return lines + own(_simple(declaration, width))
         body = self.sequence(node.members, depth + 1, held)
@@ -103,15 +111,26 @@ def as_text(lines: Iterable[Line]) -> str:
 def template_head(parameters: Sequence[TemplateParameter] | None, width: int = WIDTH) -> list[str]:
     if parameters is None:
         return []
-    return _wrapped("template <", [*map(format_parameter, parameters)], ">", width)
+    lines = _wrapped("template <", [*map(format_parameter, parameters)], ">", width)
+    return [part for line in lines for part in _folded(line, width)]
+
+
+def template_lines(declaration: Declaration, width: int = WIDTH) -> list[str]:
+    """Its template head, with any `requires` clause."""
+    clause = _folded(f"{_INDENT}requires {declaration.requires}", width)
+    return template_head(declaration.template_parameters, width) + clause * bool(
+        declaration.requires
+    )
 
 
 def _simple(declaration: Declaration, width: int) -> list[str]:
-    """A declaration that has no body."""
+    """A declaration that has no members."""
     kind, name, value = declaration.kind, _name(declaration), declaration.value
     attribute = "".join(f" {each}" for each in attributes(declaration))
     if kind in FUNCTIONS:
-        return _function(declaration, width)
+        return function_lines(declaration, width=width)
+    if name == ASSERTION:
+        return _folded(f"{ASSERTION}({value});", width)
     if kind in CLASSES:
         return [f"{_class_key(declaration)}{attribute} {name};"]
     if kind in _ENUMERATORS:
@@ -146,27 +165,58 @@ def _assignment(left: str, right: str, width: int) -> list[str]:
     ]
 
 
-def _function(declaration: Declaration, width: int) -> list[str]:
+def function_lines(
+    declaration: Declaration, owner: str = "", *, trailing: bool = False, width: int = WIDTH
+) -> list[str]:
+    """`owner` stands before its name. With `trailing`, its result follows its parameters."""
     result, trailing_result = declaration.type, None
     before = specifiers(declaration)
-    name = _name(declaration)
+    name = owner + _name(declaration)
     if is_conversion(declaration):
-        name = f"operator {result}"
+        name = f"{owner}operator {result}"
     elif declaration.kind is Kind.DEDUCTION_GUIDE:
         trailing_result = result
-    elif result and result != "decltype(auto)" and ("decltype" in result or result[-1] in ")]"):
+    elif result in ("auto", "decltype(auto)"):
+        before.append(str(result))
+    elif result and (trailing or "decltype" in result or result.endswith((")", "]"))):
         before.append("auto")  # only there can it name the parameters
         trailing_result = result
     elif result:
         before.append(result)
     after = trailers(declaration, result=trailing_result)
     parameters = [*map(format_parameter, declaration.parameters)]
-    ending = f" : {declaration.value} {{}}" if declaration.value else ";"
+    initialisers, *body = (declaration.value or "").split("\n")
+    ending = f" : {initialisers}" * bool(initialisers) + (" {" if body else " {}")
+    ending = ending if declaration.value else ";"
     opening, closing = " ".join([*before, f"{name}("]), " ".join([")", *after]) + ending
     lines = _wrapped(opening, parameters, closing, width)
     if before and (len(lines[0]) > width or (len(lines) > 1 and len(opening) > width // 2)):
-        return [" ".join(before), *_wrapped(f"{name}(", parameters, closing, width)]
-    return lines
+        lines = [
+            *_folded(" ".join(before), width),
+            *_wrapped(f"{name}(", parameters, closing, width),
+        ]
+    statements = [part for line in body for part in _folded(_INDENT + line, width)]
+    return [*lines, *statements, "}"] if body else lines
+
+
+def _folded(line: str, width: int) -> list[str]:
+    """A long line, broken after `&&` and `||` and before a message."""
+    if len(line) <= width:
+        return [line]
+    ends = [
+        token.offset + token.length * (token.kind is None)
+        for token in scan(line)
+        if line[token.offset - 1] == " " and (token.text in ("&&", "||") or token.kind == "string")
+    ]
+    first, *parts = (line[start:end] for start, end in pairwise([0, *ends, len(line)]))
+    margin = line[: len(line) - len(line.lstrip())] + 2 * _INDENT
+    lines = [first]
+    for part in parts:
+        if len(lines[-1]) + len(part) <= width:
+            lines[-1] += part
+        else:
+            lines.append(margin + part.lstrip())
+    return [each.rstrip() for each in lines]
 
 
 def _wrapped(opening: str, items: Sequence[str], closing: str, width: int) -> list[str]:

@@ -1,6 +1,6 @@
 """Declarations as a tree, in an order that compiles and is as near the spec's as can be."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from syclspec.cpp import CLASSES, FUNCTIONS, tokenize
@@ -65,6 +65,25 @@ def in_order(nodes: Sequence[Node]) -> list[Node]:
     return ordered
 
 
+def with_hoisted(nodes: Sequence[Node], ids: Container[str]) -> list[Node]:
+    """These members leave their classes and stand before them, where the classes are announced."""
+
+    def without(node: Node) -> Node:
+        kept = (without(each) for each in node.members if each.declaration.id not in ids)
+        return replace(node, members=tuple(kept))
+
+    announced = {node.declaration.id for node in nodes if node.forward}
+    ordered: list[Node] = []
+    for node in nodes:
+        top = node.declaration
+        hoisted = [Node(replace(each, parent=None)) for each in node.walk() if each.id in ids]
+        if hoisted and top.id not in announced and top.specialization is None:
+            ordered.append(Node(top, forward=True))
+            node = _without_defaults(node)
+        ordered += [*hoisted, without(node)]
+    return ordered
+
+
 def _definers(nodes: Sequence[Node]) -> dict[str, list[int]]:
     definers: dict[str, list[int]] = {}
     for index, node in enumerate(nodes):
@@ -106,12 +125,14 @@ def _mentions(declaration: Declaration, is_top: bool) -> Iterable[tuple[str, boo
         tokens = tokenize(text)
         closers = match_brackets(tokens)
         complete = text in by_value or (holds_values and tokens[-1:] != ["*"])
+        is_body = "\n" in text  # it calls only what stands just before its function
         for index, token in enumerate(tokens):
             has_arguments = tokens[index + 1 : index + 2] == ["<"]
             after = (closers.get(index + 1, index) if has_arguments else index) + 1
             following = tokens[after : after + 1]
             if tokens[max(index - 2, 0) : index] != ["std", "::"]:
-                yield token, complete or following == ["::"], following == ["("]
+                is_called = following == ["("] and not is_body
+                yield token, complete or following == ["::"], is_called
 
 
 def _head(node: Node) -> Node:

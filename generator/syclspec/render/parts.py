@@ -113,14 +113,14 @@ class Parts:
         self.inside = in_order([*self._missing_primaries(inside), *inside])
         self.additions = [Addition(scope, tuple(in_order(nodes))) for scope, nodes in added.items()]
 
-    def conditions(self, declaration: Declaration) -> list[str]:
-        """What the compiler and its library must offer for the declaration."""
+    def conditions(self, declaration: Declaration, least: int = 17) -> list[str]:
+        """What the compiler and its library must offer for it, beyond the `least` standard."""
         # g++ takes no explicit specialisation inside a class.
         is_in_class = declaration.parent is not None or declaration.extends_core
         needs_clang = is_in_class and declaration.template_parameters == ()
         standard = self.standard(declaration)
         return [
-            *([_STANDARDS[standard]] if standard in _STANDARDS else []),
+            *([_STANDARDS[standard]] if standard > least else []),
             *self.later_library(declaration),
             *["defined(__clang__)"] * needs_clang,
         ]
@@ -157,7 +157,7 @@ class Parts:
 
     def from_outside(self, text: str, declaration: Declaration, root: str) -> str:
         """A text of the declaration for use anywhere, where `root` stands for `sycl`."""
-        return re.sub(r"(?<![\w:])sycl(?=::)", root, self.names.qualify(text, declaration))
+        return rooted(self.names.qualify(text, declaration), root)
 
     def outside_nodes(self, root: str) -> list[Node]:
         """`outside`, naming the extension's declarations through `root`."""
@@ -165,17 +165,17 @@ class Parts:
         def moved(node: Node) -> Node:
             each = node.declaration
 
-            def rooted(text: str) -> str:
+            def outer(text: str) -> str:
                 return self.from_outside(text, each, root)
 
             changed = replace(
                 each,
-                type=each.type and rooted(each.type),
-                parameters=tuple(replace(one, type=rooted(one.type)) for one in each.parameters),
+                type=each.type and outer(each.type),
+                parameters=tuple(replace(one, type=outer(one.type)) for one in each.parameters),
                 template_parameters=each.template_parameters
-                and tuple(replace(one, type=rooted(one.type)) for one in each.template_parameters),
-                specialization=each.specialization and tuple(map(rooted, each.specialization)),
-                bases=tuple(map(rooted, each.bases)),
+                and tuple(replace(one, type=outer(one.type)) for one in each.template_parameters),
+                specialization=each.specialization and tuple(map(outer, each.specialization)),
+                bases=tuple(map(outer, each.bases)),
             )
             return replace(node, declaration=changed, members=tuple(map(moved, node.members)))
 
@@ -242,6 +242,10 @@ class Parts:
             if each.qualified_name not in self.names.own
         }
         return [Node(primary) for primary in primaries.values()]
+
+
+def rooted(code: str, root: str) -> str:
+    return re.sub(r"(?<![\w:])sycl(?=::)", root, code)
 
 
 def _own_standard(declaration: Declaration) -> int:

@@ -16,7 +16,7 @@ from syclspec.cpp import (
 )
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
-from syclspec.render.statements import has_statements, with_names_rewritten
+from syclspec.render.statements import has_statements, with_body, with_names_rewritten
 
 PLACEHOLDER = "syclspec::unspecified"
 PLACEHOLDER_DEFINITION = "namespace syclspec {\ntemplate <int = 0> struct unspecified {};\n}"
@@ -155,6 +155,10 @@ class Repairer:
 
     def _own_value(self, declaration: Declaration, own_type: str | None) -> str | None:
         value = declaration.value
+        if declaration.kind in FUNCTIONS and value and "\n" in value:
+            initialisers, *body = value.split("\n")
+            lines = (self.code(line, declaration) for line in body)
+            return with_body(spell(_safe_tokens(initialisers)), list(lines))
         if declaration.kind is Kind.CONSTRUCTOR and value and _is_given(value):
             return spell(_safe_tokens(value))  # its initialisers
         if declaration.kind in FUNCTIONS | CLASSES:

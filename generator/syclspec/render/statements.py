@@ -2,7 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from syclspec.cpp import ALL_KEYWORDS, KEYWORDS, is_word, match_brackets, name_paths, scan, tokenize
+from syclspec.cpp import (
+    ALL_KEYWORDS,
+    CLOSERS,
+    KEYWORDS,
+    is_word,
+    match_brackets,
+    name_paths,
+    scan,
+    tokenize,
+)
 
 _BEFORE_A_NAME = frozenset({">", "&", "&&", "*", "..."})
 _AFTER_A_NAME = frozenset({"=", ";", ",", ")", "(", "{", "[", ":"})
@@ -11,10 +20,20 @@ _BEFORE_A_TYPE = frozenset(
 )
 
 
+def with_body(initialisers: str, lines: Sequence[str]) -> str:
+    """The `value` of a function that a header defines: a first line, and then the body's."""
+    return "\n".join([initialisers, *lines])
+
+
 def has_statements(text: str) -> bool:
     """Whether an expression holds a lambda or a requires-expression."""
     tokens = tokenize(text)
     return "{" in tokens and not {"requires", "["}.isdisjoint(tokens)
+
+
+def code_tokens(code: str) -> list[str]:
+    """With commas for the semicolons in `for (a; b; c)`, which would end the parenthesis."""
+    return _with_commas(tokenize(code))
 
 
 def local_names(tokens: Sequence[str], values: Collection[str] = ()) -> dict[str, int]:
@@ -53,8 +72,8 @@ def free_names(
 def with_names_rewritten(code: str, rewrite: Callable[[str], str], values: Collection[str]) -> str:
     """The code on its own lines, without comments, and with each free name rewritten."""
     scanned = [token for token in scan(code) if not token.is_comment]
-    tokens = [token.text for token in scanned]
-    texts = list(tokens)
+    texts = [token.text for token in scanned]
+    tokens = _with_commas(texts)
     for index, path in free_names(tokens, values):
         end = index + 2 * len(path) - 1
         texts[index:end] = [rewrite("::".join(path)), *[""] * (end - index - 1)]
@@ -64,12 +83,24 @@ def with_names_rewritten(code: str, rewrite: Callable[[str], str], values: Colle
         is_call = tokens[index] == "<" and _at(tokens, end + 1) == "("
         if is_call and _at(tokens, index - 2) in {".", "->"}:
             texts[index - 1] = f"template {texts[index - 1]}"
-    parts, line, column = [], 0, 0
+    parts: list[str] = []
+    line = column = 0
     for token, text in zip(scanned, texts, strict=True):
         is_first = token.line > line or not parts
         parts += ["\n" + " " * token.column if is_first else " " * (token.column > column), text]
         line, column = token.end
     return "".join(parts).lstrip("\n")
+
+
+def _with_commas(tokens: Sequence[str]) -> list[str]:
+    result, opened = [], []
+    for token in tokens:
+        if token in CLOSERS:
+            opened.append(token)
+        elif opened and token == CLOSERS[opened[-1]]:
+            opened.pop()
+        result.append("," if token == ";" and opened[-1:] == ["("] else token)
+    return result
 
 
 def _start_of_type(tokens: Sequence[str], end: int, openers: dict[int, int]) -> int | None:

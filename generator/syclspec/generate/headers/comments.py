@@ -58,6 +58,17 @@ def doxygen(text: str, width: int, command: str = "") -> list[str]:
     return ["/// " + line + _JOINER * line.endswith(("\\", "??/")) for line in lines]
 
 
+def note(text: str, width: int) -> list[str]:
+    """A plain comment for the implementer."""
+    lines = textwrap.wrap(
+        f"TODO(implementer): {one_line(text)}",
+        width - 3,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return ["// " + line + "." * line.endswith(("\\", "??/")) for line in lines]
+
+
 def _escaped(text: str) -> str:
     return _PAIRS.sub(rf"\g<0>{_JOINER}", _SPECIAL.sub(r"\\\g<0>", text.replace("`", "'")))
 

@@ -1,19 +1,29 @@
 """The values from which the templates make a header and its fragments."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment
 
-from syclspec.core import LATER_LIBRARY, STANDARD_CONCEPTS, standard_headers, standard_names
-from syclspec.generate.headers.comments import documentation, doxygen, one_line
+from syclspec.core import (
+    LATER_LIBRARY,
+    STANDARD_CONCEPTS,
+    function_headers,
+    standard_headers,
+    standard_names,
+)
+from syclspec.cpp import name_paths, tokenize
+from syclspec.generate.headers.comments import documentation, doxygen, note, one_line
+from syclspec.generate.headers.contents import Contents
+from syclspec.generate.headers.definitions import Definitions, marker
 from syclspec.generate.templating import render
 from syclspec.implementations.declarations import KNOWN
-from syclspec.model import Declaration, Extension, Kind, Qualifier, Requirement, Status
+from syclspec.model import Declaration, Extension, Qualifier, Requirement, Status
 from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
-from syclspec.render.parts import Addition, Parts
+from syclspec.render.order import with_hoisted
+from syclspec.render.parts import Addition, Parts, rooted
 from syclspec.render.repair import PLACEHOLDER, texts
 from syclspec.render.shadow import mirrored, shadow_namespace, stand_in
 from syclspec.render.traits import traits
@@ -28,6 +38,7 @@ class Fragment:
     is_enum: bool
     declarations: str
     stand_in: str
+    marker: str  # the macro that tells that the real type has included it, if a body must know
 
 
 def header_path(extension: Extension) -> str:
@@ -40,10 +51,10 @@ def shadow_macro(extension: Extension) -> str:
 
 
 def header_files(
-    extension: Extension, others: Iterable[Extension], environment: Environment
+    extension: Extension, others: Iterable[Extension], environment: Environment, standard: int = 17
 ) -> dict[str, str]:
     """The text of the header and of each fragment, by relative path."""
-    header = _Header(extension, others)
+    header = _Header(extension, list(others), standard)
     path = header_path(extension)
     fragments = header.fragments()
     common = {"extension": extension, "source": one_line(Path(extension.file).name)}
@@ -64,23 +75,28 @@ def _mirror(namespace: str) -> str:
 
 
 class _Header:
-    def __init__(self, extension: Extension, others: Iterable[Extension]) -> None:
-        self.extension = extension
-        self.parts = Parts(extension, others)
-        self.layout = Layout(self._conditions, self._comment)
+    def __init__(self, extension: Extension, others: Sequence[Extension], standard: int) -> None:
+        self.extension, self.standard = extension, standard
+        self.contents = Contents(extension, others, standard)
+        self.parts = Parts(self.contents.extension, others)
         # An implementation must not claim an extension that was removed.
         self.macro = extension.feature_macro if extension.status is not Status.REMOVED else None
         self.shipped = KNOWN.has_extension(extension) or KNOWN.has_clash(extension)
         self.requirements: dict[str, list[Requirement]] = {}
         for requirement in extension.requirements:
             self.requirements.setdefault(requirement.declaration, []).append(requirement)
+        self.definitions = Definitions(self.parts, self.contents.equivalents, self._conditions)
+        self.layout = Layout(self._conditions, self._comment, self.definitions.in_place)
 
     def values(self) -> dict[str, object]:
         extension, parts, layout = self.extension, self.parts, self.layout
-        declarations = as_text(layout.namespaces(parts.inside))
+        declarations = as_text(
+            layout.namespaces(with_hoisted(parts.inside, self.contents.friend_templates))
+        )
         outside = as_text(layout.namespaces(parts.outside_nodes(_ROOT)))
         registrations = self._registrations()
-        code = "\n".join(text for each in parts.declarations for text in texts(each))
+        condition_traits, own_traits = self._condition_traits()
+        code = "\n".join([*(text for text, _ in self._texts()), condition_traits])
         used = standard_names(
             "\n".join((code, registrations, *parts.repairer.enumerator_definitions()))
         )
@@ -90,7 +106,8 @@ class _Header:
         return {
             "summary": "\n".join(doxygen(extension.summary, WIDTH)),
             "guard": f"SYCLSPEC_{extension.name.upper()}_HPP",
-            "includes": standard_headers(used),
+            "standard": self.standard,
+            "includes": sorted({*standard_headers(used), *function_headers(used)}),
             "later_includes": self._later_includes(used),
             "dependencies": self._dependencies(),
             "macro": self.macro and self.macro.name,
@@ -106,7 +123,11 @@ class _Header:
             ],
             "has_placeholders": PLACEHOLDER in code,
             "has_deprecated": any(Qualifier.DEPRECATED in d.qualifiers for d in parts.declarations),
-            "has_friends_of_templates": any(map(self._is_friend_of_template, parts.declarations)),
+            "has_bodies": bool(self.contents.equivalents),
+            "traits_namespace": self.contents.conditions.namespace,
+            "traits": condition_traits,
+            "own_traits": own_traits,
+            "definitions": as_text(self.definitions.lines()),
             "enumerators": "\n\n".join(parts.repairer.enumerator_definitions()),
             "macros": as_text(layout.sequence(parts.macros)),
             "declarations": declarations,
@@ -138,10 +159,12 @@ class _Header:
             is_enum=addition.is_enum,
             declarations=as_text(self.layout.sequence(addition.nodes)),
             stand_in=as_text(stand_in(addition, [Line(f'#include "{file}"')])),
+            marker=marker(self.extension, addition.scope)
+            * (addition.scope in self.definitions.awaited),
         )
 
     def _conditions(self, declaration: Declaration) -> list[str]:
-        conditions = self.parts.conditions(declaration)
+        conditions = self.parts.conditions(declaration, self.standard)
         if self.macro and declaration.since > min(self.macro.values, default=1):
             conditions.append(f"{self.macro.name} >= {declaration.since}")
         if taken := self._taken_when(declaration):
@@ -159,6 +182,8 @@ class _Header:
 
     def _comment(self, declaration: Declaration, width: int) -> Sequence[str]:
         lines = documentation(self.requirements.get(declaration.id, ()), width)
+        notes = self.contents.notes.get(declaration.id, ())
+        lines = [*(line for each in notes for line in note(each, width)), *lines]
         if self._taken_when(declaration):
             return [
                 f"// Where {KNOWN.NAME} already has this name, its declaration is used instead.",
@@ -181,14 +206,24 @@ class _Header:
         return sorted(
             {
                 posixpath.relpath(header_path(other), here)
-                for declaration in self.parts.declarations
-                for text in texts(declaration)
+                for text, declaration in self._texts()
                 for name, other in self.parts.names.providers(text, declaration)
                 if name not in KNOWN.shipped_names()
             }
         )
 
-    def _is_friend_of_template(self, declaration: Declaration) -> bool:
-        is_friend = Qualifier.FRIEND in declaration.qualifiers and declaration.kind is Kind.FUNCTION
-        is_plain = declaration.template_parameters is None
-        return is_friend and is_plain and bool(self.parts.names.template_parameters(declaration))
+    def _texts(self) -> Iterator[tuple[str, Declaration]]:
+        """All C++ in the header, with the declaration that each piece belongs to."""
+        for each in self.parts.declarations:
+            yield from ((text, each) for text in (*texts(each), self.definitions.code(each)))
+
+    def _condition_traits(self) -> tuple[str, str]:
+        """The traits that conditions use, and their specialisations for the extension's types."""
+        early, late = [], []
+        for line in self.contents.conditions.support:
+            paths = (path for _, path in name_paths(tokenize(line)))
+            if any(self.parts.names.find_own(path, "") for path in paths):
+                late.append(rooted(line, _ROOT))
+            else:
+                early.append(line)
+        return "\n".join(early), "\n".join(late)

@@ -157,7 +157,8 @@ class TypeMap:
             if key not in self._aliases:
                 self._aliases[key] = None  # what an alias of itself comes to
                 aliased = parse_type(self.resolver.qualify(own.type or "", own))
-                self._aliases[key] = aliased and self._resolve(aliased, own, variables, depth + 1)
+                if aliased:
+                    self._aliases[key] = self._resolve(aliased, own, variables, depth + 1)
             return self._aliases[key]
         if name not in self.classes:
             return None
@@ -257,7 +258,7 @@ def _index_space(name: str, count: str) -> PythonType:
     accepts = one or "int | tuple[int, ...]"
     if name == ND_RANGE:
         return PythonType(f"{name}<{count}>", f"tuple[{accepts}, {accepts}]", "")
-    return PythonType(f"{name}<{count}>", accepts, one or "Any")
+    return PythonType(f"{name}<{count}>", accepts, one or "tuple[int, ...]")
 
 
 def integer_value(text: str) -> int | None:

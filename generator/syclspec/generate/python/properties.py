@@ -12,7 +12,7 @@ from syclspec.render.layout import property_owner
 _OF_CORE_QUEUES = ("in_order", "enable_profiling")
 _DEVICE = Argument(name="device", cpp="sycl::device", annotation="dpctl.SyclDevice")
 _CONTEXT = Argument(name="context", cpp="sycl::context", annotation="dpctl.SyclContext")
-_CONSTRUCTORS = {
+_CONSTRUCTORS: dict[str, tuple[str, list[tuple[Argument, ...]]]] = {
     "queue": ("dpctl.SyclQueue", [(_DEVICE,), (_CONTEXT, _DEVICE)]),
     "context": ("dpctl.SyclContext", [(_DEVICE,)]),
 }

@@ -9,7 +9,7 @@ from syclspec.generate.python.mapping import TypeMap
 from syclspec.generate.python.plan import Argument, UnmappedError
 from syclspec.generate.python_text import Names, snake_case, string
 from syclspec.model import Declaration, TemplateParameter
-from syclspec.render.python_types import INTEGERS, KERNEL, NUMBERS
+from syclspec.render.python_types import INTEGERS, KERNEL, NUMBERS, PROPERTIES
 
 NEEDS_KERNEL = "it needs a kernel or a function that is written in C++"
 # A template parameter has no type to tell its role, so these go by the names that SYCL uses.
@@ -45,7 +45,9 @@ def read_template(
     template = Template()
     kept = [*of_class, *(each for each in own if not _is_idle(each, used, declaration, types))]
     shown = [each for each in kept if offered and not (has_object and each in of_class)]
-    dtypes = [each for each in shown if _is_type(each) and not each.pack and not _is_list(each)]
+    given = [each for each in shown if each.name not in deduced]
+    lists = [each for each in kept if _is_list(each) and (each.default or each not in given)]
+    dtypes = [each for each in shown if _is_type(each) and not each.pack and each not in lists]
     for number, parameter in enumerate(kept, 1):
         name = parameter.name or f"parameter{number}"
         if _is_type(parameter) and _CALLABLE.search(name):
@@ -58,7 +60,9 @@ def read_template(
         python = names.claim("dtype" if dtypes == [parameter] else snake_case(name))
         is_iterator = _is_type(parameter) and bool(_ITERATOR.search(name))
         template.variables[name] = f"${python}" + "*" * is_iterator
-        if _is_list(parameter):
+        if parameter in lists and parameter in given:
+            template.variables[name] = f"{PROPERTIES}<>"
+        elif parameter in lists:
             template.lists.add(name)
         elif parameter in dtypes:
             default = "None" if name in deduced else _default_dtype(parameter, declaration, types)
