@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-external check headers schemas bench clean
+.PHONY: demo test test-external check headers schemas catalogue bench clean
 
 ## Run the main job on the bundled specs, and write a page of the results.
 demo: $(INSTALLED)
@@ -32,6 +32,10 @@ headers: $(INSTALLED)
 ## Regenerate the packaged JSON Schemas after a change to the model.
 schemas: $(INSTALLED)
 	$(BIN)/python -m syclspec.schemas
+
+## Regenerate the catalogue of core names: make catalogue SYCL_DOCS=path/to/SYCL-Docs
+catalogue: $(INSTALLED)
+	$(BIN)/python -m syclspec.extract.core_spec.catalogue $(SYCL_DOCS)/adoc/syclbase.adoc
 
 ## Every speed and mutation figure, each against its target.
 bench: $(INSTALLED)

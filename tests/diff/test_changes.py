@@ -31,6 +31,7 @@ SAME = [
     ("enum class e { a = 1, b };", "enum class e { a = 0x1, b = 2 };"),
     ("template <class T> struct s { T f(T); };", "template <class U> struct s { U f(U); };"),
     ("using t = int;", "typedef int t;"),
+    ("struct s { operator size_t(); };", "struct s { operator std::size_t(); };"),
     ("constexpr int n = 4;", "constexpr int n{4};"),
     ("void f(int a[]);", "void f(int* a);"),
     ("void f(sycl::ext::oneapi::mode m);", "void f(oneapi::mode m);"),
@@ -168,6 +169,16 @@ def test_overloads_come_and_go_by_themselves(tmp_path):
         ("void f(int a);", "void f(int a); void f(int a, int b = 0);", True),
         ("void f(int a, int b = 0);", "void f(int a, int b = 0); void f(int a);", True),
         ("void f(int a);", "void f(int a); void f(int a, int b);", False),
+        (
+            "void f(int); void f(char*, int);",
+            "template <class T> void f(T); template <class T> void f(char*, T);",
+            False,
+        ),
+        (
+            "template <std::integral T> void f(T);",
+            "template <class T> requires std::is_arithmetic_v<T> void f(T);",
+            False,
+        ),
         ("void f();", "void f(); struct s { virtual void g() = 0; };", False),
     ],
 )

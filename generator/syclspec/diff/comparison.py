@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from syclspec.cpp import CLASSES
+from syclspec.cpp import CLASSES, constraints
 from syclspec.diff.classes import Ability, Classes, abilities_of
 from syclspec.diff.constraints import clause_difference, condition_of, expression_difference
 from syclspec.diff.declarations import Difference, differences, takes_arguments_of
@@ -12,7 +12,7 @@ from syclspec.diff.overloads import Overloads, as_free_operator, is_operator, pa
 from syclspec.diff.shapes import Shape, Slot, shapes
 from syclspec.diff.spellings import Speller, spellers
 from syclspec.model import Extension, Kind, Qualifier
-from syclspec.model.facts import Condition, Fact
+from syclspec.model.facts import Condition, Fact, all_of
 
 
 class _Revision:
@@ -24,8 +24,20 @@ class _Revision:
             self.facts[fact.declaration].append(fact)
         self.classes = Classes(self.shapes, self.facts)
 
-    def condition(self, shape: Shape) -> Condition:
-        return condition_of(shape, self.facts[shape.declaration.id], self.resolver)
+    def condition(self, shape: Shape, with_code: bool) -> Condition:
+        """`with_code` includes its concepts and `requires` clauses."""
+        left_out = () if with_code else constraints(shape.declaration)
+        facts = [each for each in self.facts[shape.declaration.id] if each.words not in left_out]
+        return condition_of(shape, facts, self.resolver)
+
+    def has_facts_for_code(self, shape: Shape) -> bool:
+        """The concept of an `auto` parameter has none."""
+        words = {each.words for each in self.facts[shape.declaration.id]}
+        return words.issuperset(constraints(shape.declaration))
+
+    def class_condition(self, member: Shape) -> Condition:
+        parent = member.declaration.parent
+        return condition_of(member, self.facts[parent] if parent else (), self.resolver)
 
 
 class Comparison:
@@ -52,9 +64,17 @@ class Comparison:
 
     def constraint_difference(self, old: Shape, new: Shape) -> Difference | None:
         in_code = expression_difference(old, new)
-        if in_code and in_code.breaking:
+        with_code = (
+            bool(in_code)
+            and self._old.has_facts_for_code(old)
+            and self._new.has_facts_for_code(new)
+        )
+        was, now = self._old.condition(old, with_code), self._new.condition(new, with_code)
+        if was == now or (in_code and in_code.breaking and not with_code):
             return in_code
-        return clause_difference(self._old.condition(old), self._new.condition(new), new) or in_code
+        # A member cannot lose arguments that its class refuses.
+        given = self._old.class_condition(old), self._new.class_condition(new)
+        return clause_difference(all_of((was, *given)), all_of((now, *given)), new) or in_code
 
     def removal(self, old: Shape) -> Difference:
         owner = self._successors.get(old.declaration.parent or "")

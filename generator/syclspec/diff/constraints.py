@@ -55,8 +55,6 @@ def condition_of(shape: Shape, facts: Sequence[Fact], resolver: Resolver) -> Con
 
 def clause_difference(old: Condition, new: Condition, shape: Shape) -> Difference | None:
     """A break needs arguments that were accepted and are now refused. None if we cannot tell."""
-    if old == new:
-        return None
     trial = _Trial(old, new, {position: name for name, position in shape.renames.items()})
     is_decided = True
     for count, arguments in enumerate(islice(trial.arguments(), _MAX_TRIALS), 1):

@@ -80,7 +80,8 @@ def differences(old: Shape, new: Shape, ancestors: Container[str] = ()) -> Itera
 
 
 def takes_arguments_of(old: Shape, new: Shape) -> bool:
-    return not any(found.breaking for found in _slots(old.parameters, new.parameters, "", ()))
+    found = _slots(old.parameters, new.parameters, "", _deduced(old, new))
+    return not any(each.breaking for each in found)
 
 
 def _deduced(old: Shape, new: Shape) -> list[str]:
@@ -130,7 +131,7 @@ def _slots(
 
 
 def _spelt(slot: Slot) -> str:
-    return (slot.type or "a type") + "..." * slot.pack
+    return (slot.written or slot.type or "a type") + "..." * slot.pack
 
 
 def _takes_any(now: str, was: str) -> bool:

@@ -40,7 +40,8 @@ def compare_models(old: Sequence[Extension], new: Sequence[Extension]) -> Iterat
 def compare_extensions(old: Extension, new: Extension) -> Iterator[Change]:
     # The promise that counts is the one that users of the old revision had.
     status = new.status if old.status is Status.UNKNOWN else old.status
-    for change in _changes(old, new):
+    # Overloads that share a clause give the same change.
+    for change in dict.fromkeys(_changes(old, new)):
         yield replace(change, fails=change.breaking and status not in _UNSTABLE)
 
 

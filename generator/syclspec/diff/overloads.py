@@ -14,6 +14,7 @@ Pair = tuple[Shape | None, Shape | None]
 _OF_THE_OBJECT = frozenset(
     {Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE}
 )
+_MAX_TRIED = 32  # templates that may have taken the place of one function
 _ONLY_MEMBERS = frozenset({"operator()", "operator[]", "operator=", "operator->"})
 
 
@@ -88,6 +89,11 @@ def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[Pair]:
         fitting = (e for e in unpaired.starting_like(shape) if id(e) in right)
         if found := next((each for each in fitting if takes_arguments_of(shape, each)), None):
             join(shape, found)
+    templates = _grouped((e for e in right.values() if e.template_parameters), _arity)
+    for shape in list(left.values()):
+        fitting = (e for e in templates.get(_arity(shape), [])[-_MAX_TRIED:] if id(e) in right)
+        if found := next((each for each in fitting if takes_arguments_of(shape, each)), None):
+            join(shape, found)
     removed: list[Pair] = [(shape, None) for shape in left.values()]
     return removed + [(counterparts.get(id(shape)), shape) for shape in new]
 
@@ -146,6 +152,10 @@ def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
 
 def _bare_types(shape: Shape) -> tuple[str, ...]:
     return tuple(bare(slot.type) for slot in shape.parameters)
+
+
+def _arity(shape: Shape) -> Hashable:
+    return shape.family, len(shape.parameters)
 
 
 def _object(shape: Shape) -> frozenset[Qualifier]:

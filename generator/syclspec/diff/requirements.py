@@ -33,8 +33,9 @@ def compare_requirements(
     # If other text went, a new condition may only have moved out of it.
     only_grew = bool(old) and not gone
     for requirement in _without(now, common):
-        if gone[requirement.kind]:
-            gone[requirement.kind].pop(0)
+        # A description is often rewritten as labelled clauses.
+        if earlier := gone[requirement.kind] or gone["description"]:
+            earlier.pop(0)
             yield RequirementChange("changed", requirement, False)
         else:
             narrows = only_grew and requirement.kind in _NARROWING

@@ -32,6 +32,7 @@ class Slot:
     type: str
     default: str | None
     pack: bool
+    written: str = field(default="", compare=False)  # the type as the spec spells it
 
 
 Family = tuple[str, tuple[str, ...] | None]  # a qualified name, and a specialisation's arguments
@@ -83,7 +84,7 @@ def _shape(
     def slot(parameter: Parameter | TemplateParameter) -> Slot:
         decayed = _ARRAY.sub(r"\1*", speller.spell(parameter.type, declaration))
         type_ = canonical_parameter(decayed, types).replace(itself, scope)
-        return Slot(type_, normal(parameter.default), parameter.pack)
+        return Slot(type_, normal(parameter.default), parameter.pack, parameter.type)
 
     def conjuncts(expressions: list[str]) -> frozenset[str]:
         parts = (part for each in expressions for part in operands(each, "&&"))
@@ -92,6 +93,8 @@ def _shape(
     name = speller.name(declaration.qualified_name)
     if declaration.kind in {Kind.CONSTRUCTOR, Kind.DESTRUCTOR}:
         name = f"{scope}::({declaration.kind})"
+    elif declaration.name.startswith("operator ") and not declaration.parameters:
+        name = f"{scope}::operator {normal(declaration.name.removeprefix('operator '))}"
     arguments = declaration.specialization or (parent and parent.specialization)
     is_concept = declaration.kind is Kind.CONCEPT
     return Shape(
