@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,19 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+SUITES = Path(__file__).resolve().with_name("conformance")
+
+
+def pytest_configure(config):
+    """Most bundled suites are for specs that we do not have."""
+    config.addinivalue_line("sycl_specs", "../shared/corpus/specs")
+
+
+def pytest_collect_file(file_path):
+    """As under `conform`, a suite may import from its own folder and from the one above."""
+    if file_path.is_relative_to(SUITES):
+        sys.path += {str(SUITES), str(file_path.parent)}.difference(sys.path)
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,13 @@ _MARKERS = ("covers", "needs", "environments", "optimisation", "timed")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("syclspec", "SYCL conformance tests")
-    group.addoption("--sycl-device", metavar="FILTER", help="Only these dpctl devices.")
+    group.addoption("--sycl-device", metavar="FILTER", help="Only these devices.")
     group.addoption("--sycl-root", metavar="DIR", help="The SYCL implementation to test.")
     group.addoption("--sycl-baseline", metavar="FILE", help="The known failures.")
     group.addoption("--sycl-timeout", metavar="SECONDS", type=float, help="The limit for a call.")
+    specs = "A spec, or a folder of them, that suites are for."
+    group.addoption("--sycl-specs", metavar="PATH", action="append", default=[], help=specs)
+    parser.addini("sycl_specs", f"{specs} They come after the bundled ones.", type="linelist")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -25,10 +28,11 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makeitem(collector: pytest.Collector) -> None:
-    if "syclspec.testing" in sys.modules:
-        from syclspec.conformance.plugin import hooks
+    is_installed = collector.config.pluginmanager.has_plugin("syclspec-tests")
+    if "syclspec.testing" in sys.modules and not is_installed:
+        from syclspec.conformance.plugin.pytest_hooks import PytestHooks
 
-        hooks.install(collector.config)
+        collector.config.pluginmanager.register(PytestHooks(collector.config), "syclspec-tests")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -37,6 +41,14 @@ def pytest_report_teststatus(report: Any) -> tuple[str, str, Any] | None:
     if status not in _LETTERS:
         return None
     return status, _LETTERS[status], (status.upper(), {"yellow": True})
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """A run in which no device could run anything is not a green one."""
+    stats = getattr(session.config.pluginmanager.get_plugin("terminalreporter"), "stats", {})
+    refused = (each.sycl_reason == "device-unusable" for each in stats.get("unsupported", ()))
+    if any(refused) and not (session.exitstatus or stats.get("passed") or stats.get("xfailed")):
+        session.exitstatus = pytest.ExitCode.INTERRUPTED
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:

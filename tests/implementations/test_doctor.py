@@ -20,7 +20,7 @@ def faults(*arguments, **variables):
 def test_a_sound_machine():
     done = run_syclspec("doctor", "--kernels", "--device", "opencl:cpu")
     assert done.returncode == 0
-    assert all(word in done.stdout for word in ("g++", "DPC++ 20", "runs kernels"))
+    assert all(word in done.stdout for word in ("g++", "DPC++ 20", "C++17", "runs kernels"))
 
 
 def test_no_compiler_and_no_device_are_both_named():

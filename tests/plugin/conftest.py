@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from support import run_syclspec, source_block, write_spec
-from syclspec.implementations.devices import find_devices
+from syclspec.config import Config
+from syclspec.conformance.devices import find_devices
+from syclspec.implementations.implementation import find_implementation
 
 # A real extension that has no bundled suite, in as few words as the tests need.
 INTERFACE = "\n'''\n".join(
@@ -25,7 +27,8 @@ INTERFACE = "\n'''\n".join(
 @pytest.fixture(scope="session")
 def cpu():
     """Intel's CPU device, which pip installs."""
-    return next(d for d in find_devices("opencl:cpu") if not d.name.startswith(("pthread", "cpu-")))
+    devices = find_devices(find_implementation(Config()), "opencl:cpu")
+    return next(d for d in devices if not d.name.startswith(("pthread", "cpu-")))
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from syclspec.conformance.running.trace import read_trace
 
 import syclspec
 from support import source_block, write_spec
@@ -13,7 +14,6 @@ from syclspec.conformance.building.arguments import encode, parse_parameters
 from syclspec.conformance.building.batches import Batches
 from syclspec.conformance.building.spirv import reachable_instructions
 from syclspec.conformance.plugin.coverage import Claim, Coverage
-from syclspec.conformance.running.trace import read_trace
 from syclspec.conformance.timings import compared
 from syclspec.conformance.verdicts import DoesNotBuild, Mismatch
 from syclspec.implementations.devices import choose_devices

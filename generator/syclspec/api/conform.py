@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from syclspec.api.checking import Policy, conclude, prepare
+from syclspec.api.checking import conclude, prepare
 from syclspec.api.loading import Paths, StrPath
+from syclspec.api.policy import Policy
 from syclspec.config import Config
-from syclspec.conformance import ConformOptions, conform
+from syclspec.conformance import ConformOptions, Interrupted, conform
 from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Run
 from syclspec.progress import Progress, silent
@@ -27,6 +28,7 @@ def conform_specs(
 
     `gateways` are xdist's specs of further workers, and `timeout` is the seconds that one call of a
     snippet may take. Timed cases are compared `against` an implementation's root or saved results.
+    Ctrl-C raises `Interrupted`, a `KeyboardInterrupt` whose `run` holds the results so far.
     """
     config, policy = config or Config(), policy or Policy()
     implementation = find_implementation(config)
@@ -38,12 +40,15 @@ def conform_specs(
         timeout=timeout,
         against=Path(against) if against else None,
     )
-    run = conform(
-        job.extensions,
-        implementation,
-        config,
-        options,
-        references=job.references,
-        progress=progress,
-    )
+    try:
+        run = conform(
+            job.extensions,
+            implementation,
+            config,
+            options,
+            references=job.references,
+            progress=progress,
+        )
+    except Interrupted as interrupt:
+        raise Interrupted(conclude(interrupt.run, job, config, policy)) from None
     return conclude(run, job, config, policy)

@@ -9,9 +9,9 @@ from syclspec.cli import options, output
 
 @click.command("conform")
 @options.specs
-@click.option("--device", metavar="FILTER", help="A dpctl filter string, such as opencl:cpu.")
+@click.option("--device", metavar="FILTER", help="A filter string, such as opencl:cpu.")
 @click.option("--tests", type=options.PATH, multiple=True, metavar="DIR", help="More suites.")
-@click.option("-j", "--jobs", type=click.IntRange(1), help="Run tests in this many processes.")
+@click.option("-j", "--jobs", type=click.IntRange(1), help="Use this many cores, and not all.")
 @click.option(
     "--gateway", "gateways", multiple=True, metavar="SPEC", help="Run tests on this xdist gateway."
 )
@@ -45,14 +45,19 @@ def command(
     policy = options.take_policy(settings)
     config = options.configuration(**settings)
     with output.progress() as progress:
-        run = syclspec.conform_specs(
-            paths,
-            config,
-            policy,
-            jobs=jobs,
-            gateways=gateways,
-            timeout=timeout,
-            against=against,
-            progress=progress,
-        )
+        try:
+            run = syclspec.conform_specs(
+                paths,
+                config,
+                policy,
+                jobs=jobs,
+                gateways=gateways,
+                timeout=timeout,
+                against=against,
+                progress=progress,
+            )
+        except KeyboardInterrupt as interrupt:
+            if not hasattr(interrupt, "run"):
+                raise
+            run = interrupt.run
     output.finish(run, form, verbose=verbose, html=html)

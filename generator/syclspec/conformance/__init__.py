@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from syclspec.conformance.options import ConformOptions
+from syclspec.conformance.options import ConformOptions, Interrupted
 
 if TYPE_CHECKING:
     from syclspec.conformance.run import conform
@@ -17,4 +17,4 @@ else:
         return conform
 
 
-__all__ = ["ConformOptions", "conform"]
+__all__ = ["ConformOptions", "Interrupted", "conform"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from syclspec.checks import Prober, Role
 from syclspec.conformance.building.sources import Code, Prelude
-from syclspec.conformance.plugin.outcomes import Judgement, blank_result, fill, judge
-from syclspec.conformance.running.runners import Device, Lab, aspect_query
+from syclspec.conformance.device import Device, Executor, aspect_query
+from syclspec.conformance.judgement import Judgement, blank_result, fill, judge
 from syclspec.conformance.verdicts import DoesNotBuild, SyclError, Verdict
 from syclspec.model import Declaration, DeviceInfo, Kind, Outcome, Qualifier, Requirement, Result
 
@@ -29,16 +29,16 @@ _DEVICE_ONLY = re.compile(r"\b(device (code|functions?)|kernels?)\b", re.IGNOREC
 class Check:
     blank: Result
     codes: tuple[Code, ...]
-    on_host: Callable[[Lab], Judgement] | None = None
+    on_host: Callable[[Executor], Judgement] | None = None
     on_device: Callable[[Device], Judgement] | None = None
 
-    def results(self, lab: Lab, devices: Sequence[DeviceInfo]) -> Iterator[Result]:
+    def results(self, executor: Executor, devices: Sequence[DeviceInfo]) -> Iterator[Result]:
         if self.on_host:
-            yield from fill([self.blank], self.on_host(lab), 0)
+            yield from fill([self.blank], self.on_host(executor), 0)
         for info in devices if self.on_device else ():
             assert self.on_device
             try:
-                judgement = self.on_device(Device(lab, info, self.blank.extension))
+                judgement = self.on_device(Device(executor, info, self.blank.extension))
             except (Verdict, SyclError) as error:
                 judgement = judge(error)
             values = judgement.outcome in (Outcome.PASS, Outcome.FAIL)
@@ -81,17 +81,17 @@ def _linking(
     body = "\n".join([*call.setup, f"static_cast<void>({use});"])
     code = Code(prelude=prelude, signature="", body=body, origin=_origin(declaration))
 
-    def link(lab: Lab) -> Judgement:
+    def link(executor: Executor) -> Judgement:
         try:
-            lab.builder.library(code)
+            executor.builder.library(code)
         except DoesNotBuild as error:
             if not error.linking:
                 return judge(error)
             if any(_DEVICE_ONLY.search(clause.text) for clause in clauses):
                 doubt = f"A call from the host does not link, but may not be allowed: {error.log}"
-                return Judgement(Outcome.INCONCLUSIVE, doubt)
+                return Judgement(Outcome.INCONCLUSIVE, "does-not-link", doubt)
             return _unlinked(error)
-        return Judgement(Outcome.PASS, "A call from host code links.")
+        return Judgement(Outcome.PASS, "held", "A call from host code links.")
 
     return Check(blank_result(prelude.extension, declaration, (), "links"), (code,), on_host=link)
 
@@ -99,10 +99,12 @@ def _linking(
 def _aspect(extension: str, declaration: Declaration) -> Check:
     def query(device: Device) -> Judgement:
         verb = "has" if device.has(declaration.name) else "lacks"
-        return Judgement(Outcome.PASS, f"The device answers that it {verb} the aspect.")
+        return Judgement(Outcome.PASS, "held", f"The device answers that it {verb} the aspect.")
 
     blank = blank_result(extension, declaration, (), "query")
-    return Check(blank, (aspect_query(extension, declaration.name),), on_device=query)
+    return Check(
+        blank, tuple(filter(None, [aspect_query(extension, declaration.name)])), on_device=query
+    )
 
 
 def _descriptor(
@@ -114,7 +116,7 @@ def _descriptor(
     if not (query and any(check.name == "queried" for check in checks)):
         reason = f"A test must make the {declaration.queried_class or 'object'} that is queried."
         blank = blank_result(extension, declaration, (), "query")
-        return Check(blank, (), on_host=lambda _: Judgement(Outcome.UNTESTED, reason))
+        return Check(blank, (), on_host=lambda _: Judgement(Outcome.UNTESTED, "no-test", reason))
     lines = [c.code for c in checks if c.role in (Role.CONTEXT, Role.SAMPLE) or c.name == "use"]
     body = "\n".join([*lines, f"static_cast<void>({query});"])
     code = Code(prelude=prelude, signature="", body=body, origin=_origin(declaration))
@@ -127,21 +129,23 @@ def _descriptor(
         demanded = {errc for aspect in absent for errc in demands.get(aspect, ((), None))[0]}
         lacking = f"The device lacks {' and '.join(absent)}"
         if absent and not demanded:
-            return Judgement(Outcome.UNSUPPORTED, f"{lacking}.")
+            return Judgement(Outcome.UNSUPPORTED, "needs-aspect", f"{lacking}.")
         try:
-            device._fact(code)
+            device._call(code)
         except DoesNotBuild as error:
             return _unlinked(error) if error.linking else judge(error)
         except SyclError as error:
             return _judge_exception(error, demanded, text, lacking)
         if demanded:
             expected = " or ".join(sorted(demanded))
-            return Judgement(Outcome.FAIL, f"{lacking}, yet the query does not throw {expected}.")
-        return Judgement(Outcome.PASS, "The query gives a value.")
+            return Judgement(
+                Outcome.FAIL, "does-not-throw", f"{lacking}, yet it does not throw {expected}."
+            )
+        return Judgement(Outcome.PASS, "held", "The query gives a value.")
 
     # Only a clause that is about nothing else counts as tested.
     covered = dict.fromkeys(c for _, c in demands.values() if c.kind == "throws")
-    codes = code, *(aspect_query(extension, aspect) for aspect in aspects)
+    codes = code, *filter(None, (aspect_query(extension, aspect) for aspect in aspects))
     return Check(blank_result(extension, declaration, covered, "query"), codes, on_device=ask)
 
 
@@ -159,21 +163,29 @@ def _exceptions_by_aspect(clauses: list[Requirement]) -> dict[str, tuple[list[st
 
 def _judge_exception(error: SyclError, demanded: set[str], text: str, lacking: str) -> Judgement:
     if error.code in demanded:
-        return Judgement(Outcome.PASS, f"{lacking}, and the query throws errc::{error.code}.")
+        return Judgement(
+            Outcome.PASS, "held", f"{lacking}, and the query throws errc::{error.code}."
+        )
     if demanded:
         expected = " or ".join(sorted(demanded))
-        return Judgement(Outcome.FAIL, f"{lacking}, so the query must throw {expected}. {error}")
+        return Judgement(
+            Outcome.FAIL, "wrong-errc", f"{lacking}, so the query must throw {expected}. {error}"
+        )
     for sentence in re.split(r"(?<=\.)\s", text):
         if error.code in _ERRC.findall(sentence) and not _ASPECT.search(sentence):
-            return Judgement(Outcome.UNSUPPORTED, f"{error} The spec allows it: {sentence}")
+            return Judgement(
+                Outcome.UNSUPPORTED, "needs-aspect", f"{error} The spec allows it: {sentence}"
+            )
     if error.code in ("feature_not_supported", "invalid") and not _ASPECT.search(text):
         doubt = "The descriptor's own clauses do not say whether it may."
-        return Judgement(Outcome.INCONCLUSIVE, f"{error} {doubt}")
+        return Judgement(Outcome.INCONCLUSIVE, "throws", f"{error} {doubt}")
     return judge(error)
 
 
 def _unlinked(error: DoesNotBuild) -> Judgement:
-    return Judgement(Outcome.FAIL, f"A call compiles, but does not link: {error.log}")
+    return Judgement(
+        Outcome.FAIL, "does-not-link", f"A call compiles, but does not link: {error.log}"
+    )
 
 
 def _origin(declaration: Declaration) -> str:

@@ -1,49 +1,86 @@
-"""What a pytest session is to run, and what it reports. Both travel between processes as JSON."""
+"""What `conform` and its pytest sessions tell each other. It all travels pickled."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import Struct
-
+from syclspec.conformance.building.sources import Code, Headers
 from syclspec.implementations.implementation import Implementation
-from syclspec.model import DeviceInfo, Extension, Result, Timing
+from syclspec.model import DeviceInfo, Extension, Finding, Result, Timing
 
 
-class Toolchain(Struct, frozen=True):
-    root: str
-    include_dirs: tuple[str, ...]
-    defines: tuple[str, ...]
-    cxx: str | None
-
-    @classmethod
-    def of(cls, implementation: Implementation) -> "Toolchain":
-        folders = tuple(map(str, implementation.include_dirs))
-        return cls(str(implementation.root), folders, implementation.defines, implementation.cxx)
-
-    def implementation(self) -> Implementation:
-        folders = tuple(map(Path, self.include_dirs))
-        return Implementation(Path(self.root), folders, self.defines, self.cxx)
-
-
-class SuiteFile(Struct, frozen=True):
+@dataclass(frozen=True)
+class SuiteFile:
     path: str
     top: str  # the folder that it was found under
-    extension: str  # the likeliest, to blame if the file cannot be imported
+    extension: str  # the likeliest, to blame if the file cannot be imported; "" if none is
 
 
-class Plan(Struct, frozen=True, kw_only=True):
-    toolchain: Toolchain
-    against: Toolchain | None = None
+@dataclass(frozen=True)
+class HeaderFacts:
+    """What tests need to know of `validate`'s run, which goes on while they are collected."""
+
+    headers: dict[str, Headers]  # to read after <sycl/sycl.hpp>, for each implemented extension
+    too_new: dict[str, str]  # why a declaration is unsupported, by its id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    implementation: Implementation
+    against: Implementation | None
     devices: tuple[DeviceInfo, ...]
     extensions: tuple[Extension, ...]
-    headers: dict[str, tuple[str, ...]]  # to read after <sycl/sycl.hpp>, by extension
-    too_new: dict[str, str]  # why a declaration is unsupported, by its id
-    files: tuple[SuiteFile, ...]
-    select: str | None = None
-    timeout: float | None = None
+    in_sight: tuple[Path, ...]  # where other extensions' specs may be
+    select: str | None
+    timeout: float | None
+    files: tuple[SuiteFile, ...] = ()
+    facts: HeaderFacts | None = None  # if given, the session runs everything without being told
 
 
-class Event(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True)
+class Order:
+    """To run these tests."""
+
+    tests: tuple[str, ...]
+    facts: HeaderFacts
+
+
+@dataclass
+class Contents:
+    """Of one file."""
+
+    extension: str
+    tests: list[str] = field(default_factory=list)
+    timed: list[str] = field(default_factory=list)
+    # With the ids of the declarations that are covered by the tests which use each.
+    codes: dict[Code, set[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Collected:
+    files: dict[str, Contents]
+
+
+@dataclass(frozen=True)
+class Started:
+    """A file's import or a test, which is to blame if the session now ends."""
+
+    node: str
+    line: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ended:
+    """What came of a test, or of a file that could not be collected."""
+
     results: tuple[Result, ...] = ()
     timings: tuple[Timing, ...] = ()
     notes: tuple[str, ...] = ()
-    step: str = ""
+    broken: Finding | None = None
+    extension: str = ""  # this and what follows are set only if it is broken
+    declarations: tuple[str, ...] = ()  # the ids of those that it covers
+    log: str = ""  # the compiler's, if a snippet did not build
+
+
+@dataclass(frozen=True)
+class Idle:
+    """The tests of the last order are done."""

@@ -1,29 +1,29 @@
-"""Running a `Plan` in a pytest of its own, which the user's pytest settings do not reach."""
+"""A pytest of `conform`'s own, which the user's pytest settings do not reach."""
 
 import contextlib
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from multiprocessing.connection import Connection
+from typing import Any
 
-import msgspec
-
-from syclspec.conformance.options import ConformOptions
-from syclspec.conformance.plan import Event, Plan
-from syclspec.errors import SyclspecError
+from syclspec.toolchain.cache import cache_root
 from syclspec.toolchain.host_processes import describe_exit, signal_group
 
-_RAN = (0, 1, 5)  # all passed, some failed, none was selected
 _GRACE_SECONDS = 3
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_UNUSED = (
+    *("cacheprovider", "junitxml", "doctest", "pastebin", "warnings", "logging"),
+    *("unraisableexception", "threadexception", "faulthandler"),
+)
 _ARGUMENTS = (
-    *("-p", "syclspec.pytest_plugin", "-p", "syclspec.conformance.plugin.plan_hooks"),
-    *(f"-pno:{name}" for name in ("cacheprovider", "junitxml", "doctest", "pastebin", "warnings")),
-    *(f"-pno:{name}" for name in ("logging", "unraisableexception", "threadexception")),
+    *("-p", "syclspec.pytest_plugin", "-p", "syclspec.conformance.plugin.conform_session"),
+    *(f"-pno:{name}" for name in _UNUSED),
     f"--config-file={os.devnull}",
-    "--override-ini=enable_assertion_pass_hook=true",
     "--noconftest",
     "--continue-on-collection-errors",
     "--capture=sys",
@@ -36,59 +36,56 @@ _ARGUMENTS = (
 class Session:
     """pytest is started at once, since that takes a while, and waits for its plan."""
 
-    def __init__(self, options: ConformOptions) -> None:
-        self._options = options
+    def __init__(self, workers: Sequence[str] = ()) -> None:
+        """`workers` are xdist's specs of the processes that are to run the tests in its place."""
+        self.is_busy = False
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
-        reading, writing = os.pipe()
-        self._events = os.fdopen(reading, "rb")
-        arguments = [*_ARGUMENTS, f"--sycl-events={writing}", *_workers(options)]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pytest", *arguments],
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **_ISOLATION},
-            stdin=subprocess.PIPE,
-            stdout=self._log,
-            stderr=self._log,
-            pass_fds=[writing],
-            process_group=0,
-        )
-        os.close(writing)
-
-    def run(self, plan: Plan, receive: Callable[[Event], None]) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(BrokenPipeError), self._process.stdin as pipe:
-            pipe.write(msgspec.json.encode(plan))
-        for line in self._events:
-            if line.endswith(b"\n"):
-                receive(msgspec.json.decode(line, type=Event))
-        if (status := self._process.wait()) not in _RAN:
-            self._log.seek(0)
-            last_line = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise SyclspecError(
-                f"pytest {describe_exit(status)}: {last_line.removeprefix('INTERNALERROR> ')}.",
-                "Check that each --gateway can be reached and has syclspec installed."
-                if self._options.gateways
-                else "Run the suites with plain pytest to see more.",
+        ours, theirs = socket.socketpair()
+        self._channel: Connection[Any, Any] = Connection(ours.detach())
+        settings = "".join(f"//env:{name}={value}" for name, value in _ISOLATION.items())
+        xdist = ["-pxdist.plugin", "--dist=worksteal", *(f"--tx={w}{settings}" for w in workers)]
+        arguments = [*_ARGUMENTS, f"--sycl-channel={theirs.fileno()}", *(xdist if workers else ())]
+        defaults = {
+            "OPENBLAS_NUM_THREADS": "1",
+            "HYPOTHESIS_STORAGE_DIRECTORY": str(cache_root() / "hypothesis"),
+        }
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "pytest", *arguments],
+                env={**defaults, **os.environ, **_ISOLATION, "PYTHONOPTIMIZE": ""},
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                process_group=0,
             )
+
+    def ask(self, message: object) -> Iterator[object]:
+        """What it says after that, until it ends."""
+        self.is_busy = True
+        with contextlib.suppress(EOFError, OSError):
+            self._channel.send(message)
+            while True:
+                yield self._channel.recv()
+
+    def ending(self) -> tuple[int, str]:
+        """Once it has stopped answering: its status, and how it ended in words."""
+        status = self._process.wait()
+        self._log.seek(0)
+        last_line = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        cause = last_line.removeprefix("INTERNALERROR> ").removesuffix(".")
+        return status, describe_exit(status) + (f": {cause}" if cause.strip(".sF") else "")
 
     def close(self) -> None:
         """An interrupt first, on which pytest ends the compilers that it started."""
         process = self._process
         try:
-            if process.poll() is None and process.stdin and process.stdin.closed:
+            if self.is_busy and process.poll() is None:
                 signal_group(process.pid, signal.SIGINT)
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     process.wait(_GRACE_SECONDS)
         finally:
             signal_group(process.pid)
             process.wait()
-            for file in filter(None, (process.stdin, self._events, self._log)):
-                file.close()
-
-
-def _workers(options: ConformOptions) -> list[str]:
-    jobs = options.jobs or (0 if options.gateways else 1)
-    if jobs == 1 and not options.gateways:
-        return []
-    settings = "".join(f"//env:{name}={value}" for name, value in _ISOLATION.items())
-    specs = (*["popen"] * jobs, *(f"{gateway}{settings}" for gateway in options.gateways))
-    return ["-pxdist.plugin", "--dist=worksteal", *(f"--tx={spec}" for spec in specs)]
+            self._channel.close()
+            self._log.close()

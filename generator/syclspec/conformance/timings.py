@@ -1,10 +1,10 @@
 """Comparing timed cases."""
 
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from syclspec.model import Timing
+from syclspec.model import ImplementationInfo, Run, Timing
 
 REPETITIONS = 7
 
@@ -20,9 +20,19 @@ def compared(timing: Timing, other_seconds: Sequence[float]) -> Timing:
     return replace(timing, ratio=ratio, ratio_spread=(min(lower, ratio), max(upper, ratio)))
 
 
-def compared_with_saved(timings: Iterable[Timing], saved: Iterable[Timing]) -> tuple[Timing, ...]:
-    def point(timing: Timing) -> tuple[str, ...]:
-        return timing.extension, timing.case, timing.parameter, timing.device
+def with_comparison(run: Run, other: Run | ImplementationInfo, place: str) -> Run:
+    """`other` is a saved run, or the implementation that the timed cases took turns with."""
+    timings = run.timings
+    if isinstance(other, Run):
+        earlier = {_point(timing): timing.seconds for timing in other.timings}
+        timings = tuple(compared(timing, earlier.get(_point(timing), ())) for timing in timings)
+        other = other.implementation
+    name = f"{other.name} {other.version} ({place})"
+    note = f"No timed case of this run could be compared with {name}."
+    if any(timing.ratio for timing in timings):
+        note = f"The ratios of the timed cases are against {name}."
+    return replace(run, timings=timings, notes=(*run.notes, note))
 
-    earlier = {point(timing): timing.seconds for timing in saved}
-    return tuple(compared(timing, earlier.get(point(timing), ())) for timing in timings)
+
+def _point(timing: Timing) -> tuple[str, ...]:
+    return timing.extension, timing.case, timing.parameter, timing.device

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from syclspec.errors import SyclspecError
 from syclspec.implementations.dpcpp.cpu_driver import load_cpu_driver
-from syclspec.implementations.dpcpp.dpctl_devices import ask_dpctl
 from syclspec.model import DeviceInfo
 
 __all__ = ["choose_devices", "load_cpu_driver"]
@@ -13,10 +12,6 @@ __all__ = ["choose_devices", "load_cpu_driver"]
 # A filter may name these even where there is none, as "gpu,cpu" does.
 _BACKENDS = ("opencl", "level_zero", "cuda", "hip", "native_cpu", "omp")
 _TYPES = ("cpu", "gpu", "accelerator", "custom")
-
-
-def find_devices(filter: str | None = None) -> tuple[DeviceInfo, ...]:
-    return choose_devices(ask_dpctl(), filter)
 
 
 def choose_devices(devices: Sequence[DeviceInfo], filter: str | None) -> tuple[DeviceInfo, ...]:

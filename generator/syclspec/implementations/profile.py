@@ -40,13 +40,6 @@ class Implementation(Target):
     name: ClassVar[str] = ""
     running: ClassVar[Running] = Running()
 
-    def __new__(cls, root: Path | None = None, *_: object, **named: object) -> "Implementation":
-        """Until the runner's plan carries the settings."""
-        from syclspec.implementations.implementation import _profile
-
-        is_bare = cls is Implementation and root and "described" not in named
-        return super().__new__(_profile(root) if is_bare and root else cls)
-
     # What a profile overrides.
 
     @classmethod

@@ -37,7 +37,7 @@ class RuntimeCompiler(ABC):
         """What must be appended to a source, given its text and that of its own headers."""
 
     @abstractmethod
-    def options(self, flags: Sequence[str]) -> tuple[str, ...]:
+    def options(self, flags: Sequence[str], standard: str) -> tuple[str, ...]:
         """The build options that correspond to a host compiler's flags."""
 
     @abstractmethod

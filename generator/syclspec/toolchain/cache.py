@@ -56,7 +56,7 @@ def cached(kind: str, key: str, build: Callable[[Path], object], root: Path | No
     What `build` writes must not change afterwards, though files may be added.
     """
     folder = (root or cache_root()) / kind / key
-    if _mark_used(folder):
+    if is_intact(folder):
         return folder
     from filelock import FileLock  # slow to import, and a hit does not need it
 
@@ -66,7 +66,7 @@ def cached(kind: str, key: str, build: Callable[[Path], object], root: Path | No
     except OSError as error:
         raise cannot_write(error.strerror) from None
     with lock:
-        if _mark_used(folder):
+        if is_intact(folder):
             return folder
         # Built in place, because precompiled headers record absolute paths.
         _make_empty(folder)
@@ -100,8 +100,8 @@ def _make_empty(folder: Path) -> None:
         raise cannot_write(error.strerror) from None
 
 
-def _mark_used(folder: Path) -> bool:
-    """Whether the entry is there, and as it was built."""
+def is_intact(folder: Path) -> bool:
+    """Whether the entry is there, and as it was built. Asking counts as a use."""
     try:
         for name, (size, changed, checksum) in _read_manifest(folder).items():
             now = (folder / name).stat()
@@ -165,7 +165,7 @@ def _evict() -> None:
         marker, lock = folder / _COMPLETE, Path(f"{folder}.lock")
         # A Timeout, which is an OSError, means that somebody is building it.
         with contextlib.suppress(OSError), FileLock(lock, blocking=False):
-            if marker.stat().st_mtime == used if used else not _mark_used(folder):
+            if marker.stat().st_mtime == used if used else not is_intact(folder):
                 discard(folder)
                 shutil.rmtree(folder, ignore_errors=True)
                 lock.unlink()

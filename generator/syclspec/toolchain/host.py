@@ -11,6 +11,8 @@ from syclspec.toolchain.compiler import compiler_environment
 from syclspec.toolchain.host_processes import describe_exit, run_to_end
 from syclspec.toolchain.target import Target
 
+LIBRARY = "library.so"
+
 _FLAGS = ("-fPIC", "-pthread", "-w")
 _PRECOMPILED = "".join(
     f"#include <{header}>\n"
@@ -30,8 +32,10 @@ class BuildError(SyclspecError):
         self.linking = linking
 
 
-def runtime_root(target: Target) -> Path:
-    return target.runtime.root
+def toolchain_key(target: Target) -> str:
+    """Changes with anything but the source that a build depends on."""
+    runtime = target.runtime
+    return digest(_toolchain(target), runtime.stamp, runtime.link_flags, target.kernel_flags)
 
 
 def precompiled_header(target: Target) -> Path:
@@ -40,22 +44,32 @@ def precompiled_header(target: Target) -> Path:
     def build(folder: Path) -> None:
         (folder / "precompiled.hpp").write_text(_PRECOMPILED)
         output = ("-o", "precompiled.hpp.gch")
-        _compile(target, folder, "-x", "c++-header", "precompiled.hpp", *output)
+        run_compiler(target, folder, "-x", "c++-header", "precompiled.hpp", *output)
 
-    folder = _cached_build("host-pch", digest(_toolchain(target), _PRECOMPILED), build)
+    folder = cached_build("host-pch", digest(_toolchain(target), _PRECOMPILED), build)
     return folder / "precompiled.hpp"
 
 
 def defined_macros(target: Target, headers: Sequence[str] = ()) -> dict[str, str]:
     """The body of each object-like macro after `<sycl/sycl.hpp>` and these further headers."""
-    source = "#include <sycl/sycl.hpp>\n" + include_lines(headers)
+    return _macros(target, "#include <sycl/sycl.hpp>\n" + include_lines(headers))
 
+
+def library_macros(target: Target) -> dict[str, str]:
+    """Those that tell what the C++ library has. Empty if the compiler lacks the standard."""
+    try:
+        return _macros(target, "#include <version>\n")
+    except BuildError:
+        return {}
+
+
+def _macros(target: Target, source: str) -> dict[str, str]:
     def build(folder: Path) -> None:
         (folder / "source.cpp").write_text(source, encoding="utf-8")
-        _compile(target, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
+        run_compiler(target, folder, "-E", "-dM", "source.cpp", "-o", "macros.txt")
 
     key = digest(_toolchain(target), source, local_headers(source, ()))
-    listing = (_cached_build("macros", key, build) / "macros.txt").read_text(errors="replace")
+    listing = (cached_build("macros", key, build) / "macros.txt").read_text(errors="replace")
     return dict(re.findall(r"^#define (\w+) (.*)", listing, re.MULTILINE))
 
 
@@ -66,7 +80,11 @@ def preprocess(target: Target, source: str, flags: Sequence[str] = ()) -> str:
 
 
 def build_library(
-    target: Target, source: str, *, include_dirs: Sequence[Path] = (), kernels: bool = False
+    target: Target,
+    source: str,
+    *,
+    include_dirs: Sequence[Path] = (),
+    kernels: bool = False,
 ) -> Path:
     """A shared library of `source`, which follows `<sycl/sycl.hpp>`.
 
@@ -76,7 +94,7 @@ def build_library(
     """
     runtime = target.runtime
     linking = () if runtime.archives else (*runtime.link_flags, "-Wl,-z,defs")
-    return _build(target, source, include_dirs, kernels, "library.so", "-shared", *linking)
+    return _build(target, source, include_dirs, kernels, LIBRARY, "-shared", *linking)
 
 
 def build_program(
@@ -126,9 +144,9 @@ def _build(
         text = f"{_PRECOMPILED}#line 1\n{source}" if offload else source
         header = () if offload else ("-include", str(precompiled_header(target)))
         (folder / "source.cpp").write_text(text, encoding="utf-8")
-        _compile(target, folder, *offload, *header, *search, "-pipe", "-c", "source.cpp")
+        run_compiler(target, folder, *offload, *header, *search, "-pipe", "-c", "source.cpp")
         linking = (*offload, *link_flags, "-Wl,--allow-shlib-undefined")
-        _compile(target, folder, "source.o", "-o", output, *linking)
+        run_compiler(target, folder, "source.o", "-o", output, *linking)
         (folder / "source.o").unlink()
 
     key = digest(
@@ -136,10 +154,10 @@ def _build(
         target.runtime.stamp,
         (source, search, local_headers(source, include_dirs), offload, link_flags),
     )
-    return _cached_build("host", key, build) / output
+    return cached_build("host", key, build) / output
 
 
-def _cached_build(kind: str, key: str, build: Callable[[Path], None]) -> Path:
+def cached_build(kind: str, key: str, build: Callable[[Path], None]) -> Path:
     """Like `cached`, but a refusal is remembered too."""
 
     def attempt(folder: Path) -> None:
@@ -162,7 +180,8 @@ def _flags(target: Target) -> tuple[str, ...]:
     return f"-std={target.standard}", *_FLAGS, *target.flags, *target.compiler_flags
 
 
-def _compile(target: Target, folder: Path, *arguments: str) -> None:
+def run_compiler(target: Target, folder: Path, *arguments: str) -> None:
+    """Raises `BuildError` if it refuses the code."""
     command = [*target.compiler.command, *_flags(target), *arguments]
     done = run_to_end(command, cwd=folder, env={**compiler_environment(), "TMPDIR": str(folder)})
     if done.returncode == 0:

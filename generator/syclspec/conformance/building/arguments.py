@@ -1,98 +1,122 @@
 """Python values to a snippet's parameters, and its results back."""
 
 import operator
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+import ml_dtypes
 import numpy as np
 
-from syclspec.conformance.plugin.coverage import split_list
-from syclspec.conformance.running.process import Value, text
-
-_DTYPES = {
-    **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
-    **{"signed char": "int8", "short": "int16", "int": "int32"},
-    **dict.fromkeys(("long", "long long", "ptrdiff_t"), "int64"),
-    **{"unsigned char": "uint8", "unsigned short": "uint16"},
-    **dict.fromkeys(("unsigned", "unsigned int"), "uint32"),
-    **dict.fromkeys(("unsigned long", "unsigned long long", "size_t"), "uint64"),
-    **{"bool": "bool", "half": "float16", "float": "float32", "double": "float64"},
-}
-_NOISE = re.compile(r"\b(?:const\b|std::|sycl::)|&")
-_ARRAY = re.compile(r"(?:span|vector) ?<(.+)>|(.+)\*")
+from syclspec.conformance.building.parameters import SnippetParameter
+from syclspec.conformance.running.wire import WireValue, integers, text
 
 
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    form: Literal["number", "array", "text", "kernel"]
-    dtype: str | None = None  # None for a type that only the compiler knows
-    written: bool = False
+class Float32(float):
+    """A C++ `float`. It is Python's float, and tells `expect` how large its last place is."""
+
+    dtype = np.dtype(np.float32)
 
 
-def parse_parameters(source: str) -> tuple[Parameter, ...]:
-    return tuple(map(_parameter, split_list(source)))
-
-
-def encode(parameter: Parameter, argument: Any, *, exact: bool) -> Value:
+def encode(parameter: SnippetParameter, argument: Any, *, exact: bool) -> WireValue:
     """A kernel needs each number in its `exact` width; host code converts them itself."""
-    if parameter.form == "text":
-        return text(argument)
-    if parameter.form == "array":
-        array = _array(parameter, argument)
-        return Value("U", 1, array.tobytes())
-    if "int" in (parameter.dtype or "") and not isinstance(argument, np.bool_):
+    match parameter.form:
+        case "text":
+            return text(argument)
+        case "local":
+            return _local_memory(parameter, argument)
+        case "array":
+            return WireValue("U", 1, _laid_out(parameter, _array(parameter, argument)))
+    dtype, count = parameter.element.dtype, parameter.element.count
+    if count:
+        return WireValue("r", 1, _laid_out(parameter, _elements(parameter, argument)))
+    if "int" in (dtype or "") and not isinstance(argument, np.bool_):
         argument = operator.index(argument)  # so that one that does not fit is refused
-    number = np.asarray(argument, parameter.dtype)
-    typed = parameter.dtype or isinstance(argument, np.generic)
-    if number.ndim or number.dtype.kind not in "biuf" or (exact and not typed):
+    value = np.asarray(argument, dtype)
+    is_number = not value.ndim and (value.dtype.kind in "biuf" or value.dtype == "bfloat16")
+    if is_number and not exact:
+        kind = {"u": "u", "b": "i", "i": "i"}.get(value.dtype.kind, "f")
+        return WireValue(kind, 8, value.astype(f"{kind}8").tobytes())
+    if not (is_number if dtype else isinstance(argument, np.generic | np.ndarray)):
         raise TypeError(f"`{parameter.name}` takes a number of its own type, not {argument!r}.")
-    if not exact:
-        number = number.astype({"f": "f8", "u": "u8"}.get(number.dtype.kind, "i8"))
-    return Value(number.dtype.kind, number.itemsize, number.tobytes())
+    return WireValue("r", 1, value.tobytes())
 
 
-def write_back(arrays: Sequence[Any], values: Sequence[Value]) -> None:
-    for array, value in zip(arrays, values, strict=True):
-        array[...] = np.frombuffer(value.data, array.dtype).reshape(array.shape)
+def write_back(parameter: SnippetParameter, array: Any, value: WireValue) -> None:
+    flat = np.frombuffer(value.data, array.dtype)
+    if _needs_padding(parameter, array):
+        flat = flat.reshape(-1, 4)[:, :3]
+    array[...] = flat.reshape(array.shape)
 
 
-def decode_result(values: Sequence[Value]) -> Any:
+def decode_result(values: Sequence[WireValue]) -> Any:
     if values and values[0].kind == "t":
-        return tuple(map(_decode, values[1:]))
-    return _decode(values[0]) if values else None
+        return tuple(_decoded(iter(values[1:])))
+    return next(_decoded(iter(values)), None)
 
 
-def _decode(value: Value) -> Any:
-    if value.kind == "s":
-        return value.data.decode(errors="replace")
-    array = np.frombuffer(value.data, f"{value.kind.lower()}{value.width}")
-    return array.copy() if value.kind.isupper() else array.item()
+def _decoded(values: Iterator[WireValue]) -> Iterator[Any]:
+    for value in values:
+        if value.kind == "s":
+            yield value.text
+        elif value.kind == "x":
+            columns = np.frombuffer(value.data, np.int64).item()
+            yield _numbers(next(values)).reshape(-1 if columns else 0, columns)
+        elif value.kind.isupper():
+            yield _numbers(value)
+        elif value.kind in "fg" and value.width < 8:
+            number = _numbers(value)[0]
+            yield Float32(number) if value.width == 4 else number
+        else:
+            yield _numbers(value).item()
 
 
-def _parameter(source: str) -> Parameter:
-    name = re.split(r"\W", source)[-1]
-    declared = source.removesuffix(name)
-    plain = " ".join(_NOISE.sub("", declared).split())
-    if not (name and plain):
-        raise ValueError(f"Give the parameter `{source}` both a type and a name.")
-    if plain in ("string", "kernel"):
-        return Parameter(name, "text" if plain == "string" else "kernel")
-    if array := _ARRAY.fullmatch(plain):
-        written = not (plain.startswith("vector") or re.search(r"\bconst\b[^<]*[*>]", declared))
-        return Parameter(name, "array", _DTYPES.get((array[1] or array[2]).strip()), written)
-    return Parameter(name, "number", _DTYPES.get(plain))
+def _numbers(value: WireValue) -> Any:
+    kind = value.kind.lower()
+    dtype = ml_dtypes.bfloat16 if kind == "g" else f"{kind}{value.width}"
+    return np.frombuffer(value.data, dtype).copy()
 
 
-def _array(parameter: Parameter, argument: Any) -> Any:
+def _array(parameter: SnippetParameter, argument: Any) -> Any:
+    dtype = parameter.element.dtype
     if not isinstance(argument, np.ndarray):
-        if parameter.written or not parameter.dtype:
+        if parameter.written or not dtype:
             raise TypeError(f"`{parameter.name}` takes a NumPy array, not {type(argument)}.")
-        return np.asarray(argument, parameter.dtype)
-    if parameter.dtype and argument.dtype != parameter.dtype:
-        raise TypeError(
-            f"`{parameter.name}` takes an array of {parameter.dtype}, not of {argument.dtype}."
-        )
+        return np.asarray(argument, dtype)
+    if dtype and argument.dtype != dtype:
+        raise TypeError(f"`{parameter.name}` takes an array of {dtype}, not of {argument.dtype}.")
     return argument
+
+
+def _elements(parameter: SnippetParameter, argument: Any) -> Any:
+    """Of one vec or marray."""
+    dtype, count = parameter.element.dtype, parameter.element.count
+    if np.shape(argument) != (count,):
+        raise TypeError(f"`{parameter.name}` takes {count} numbers, not {argument!r}.")
+    is_integral = "int" in (dtype or "")
+    return np.asarray([*map(operator.index, argument)] if is_integral else argument, dtype)
+
+
+def _laid_out(parameter: SnippetParameter, array: Any) -> bytes:
+    if _needs_padding(parameter, array):
+        array = np.pad(array.reshape(-1, 3), [(0, 0), (0, 1)])
+    count = 4 if parameter.element.padded else parameter.element.count
+    if count and array.size % count:
+        rows = f"rows of {parameter.element.count}"
+        raise TypeError(f"`{parameter.name}` takes {rows}, not the shape {array.shape}.")
+    laid_out: bytes = array.tobytes()
+    return laid_out
+
+
+def _needs_padding(parameter: SnippetParameter, array: Any) -> bool:
+    return parameter.element.padded and array.shape[-1:] == (3,)
+
+
+def _local_memory(parameter: SnippetParameter, argument: Any) -> WireValue:
+    element, extents = parameter.element, np.atleast_1d(argument).tolist()
+    if not element.dtype:
+        raise TypeError(f"`{parameter.name}` must hold numbers, or vecs or marrays of them.")
+    if len(extents) != parameter.dimensions or not all(type(n) is int and n > 0 for n in extents):
+        wanted = f"its range, as {parameter.dimensions} positive whole numbers"
+        raise TypeError(f"`{parameter.name}` takes {wanted}, not {argument!r}.")
+    size = np.dtype(element.dtype).itemsize * (4 if element.padded else element.count or 1)
+    return integers(size, *extents)._replace(kind="l")

@@ -1,112 +1,146 @@
 """Compiling many snippets at once, and after an edit only those that changed."""
 
-import contextlib
+import math
+import re
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-import msgspec
-
+from syclspec.conformance.building.records import Records
+from syclspec.conformance.building.sources import Unit, by_opening
 from syclspec.conformance.verdicts import DoesNotBuild
-from syclspec.errors import SyclspecError
-from syclspec.files import write_atomically
-from syclspec.toolchain.cache import cached, digest
+from syclspec.cpp.tokens import tokenize
+from syclspec.toolchain.host_processes import core_count
 
-_Built = TypeVar("_Built")
-_REMEMBERED = 100
+Batch = tuple[Unit, ...]
+_Item = TypeVar("_Item")
+
+# With fewer, reading the headers takes most of the time. With more, memory runs short.
+_FEWEST_UNITS, _MOST_UNITS = 60, 250
+_ERROR = re.compile(r"^.*\berror: ", re.MULTILINE)
+_CONTEXT = re.compile(r"\berror: |: (?:[Ii]n (?:\w+ )?function|In instantiation|At global)")
 
 
-@dataclass(frozen=True)
-class _Batch:
-    units: dict[str, str]  # the source of each unit, by a name that errors in it will mention
+class Batches:
+    """The units that one compiler builds in one way."""
 
+    def __init__(self, key: str, build: Callable[[Batch], Path], *, ill_formed: bool) -> None:
+        """`build` gives a folder of the cache. Units that are `ill_formed` need no message."""
+        self._records = Records(key)
+        self._build = build
+        self._ill_formed = ill_formed
+        self._locks: dict[Batch, threading.Lock] = {}
 
-class Batches(Generic[_Built]):
-    """The units that share a prelude and a compiler."""
+    def is_settled(self, unit: Unit) -> bool:
+        return self._records.find(unit) is not None
 
-    def __init__(self, key: str) -> None:
-        self._key = key
-        self._built: dict[str, _Built] = {}
-        self._lock = threading.Lock()
+    def built(self, unit: Unit, find_batch: Callable[[], Batch]) -> Path:
+        """The folder that holds the unit, which is built along with its batch if need be."""
+        if not self.is_settled(unit):
+            self._records.read()
+        if not self.is_settled(unit):
+            self.settle(find_batch())
+        outcome = self._records.find(unit)
+        assert outcome
+        if isinstance(outcome, DoesNotBuild):
+            raise outcome
+        return outcome
 
-    @cached_property
-    def from_earlier_runs(self) -> set[str]:
-        return {name for batch in self._earlier() for name in batch.units}
+    def settle(self, batch: Batch) -> None:
+        """Divide a batch that fails, until each unit is built or shown to be at fault."""
+        with self._locks.setdefault(batch, threading.Lock()):
+            self._records.read()
+            pending = [tuple(unit for unit in batch if not self.is_settled(unit))]
+            while pending:
+                if units := pending.pop():
+                    try:
+                        self._records.add_build(units, partial(self._build, units))
+                    except DoesNotBuild as error:
+                        pending += self._divided(units, error)
 
-    def built(
-        self, name: str, find_units: Callable[[], dict[str, str]], build: Callable[[str], _Built]
-    ) -> _Built:
-        """The build that holds the unit `name`, made along with any other units that have none.
+    def _divided(self, units: Batch, error: DoesNotBuild) -> list[Batch]:
+        """What to try next. The units that the error is enough to blame are recorded."""
+        groups = by_opening(units)
+        named = tuple(unit for unit in units if unit.name in error.log)
+        if len(units) == 1 or (self._ill_formed and named and not error.linking):
+            blamed = dict.fromkeys(named or units, error)
+        elif unclosed := tuple(unit for unit in units if _is_unclosed(unit)):
+            return [_without(units, unclosed), *((unit,) for unit in unclosed)]
+        elif len(groups) > 1:
+            # Sharing a file may be the cause, so each gets another try with its own prelude.
+            suspects = [u for u in units if u in named or f"{u.opening.label}:" in error.log]
+            if not suspects:
+                return [sum(map(tuple, half), ()) for half in _halves([*groups.values()])]
+            return [_without(units, suspects), *map(tuple, by_opening(suspects).values())]
+        elif fault := self._fault_of_prelude(units, error):
+            blamed = dict.fromkeys(units, fault)
+        elif not (blamed := dict(_own_errors(named, error))):
+            if not named:
+                return [*map(tuple, _halves(units))]
+            return [_without(units, named), *((unit,) for unit in named)]
+        self._records.add_failures(blamed)
+        return [_without(units, blamed)]
 
-        `build` must cache by its source.
-        """
-        if name in self._built:  # without waiting for another thread's build
-            return self._built[name]
-        with self._lock:
-            if name in self._built:
-                return self._built[name]
-            units, earlier = find_units(), self._earlier()
-            holding = [batch for batch in earlier if batch.units.get(name) == units[name]]
-            if holding:
-                best = max(holding, key=lambda batch: len(batch.units.items() & units.items()))
-                with contextlib.suppress(DoesNotBuild):
-                    self._attempt(best.units, build)
-                if name not in self._built:
-                    self._attempt({name: units[name]}, build)
-            else:
-                done = {unit for batch in earlier for unit in batch.units.items()}
-                self._isolate(
-                    name,
-                    {n: source for n, source in units.items() if (n, source) not in done},
-                    build,
-                )
-        return self._built[name]
-
-    def _isolate(self, name: str, units: dict[str, str], build: Callable[[str], _Built]) -> None:
-        """Narrow a batch that fails, until `name` builds or is shown to fail by itself."""
-        while True:
+    def _fault_of_prelude(self, units: Batch, error: DoesNotBuild) -> DoesNotBuild | None:
+        first = _ERROR.search(error.log)
+        before = error.log if error.linking or not first else error.log[: first.end()]
+        if not any(unit.name in before for unit in units):
             try:
-                self._attempt(units, build)
-                return
-            except DoesNotBuild as error:
-                if len(units) == 1:
-                    self._remember(_Batch(units))
-                    raise
-                suspects = {each for each in units if each in error.log}
-            if name in suspects:
-                units = {name: units[name]}
-            elif suspects:
-                units = {each: source for each, source in units.items() if each not in suspects}
+                self._build((replace(units[0], source=""),))
+            except DoesNotBuild as fault:
+                return fault
+        return None
+
+
+def batches_of(units: Iterable[Unit]) -> list[Batch]:
+    """Enough to keep every core busy. A suite's units stay together where they fit in one."""
+    groups = by_opening(dict.fromkeys(units))
+    total = sum(map(len, groups.values()))
+    room = min(max(math.ceil(total / core_count()), _FEWEST_UNITS), _MOST_UNITS)
+    apart: list[list[Unit]] = []
+    shared: list[list[Unit]] = []
+    for opening, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):
+        count = max(round(len(group) / room), 1)
+        for part in (group[start::count] for start in range(count)):
+            if not opening.can_share:
+                apart.append(part)
+            elif shared and len(least := min(shared, key=len)) + len(part) / 2 <= room:
+                least += part
             else:
-                build("")  # if the prelude is at fault, nothing will build
-                names = list(units)
-                middle = len(names) // 2
-                half = names[:middle] if name in names[:middle] else names[middle:]
-                units = {each: units[each] for each in half}
+                shared.append(part)
+    return [*map(tuple, (*shared, *apart))]
 
-    def _attempt(self, units: dict[str, str], build: Callable[[str], _Built]) -> None:
-        built = build("".join(units.values()))
-        self._remember(_Batch(units))
-        self._built = dict.fromkeys(units, built) | self._built
 
-    def _folder(self) -> Path:
-        return cached("batches", self._key, lambda _: None)
+def _own_errors(units: Batch, error: DoesNotBuild) -> Iterator[tuple[Unit, DoesNotBuild]]:
+    """Of the units in whose own lines the compiler, or in whose function the linker, found one."""
+    passages: list[str] = []
+    for line in error.log.splitlines(keepends=True):
+        if _CONTEXT.search(line) or not passages:
+            passages.append("")
+        passages[-1] += line
+    for unit in units:
+        start = rf".*in function `[^\n']*{unit.name}" if error.linking else f"{unit.name}:.*error: "
+        if log := "".join(each for each in passages if re.match(start, each)):
+            yield unit, DoesNotBuild(log.strip(), linking=error.linking)
 
-    def _earlier(self) -> list[_Batch]:
-        batches = []
-        for path in sorted(self._folder().glob("*.json")):
-            with contextlib.suppress(OSError, msgspec.DecodeError):
-                batches.append(msgspec.json.decode(path.read_bytes(), type=_Batch))
-        return batches
 
-    def _remember(self, batch: _Batch) -> None:
-        folder = self._folder()
-        # Forgetting costs only time, and another process may be tidying up too.
-        with contextlib.suppress(OSError, SyclspecError):
-            write_atomically(folder / f"{digest(batch.units)}.json", msgspec.json.encode(batch))
-            paths = sorted(folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
-            for path in paths[:-_REMEMBERED]:
-                path.unlink()
+def _is_unclosed(unit: Unit) -> bool:
+    """Such a unit makes errors in those that follow it."""
+    tokens = tokenize(unit.source)
+    pairs = ("()", "[]", "{}")
+    is_unpaired = any(
+        tokens.count(left) != tokens.count(right) for left, right in map(tuple, pairs)
+    )
+    return is_unpaired or unit.source.count("/*") > unit.source.count("*/")
+
+
+def _without(units: Batch, others: Iterable[Unit]) -> Batch:
+    left_out = set(others)
+    return tuple(unit for unit in units if unit not in left_out)
+
+
+def _halves(items: Sequence[_Item]) -> tuple[Sequence[_Item], Sequence[_Item]]:
+    return items[: len(items) // 2], items[len(items) // 2 :]

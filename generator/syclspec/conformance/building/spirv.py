@@ -26,13 +26,16 @@ OPCODES = {
     "OpSubgroupBlockReadINTEL": 5575,
     "OpSubgroupBlockWriteINTEL": 5576,
 }
+Instruction = tuple[int, tuple[int, ...]]  # an opcode and its operands
 
 
 class Instructions:
     """How often each instruction occurs, by opcode or by name."""
 
-    def __init__(self, counts: Counter[int]) -> None:
-        self._counts = counts
+    def __init__(self, reached: list[Instruction], declarations: list[Instruction]) -> None:
+        self.reached = reached  # of the functions that the kernel can reach, in the module's order
+        self.declarations = declarations  # what stands outside functions: types and constants
+        self._counts = Counter(opcode for opcode, _ in reached)
 
     def __getitem__(self, instruction: int | str) -> int:
         # An unknown name must not read as "absent", or `not in` could never fail.
@@ -53,7 +56,7 @@ def reachable_instructions(module: bytes, kernel: str) -> Instructions | None:
     words = array.array("I", module[: len(module) // 4 * 4])
     if not words or words[0] != _MAGIC:
         return None
-    bodies: dict[int | None, Counter[int]] = defaultdict(Counter)
+    bodies: dict[int | None, list[Instruction]] = defaultdict(list)
     callees: dict[int | None, list[int]] = defaultdict(list)
     pending, function, place = [], None, _HEADER_WORDS
     while place < len(words):
@@ -66,7 +69,7 @@ def reachable_instructions(module: bytes, kernel: str) -> Instructions | None:
         elif opcode in (_FUNCTION, _FUNCTION_END):
             function = operands[1] if len(operands) > 1 else None
         else:
-            bodies[function][opcode] += 1
+            bodies[function].append((opcode, tuple(operands)))
             if opcode == _FUNCTION_CALL:
                 callees[function] += operands[2:3]
     reached = set()
@@ -74,4 +77,5 @@ def reachable_instructions(module: bytes, kernel: str) -> Instructions | None:
         if (each := pending.pop()) not in reached:
             reached.add(each)
             pending += callees[each]
-    return Instructions(sum((bodies[each] for each in reached), Counter())) if reached else None
+    instructions = [each for name, body in bodies.items() if name in reached for each in body]
+    return Instructions(instructions, bodies[None]) if reached else None

@@ -1,13 +1,20 @@
-"""Comparisons that are counted, so that a test that compared nothing is no pass."""
+"""Checks that are counted, so that a test that compared nothing is no pass."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
 
+from syclspec.conformance.comparison import Bounds, compare, describe, show
 from syclspec.conformance.verdicts import Mismatch, SyclError, Unsupported, Untested
+
+_ERRORS = (
+    *("success", "runtime", "kernel", "accessor", "nd_range", "event", "kernel_argument", "build"),
+    *("invalid", "memory_allocation", "platform", "profiling", "feature_not_supported"),
+    *("kernel_not_supported", "backend_mismatch"),
+)
 
 
 @dataclass
@@ -18,33 +25,28 @@ class Tally:
 tally = Tally()  # of the running test
 
 
-def expect(actual: Any, expected: Any, /, **inputs: Any) -> None:
-    """Compare numbers or arrays exactly; NaN equals NaN. `expected` is broadcast to `actual`.
+def expect(
+    actual: Any,
+    expected: Any,
+    /,
+    *,
+    ulp: Any = None,
+    rtol: Any = None,
+    atol: Any = None,
+    **inputs: Any,
+) -> None:
+    """Compare numbers or arrays. `expected` is broadcast to `actual`.
 
-    A failure shows the first mismatch, and each of `inputs` at that place.
+    With no bound they must be the same: NaN equals NaN, and -0.0 differs from 0.0. Otherwise each
+    must be within one of the bounds. A failure shows each of `inputs` at the place of the mismatch.
     """
     __tracebackhide__ = True
-    actual, expected = np.asarray(actual), np.asarray(expected)
-    try:
-        if expected.size and not actual.size:
-            raise ValueError  # broadcasting would let an empty result match any one value
-        expected = np.broadcast_to(expected, actual.shape)
-    except ValueError:
-        tally.values += 1
-        message = f"Got {_show(actual)} of shape {actual.shape}, but expected {_show(expected)}."
-        raise Mismatch(message, describe(inputs)) from None
-    tally.values += actual.size
-    wrong = np.asarray(actual != expected)
-    if actual.dtype.kind == "f" and expected.dtype.kind == "f":
-        wrong &= ~(np.isnan(actual) & np.isnan(expected))
-    if not wrong.any():
-        return
-    place = tuple(int(n) for n in np.unravel_index(wrong.argmax(), wrong.shape))
-    message = f"Got {_show(actual[place])}, but expected {_show(expected[place])}"
-    if place:
-        message += f", at {list(place)}; {wrong.sum():,} of {wrong.size:,} values differ"
-    there = {name: _at(value, wrong.shape, place) for name, value in inputs.items()}
-    raise Mismatch(f"{message}.", describe(there))
+    is_approx = type(expected).__name__.startswith("Approx")
+    tally.values += np.size(actual) or (not is_approx and np.size(expected) > 0)
+    if not is_approx:
+        compare(actual, expected, Bounds(ulp, rtol, atol), inputs)
+    elif expected != actual:
+        raise Mismatch(f"Got {show(actual)}, but expected {expected}.", describe(inputs))
 
 
 @contextmanager
@@ -52,15 +54,18 @@ def raises(code: str) -> Iterator[None]:
     """Expect a `sycl::exception` whose `errc` has this name, such as "invalid"."""
     __tracebackhide__ = True
     name = code.rpartition("::")[2]
+    if not (name in _ERRORS or name.isdecimal()):
+        raise ValueError(f"`{code}` is no sycl::errc. They are: {', '.join(_ERRORS)}.")
     try:
         yield
     except SyclError as error:
         tally.values += 1
         if error.code != name:
-            raise Mismatch(f"Expected errc::{name}. {error}") from None
+            raise Mismatch(f"Expected errc::{name}. {error}", reason="wrong-errc") from None
     else:
         tally.values += 1
-        raise Mismatch(f"Expected a sycl::exception with errc::{name}, but nothing was thrown.")
+        message = f"Expected a sycl::exception with errc::{name}, but nothing was thrown."
+        raise Mismatch(message, reason="does-not-throw")
 
 
 def untested(reason: str = "This test is not written yet.") -> NoReturn:
@@ -71,22 +76,3 @@ def untested(reason: str = "This test is not written yet.") -> NoReturn:
 def unsupported(reason: str) -> NoReturn:
     """End the test as `unsupported`: the device lacks something that it needs."""
     raise Unsupported(reason)
-
-
-def describe(inputs: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={_show(value)}" for name, value in inputs.items())
-
-
-def _at(value: Any, shape: tuple[int, ...], place: tuple[int, ...]) -> Any:
-    try:
-        return np.broadcast_to(value, shape)[place] if np.ndim(value) else value
-    except ValueError:
-        return value
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, np.ndarray) and value.ndim:
-        return " ".join(np.array2string(value, threshold=12, separator=", ").split())
-    if isinstance(value, np.unsignedinteger) and value > 255:
-        return f"{value} ({int(value):#x})"
-    return repr(value.item() if isinstance(value, np.generic | np.ndarray) else value)

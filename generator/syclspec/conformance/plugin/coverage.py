@@ -1,11 +1,13 @@
 """Which declarations and requirements a test's `covers` names, in one text of an extension."""
 
+import difflib
 import operator
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from syclspec.cpp import spell, split_at_commas, tokenize
 from syclspec.model import Declaration, Extension, Qualifier, Requirement
 
 _DEFAULT_KINDS = (("effects", "returns", "description"), ("remarks",))
@@ -40,6 +42,28 @@ class Coverage:
                 known += [clause for clause in clauses if clause not in known]
         return covered
 
+    def complaint(self, claim: Claim) -> str | None:
+        """Why the claim names nothing in this text, if it does not."""
+        extension, covered = self.extension, self.resolve([claim])
+        macro = extension.feature_macro.name if extension.feature_macro else extension.name.upper()
+        if claim.pattern.removeprefix(f"{extension.name}/") == macro:
+            return None
+        if not covered:
+            names = {each.name for each in extension.declarations}
+            last = claim.pattern.partition("(")[0].rpartition("::")[2]
+            close = difflib.get_close_matches(last, names - {last}, 1) if last not in names else ()
+            hint = "".join(f" Did you mean `{name}`?" for name in close)
+            return f"`{claim.pattern}`, which {extension.file} does not declare.{hint}"
+        owner, _, last = claim.pattern.rpartition("/")
+        is_id = any(each.id.endswith(owner) for each in covered) if owner else False
+        kinds = (last,) if is_id else claim.kinds
+        present = dict.fromkeys(_label(c) for each in covered for c in self._clauses[each.id])
+        unknown = [kind for kind in kinds if kind not in present and not _may_lack(kind, present)]
+        if unknown or (kinds and kinds != ("declaration",) and not any(covered.values())):
+            lacking, has = " or ".join(unknown or kinds), ", ".join(present) or "none"
+            return f"the {lacking} clause of `{claim.pattern}`, which has no such. It has: {has}."
+        return None
+
     def _resolve(self, claim: Claim) -> dict[Declaration, list[Requirement]]:
         prefix = f"{self.extension.name}/"
         whole_id = prefix + claim.pattern.removeprefix(prefix)
@@ -57,22 +81,25 @@ class Coverage:
         return {each: _of_kinds(self._clauses[each.id], kinds) for each in found}
 
 
-def split_list(source: str) -> list[str]:
-    """The items of a C++ list, split at the commas that no bracket encloses."""
-    items, depth, start = [], 0, 0
-    for place, character in enumerate(source):
-        depth += (character in "<([{") - (character in ">)]}")
-        if character == "," and depth == 0:
-            items.append(source[start:place])
-            start = place + 1
-    return [" ".join(item.split()) for item in (*items, source[start:]) if item.strip()]
+def _label(clause: Requirement) -> str:
+    return clause.id.rpartition("/")[2]
+
+
+def _may_lack(kind: str, present: Iterable[str]) -> bool:
+    """Whether it is a kind of clause that another text of the extension could have instead."""
+    from syclspec.extract.clauses import LABELS  # few tests get this far
+
+    label, _, number = kind.rpartition("-")
+    if number.isdecimal():
+        return label in LABELS and label not in present
+    return kind in (*LABELS, "description", "declaration")
 
 
 def _of_kinds(clauses: list[Requirement], kinds: tuple[str, ...]) -> list[Requirement]:
     if kinds == ("declaration",):
         return []
     for wanted in (kinds, ("description",)) if kinds else _DEFAULT_KINDS:
-        if found := [c for c in clauses if {c.kind, c.id.rpartition("/")[2]} & set(wanted)]:
+        if found := [c for c in clauses if {c.kind, _label(c)} & set(wanted)]:
             return found
     return []
 
@@ -85,7 +112,8 @@ def _named(pattern: str, declarations: Iterable[Declaration]) -> list[Declaratio
     if opening < 0:
         return found
     parameters, _, qualifiers = pattern[opening + 1 :].rpartition(")")
-    wanted = split_list(parameters)
+    tokens = tokenize(parameters)
+    wanted = [spell(tokens[part]) for part in split_at_commas(tokens) if tokens[part]]
     # "T" must not pick vec<T, N> where there is an overload for T itself.
     exactly = [each for each in found if _takes(each, wanted, operator.eq)]
     found = exactly or [each for each in found if _takes(each, wanted, operator.le)]

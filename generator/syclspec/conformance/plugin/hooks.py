@@ -1,35 +1,27 @@
-"""The fixtures and hooks that run conformance tests. This is all of them under plain pytest."""
+"""The fixtures and hooks that run conformance tests, under plain pytest and `conform` alike."""
 
-import ast
 import inspect
 import itertools
-import shlex
-import statistics
-import textwrap
-from collections.abc import Generator
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import pytest
-from msgspec import structs
 
-from syclspec import bundled
-from syclspec.baseline import mark_results, read_baseline
-from syclspec.config import Config
-from syclspec.config_file import load_config
-from syclspec.conformance.building.builds import Builder
-from syclspec.conformance.plugin import items
-from syclspec.conformance.plugin.assertions import describe, tally
+from syclspec.conformance.building.sources import Headers
+from syclspec.conformance.comparison import describe
+from syclspec.conformance.device import Device, Executor
+from syclspec.conformance.judgement import HELD, Judgement, judge
+from syclspec.conformance.plugin import items, property_tests
+from syclspec.conformance.plugin.assert_trace import counting_asserts
+from syclspec.conformance.plugin.assertions import tally
 from syclspec.conformance.plugin.coverage import Coverage
-from syclspec.conformance.plugin.outcomes import Judgement, fill, judge
-from syclspec.conformance.running.runners import Device, Lab
 from syclspec.conformance.timings import REPETITIONS, compared
-from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported, Untested, Verdict
+from syclspec.conformance.verdicts import BrokenTest, SyclError, Unsupported, Untested, Verdict
 from syclspec.errors import SyclspecError
-from syclspec.implementations.devices import find_devices
-from syclspec.implementations.implementation import Implementation, find_implementation
-from syclspec.model import DeviceInfo, Extension, Outcome, Run, Status, Timing
+from syclspec.implementations.implementation import Implementation
+from syclspec.model import DeviceInfo, Outcome, Timing
 
 NAME = "syclspec-tests"
 TIMING = pytest.StashKey[Timing]()
@@ -37,107 +29,66 @@ _DEVICE = pytest.StashKey[Device]()
 _NOTHING_COMPARED = "The test compared nothing. Check something with expect, raises or assert."
 
 
-def install(config: pytest.Config) -> None:
-    if not config.pluginmanager.has_plugin(NAME):
-        config.pluginmanager.register(Hooks(config), NAME)
+class Hooks(ABC):
+    """A subclass says where the settings come from and where the results go."""
 
-
-class Hooks:
-    """`syclspec conform` overrides where the settings come from and where the results go."""
-
-    shows_tracebacks = True
+    shows_tracebacks: bool
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.headers: dict[str, tuple[str, ...]] = {}
-        self.timeout: float | None = config.getoption("sycl_timeout")
-        # A run of a few tests compiles only what they use.
-        self.is_selective = bool(config.option.keyword) or any("::" in a for a in config.args)
+        self.headers: dict[str, Headers] = {}
+        self.timeout: float | None = None
         self.against: Implementation | None = None
-        self._coverage: dict[str, Coverage | None] = {}
-        self._labs: dict[Implementation, Lab] = {}
+        self._executors: dict[Implementation, Executor] = {}
 
-    @cached_property
-    def settings(self) -> Config:
-        """From syclspec's own configuration file, then from pytest's command line."""
-        given = {"device": self.config.getoption("sycl_device")}
-        for name, option in (("sycl_root", "sycl_root"), ("baseline", "sycl_baseline")):
-            path = self.config.getoption(option)
-            given[name] = path and self.config.invocation_params.dir / path
-        return structs.replace(load_config(), **{k: v for k, v in given.items() if v})
+    @abstractmethod
+    def implementation(self) -> Implementation: ...
 
-    @cached_property
-    def implementation(self) -> Implementation:
-        return find_implementation(self.settings)
+    @abstractmethod
+    def devices(self) -> tuple[DeviceInfo, ...]: ...
 
-    @cached_property
-    def devices(self) -> tuple[DeviceInfo, ...] | SyclspecError:
-        try:
-            return find_devices(self.settings.device)
-        except SyclspecError as error:
-            return error
+    @abstractmethod
+    def coverage(self, extension: str) -> Coverage | None: ...
 
-    def coverage(self, extension: str) -> Coverage | None:
-        """With no spec named, the bundled one says what a test covers."""
-        if extension not in self._coverage:
-            from syclspec.extract import read_spec
+    @abstractmethod
+    def plan_builds(self, executor: Executor) -> None:
+        """Tell a new executor which snippets to compile together."""
 
-            path = next(bundled.SPECS.glob(f"*/{extension}.a*doc"), None)
-            spec = read_spec(path, Config()) if path else None
-            self._coverage[extension] = Coverage(spec.extension) if spec else None
-        return self._coverage[extension]
+    @abstractmethod
+    def conclude(
+        self, item: pytest.Item, report: Any, judgement: Judgement, error: BaseException | None
+    ) -> None: ...
 
-    def find_headers(self, item: pytest.Item, extension: str) -> None:
-        """A bundled suite tests our own implementation of its extension, if there is one."""
-        if extension in self.headers:
-            return
-        file = str(bundled.SPECS / extension)
-        ours = Extension(name=extension, file=file, status=Status.UNKNOWN, feature_macro=None)
-        reference = item.path.is_relative_to(bundled.SUITES) and bundled.reference_header(ours)
-        self.headers[extension] = (
-            *self.settings.includes,
-            *([str(reference)] if reference else ()),
-        )
+    def executor(self, implementation: Implementation) -> Executor:
+        if implementation not in self._executors:
+            self._executors[implementation] = Executor(implementation, self.headers)
+            self.plan_builds(self._executors[implementation])
+        return self._executors[implementation]
 
-    def macro(self, extension: str) -> str:
-        return items.macro_of(extension)
-
-    def lab(self, implementation: Implementation) -> Lab:
-        if implementation not in self._labs:
-            lab = self._labs[implementation] = Lab(Builder(implementation, self.headers))
-            seen: set[int] = set()
-            for item in self.session.items:
-                if isinstance(item, pytest.Function) and (suite := items.suite_of(item)):
-                    self.find_headers(item, suite.extension)
-                    lab.builder.add(items.codes_of(item, suite, seen))
-                    if not self.is_selective and id(suite) not in seen:
-                        seen.add(id(suite))
-                        lab.builder.add(suite._codes)
-        return self._labs[implementation]
-
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self.session = session
+    def complaints(self, item: pytest.Item) -> Iterator[str]:
+        """About each name or clause that the item covers, and that its spec does not have."""
+        suite = items.suite_of(item)
+        if suite and (coverage := self.coverage(suite.extension)):
+            yield from filter(None, map(coverage.complaint, items.claims_of(item)))
 
     def pytest_unconfigure(self) -> None:
-        for lab in self._labs.values():
-            lab.close()
+        for executor in self._executors.values():
+            executor.close()
 
     @pytest.hookimpl(tryfirst=True)  # so that the device comes first in an id
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "device" not in metafunc.fixturenames or not items.suite_of(metafunc.definition):
             return
-        if isinstance(self.devices, SyclspecError):
-            raise pytest.Collector.CollectError(str(self.devices))
+        devices = self.devices()
         own = " ".join(
             str(mark.args[:1]) for mark in metafunc.definition.iter_markers("parametrize")
         )
         if "sub_group_size" in metafunc.fixturenames and "sub_group_size" not in own:
-            pairs = [(d, size) for d in self.devices for size in d.sub_group_sizes or (0,)]
+            pairs = [(d, size) for d in devices for size in d.sub_group_sizes or (0,)]
             ids = [f"{device.filter}-sg{size}" for device, size in pairs]
             metafunc.parametrize(("device", "sub_group_size"), pairs, indirect=["device"], ids=ids)
         else:
-            ids = [device.filter for device in self.devices]
-            metafunc.parametrize("device", self.devices, indirect=True, ids=ids)
+            metafunc.parametrize("device", devices, indirect=True, ids=[d.filter for d in devices])
         marks = metafunc.definition.iter_markers("sycl_environments")
         if matrix := {name: values for mark in marks for name, values in mark.kwargs.items()}:
             rows = [dict(zip(matrix, v, strict=True)) for v in itertools.product(*matrix.values())]
@@ -159,19 +110,35 @@ class Hooks:
         suite = items.suite_of(request.node)
         if not suite:
             pytest.fail('Put `suite = Suite("<extension>")` at the top of the file.', pytrace=False)
-        lab = self.lab(self.implementation)
+        executor = self.executor(self.implementation())
         timeout = self.timeout or suite.timeout
-        device = Device(lab, request.param, suite.extension, timeout, sycl_environment)
+        device = Device(executor, request.param, suite.extension, timeout, sycl_environment)
         for mark in request.node.iter_markers("sycl_needs"):
             self._require(device, **mark.kwargs)
         if request.node.callspec.params.get("sub_group_size") == 0:
-            raise Unsupported("The device reports no sub-group size.")
+            raise Unsupported("The device reports no sub-group size.", "no-sub-group-size")
         request.node.stash[_DEVICE] = device
         return device
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         tally.values = 0
+        if not (isinstance(item, pytest.Function) and items.suite_of(item)):
+            return
+        # A bundled suite serves many texts of its extension, and each may lack a name.
+        if not items.is_bundled(item) and (complaint := next(self.complaints(item), None)):
+            raise BrokenTest(f"The test covers {complaint}", "covers-nothing")
+        property_tests.prepare(item)
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        if not items.suite_of(item) or items.is_marked(item, "timed"):
+            return (yield)
+        with counting_asserts(item.path):
+            yield
+        if not tally.values:
+            raise BrokenTest(_NOTHING_COMPARED, "compares-nothing")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
@@ -180,7 +147,7 @@ class Hooks:
         ours = pyfuncitem.stash[_DEVICE]
         devices = [ours]
         if self.against:
-            devices.append(replace(ours, _lab=self.lab(self.against)))
+            devices.append(replace(ours, _executor=self.executor(self.against)))
         names = inspect.signature(pyfuncitem.obj).parameters
         arguments = {name: pyfuncitem.funcargs[name] for name in names if name != "device"}
         # The implementations take turns, so that a busy spell slows both.
@@ -204,10 +171,11 @@ class Hooks:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        error = call.excinfo.value if call.excinfo else None
-        decisive = call.when == "call" or (call.when == "setup" and error)
-        if not (decisive and (items.suite_of(item) or isinstance(error, Verdict))):
+        raised = call.excinfo.value if call.excinfo else None
+        decisive = call.when == "call" or (call.when == "setup" and raised)
+        if not (decisive and (items.suite_of(item) or isinstance(raised, Verdict))):
             return (yield)
+        error = raised and property_tests.first_error(raised)
         error = self._refusal(item, error) or error
         brief = error and (isinstance(error, Verdict | SyclError) or not self.shows_tracebacks)
         if brief:
@@ -215,37 +183,11 @@ class Hooks:
         report = yield
         if brief:
             report.outcome, report.longrepr = "failed", str(error)
-        self.conclude(item, report, self._judge(item, error), error)
+        judgement = self._judge(item, error)
+        if raised and (shrunk := property_tests.shrunk_input(raised)):
+            judgement = replace(judgement, inputs=shrunk)
+        self.conclude(item, report, judgement, error)
         return report
-
-    def conclude(
-        self, item: pytest.Item, report: Any, judgement: Judgement, error: BaseException | None
-    ) -> None:
-        """Say what happened in pytest's own terms."""
-        status, message = str(judgement.outcome), judgement.message
-        if TIMING in item.stash:
-            status, message = "timed", f"{statistics.median(item.stash[TIMING].seconds):.3g} s"
-        elif judgement.outcome is Outcome.FAIL:
-            known = self._known(item, judgement)
-            report.sections.append(("inputs", judgement.inputs or "none"))
-            report.sections.append(("to repeat", self._repeat(item)))
-            if known:
-                report.outcome, report.wasxfail = "skipped", known
-            return
-        elif judgement.outcome is Outcome.PASS or (error and not isinstance(error, Verdict)):
-            return
-        report.outcome, report.sycl_status, report.sycl_message = "skipped", status, message
-        report.longrepr = str(item.path), (item.location[1] or 0) + 1, f"{status}: {message}"
-
-    def has_compared(self, item: pytest.Item) -> bool:
-        """Plain pytest does not tell of assertions that held, so this reads the source."""
-        if tally.values:
-            return True
-        source = textwrap.dedent(inspect.getsource(item.obj))  # type: ignore[attr-defined]
-        try:
-            return any(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(source)))
-        except SyntaxError:  # a string's lines kept a method from being dedented
-            return "assert " in source
 
     def _refusal(self, item: pytest.Item, error: BaseException | None) -> Unsupported | None:
         """On a device that runs no kernels, however a test ended says nothing.
@@ -256,24 +198,22 @@ class Hooks:
         if not device or isinstance(error, Untested | Unsupported | SyclspecError):
             return None
         try:
-            refusal = device._lab.refusal(device._info)
+            return device._executor.refusal(device._info)
         except (Verdict, SyclspecError):
             return None
-        return Unsupported(refusal) if refusal else None
 
     def _judge(self, item: pytest.Item, error: BaseException | None) -> Judgement:
-        device = item.stash.get(_DEVICE, None)
-        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
-            return Judgement(Outcome.UNTESTED, f"The test was skipped: {error}")
-        if isinstance(error, pytest.fail.Exception):
-            error = AssertionError(str(error)) if device else Inconclusive(str(error))
         if error is None:
-            if self.has_compared(item):
-                return Judgement(Outcome.PASS)
-            return Judgement(Outcome.INCONCLUSIVE, _NOTHING_COMPARED)
+            return HELD
+        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
+            return Judgement(Outcome.UNTESTED, "skipped", f"The test was skipped: {error}")
+        device = item.stash.get(_DEVICE, None)
+        if isinstance(error, pytest.fail.Exception):
+            has_run = device and not inspect.iscoroutinefunction(getattr(item, "obj", None))
+            error = AssertionError(str(error)) if has_run else BrokenTest(str(error))
         judgement = judge(error)
         if device and isinstance(error, SyclError):
-            device._lab.close()  # commands that the snippet left behind must not meet the next test
+            device._executor.close()  # commands that it left behind must not meet the next test
         if device and not judgement.inputs:
             return replace(judgement, inputs=describe(device._last_arguments))
         return judgement
@@ -288,37 +228,16 @@ class Hooks:
     ) -> None:
         if backends and device.backend not in (b.removeprefix("ext_oneapi_") for b in backends):
             wanted = " or ".join(backends)
-            raise Unsupported(f"This needs the backend {wanted}; the device's is {device.backend}.")
-        if sub_group_size and sub_group_size not in device.sub_group_sizes:
-            raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
-        macro = self.macro(device._extension)
+            message = f"This needs the backend {wanted}; the device's is {device.backend}."
+            raise Unsupported(message, "needs-backend")
+        device._require_size(sub_group_size)
+        coverage = self.coverage(device._extension)
+        stated = coverage and coverage.extension.feature_macro
+        macro = stated.name if stated else device._extension.upper()
         # An API that ships without its macro claims no earlier version, so its tests run.
         if version and 0 < (claimed := device.macro(macro) or 0) < version:
-            raise Unsupported(f"This needs version {version}, and {macro} is {claimed}.")
+            message = f"This needs version {version}, and {macro} is {claimed}."
+            raise Unsupported(message, "needs-version")
         for aspect in aspects:
             if not device.has(aspect):
-                raise Unsupported(f"The device lacks the aspect {aspect}.")
-
-    def _known(self, item: pytest.Item, judgement: Judgement) -> str | None:
-        """The baseline's reason for this failure, if it knows it."""
-        named, suite = self.settings.baseline, items.suite_of(item)
-        if not suite or not (named or bundled.BASELINE.exists()):
-            return None
-        try:
-            baseline = read_baseline(named or bundled.BASELINE)
-        except SyclspecError as error:
-            raise pytest.UsageError(str(error)) from None
-        blanks = items.blank_results(item, suite.extension, self.coverage(suite.extension))
-        device = items.device_of(item)
-        run = Run(
-            implementation=self.implementation.info,
-            devices=(device,) if device else (),
-            results=tuple(fill(blanks, judgement, 0)),
-        )
-        marked = mark_results(run, baseline, partial=True).results
-        return marked[0].known_reason or "known" if all(r.known for r in marked) else None
-
-    def _repeat(self, item: pytest.Item) -> str:
-        root = self.config.getoption("sycl_root")
-        node = f"{item.path}::{item.nodeid.partition('::')[2]}"
-        return shlex.join(["pytest", node, *([f"--sycl-root={root}"] if root else [])])
+                raise Unsupported(f"The device lacks the aspect {aspect}.", "needs-aspect")

@@ -1,27 +1,30 @@
 """What pytest's items say about themselves."""
 
 import inspect
+import traceback
 from collections.abc import Iterator
 from dataclasses import replace
-from types import CodeType
+from functools import cache, partial
+from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
 
+from syclspec import bundled
 from syclspec.conformance.building.sources import Code
+from syclspec.conformance.device import aspect_query
+from syclspec.conformance.judgement import blank_result
 from syclspec.conformance.plugin.coverage import Claim, Coverage
-from syclspec.conformance.plugin.outcomes import blank_result
-from syclspec.conformance.plugin.suite import HostFunction, Kernel, Suite
-from syclspec.conformance.running.runners import aspect_query
+from syclspec.conformance.plugin.suite import Snippet, Suite
 from syclspec.model import DeviceInfo, Outcome, Result
 
 _SUITE = pytest.StashKey[Suite | None]()
 
 
 def suite_of(node: Any) -> Suite | None:
-    """The `Suite` at the top of the node's file."""
+    """The `Suite` at the top of the file of a test or of a module."""
     module = node.getparent(pytest.Module)
-    if module is None or not isinstance(node, pytest.Function):
+    if module is None or not isinstance(node, pytest.Function | pytest.Module):
         return None
     if _SUITE not in module.stash:
         found = [each for each in vars(module.obj).values() if isinstance(each, Suite)]
@@ -30,6 +33,10 @@ def suite_of(node: Any) -> Suite | None:
         module.stash[_SUITE] = found[0] if found else None
     suite: Suite | None = module.stash[_SUITE]
     return suite
+
+
+def is_bundled(node: pytest.Item | pytest.Collector) -> bool:
+    return str(node.path).startswith(f"{bundled.SUITES}/")
 
 
 def device_of(item: pytest.Item) -> DeviceInfo | None:
@@ -51,24 +58,55 @@ def claims_of(item: pytest.Item) -> list[Claim]:
     return [Claim(pattern, mark.kwargs["kinds"]) for mark in marks for pattern in mark.args]
 
 
-def codes_of(item: pytest.Function, suite: Suite, seen: set[int]) -> Iterator[Code]:
+def line_of(node: Any, error: BaseException | None = None) -> int:
+    """The last line of the node's file that the error came through, or else the node's first."""
+    path = str(node.path)
+    if isinstance(error, SyntaxError) and error.filename == path and error.lineno:
+        return error.lineno
+    frames = traceback.walk_tb(error.__traceback__) if error else ()
+    lines = [line for frame, line in frames if frame.f_code.co_filename == path]
+    return lines[-1] if lines else ((isinstance(node, pytest.Item) and node.location[1]) or 0) + 1
+
+
+def codes_of(item: pytest.Function, suite: Suite) -> Iterator[Code]:
     """The snippets that the item can be seen to use. Any other is compiled when it is called."""
-    parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    pending = [item.function, *parameters.values()]
+    yield from _codes_of_function(item.function)
+    if hasattr(item, "callspec"):
+        yield from _codes_in([*item.callspec.params.values()], vars(item.module))
+    for mark in item.iter_markers("sycl_needs"):
+        queries = (aspect_query(suite.extension, name) for name in mark.kwargs["aspects"])
+        yield from filter(None, queries)
+
+
+@cache
+def _codes_of_function(function: Any) -> tuple[Code, ...]:
+    inner = function.hypothesis.inner_test if hasattr(function, "hypothesis") else function
+    inner = inspect.unwrap(inner)
+    return tuple(_codes_in([inner], getattr(inner, "__globals__", {})))
+
+
+def _codes_in(pending: list[Any], module: dict[str, Any]) -> Iterator[Code]:
+    seen: dict[int, object] = {}
     while pending:
         if id(thing := pending.pop()) in seen:
             continue
-        seen.add(id(thing))
-        if isinstance(thing, HostFunction | Kernel):
-            yield thing._code
+        seen[id(thing)] = thing
+        if isinstance(thing, Snippet):
+            yield from thing._codes
         elif isinstance(thing, dict):
             pending += thing.values()
         elif isinstance(thing, list | tuple):
             pending += thing
-        elif inspect.isfunction(thing) and thing.__globals__ is vars(item.module):
-            pending += [thing.__globals__.get(name) for name in _names_in(thing.__code__)]
-    for mark in item.iter_markers("sycl_needs"):
-        yield from (aspect_query(suite.extension, name) for name in mark.kwargs["aspects"])
+        elif isinstance(thing, partial):
+            pending += thing.func, *thing.args, *thing.keywords.values()
+        elif inspect.isfunction(thing) and thing.__globals__ is module:
+            pending += [module.get(name) for name in _names_in(thing.__code__)]
+            pending += inspect.getclosurevars(thing).nonlocals.values() if thing.__closure__ else ()
+        elif not isinstance(thing, Suite | type | ModuleType) and hasattr(thing, "__dict__"):
+            # An object that wraps snippets, or a decorator's.
+            pending += [
+                v for v in vars(thing).values() if not hasattr(v, "__dict__") or callable(v)
+            ]
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -78,42 +116,30 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def blank_results(item: pytest.Item, extension: str, coverage: Coverage | None) -> list[Result]:
-    """One result for each declaration that the item covers, or else one for the item."""
+def blank_results(item: pytest.Item, coverage: Coverage) -> dict[str, Result]:
+    """By its id, a result for each declaration that the item covers, or else one for the item."""
+    extension = coverage.extension.name
     check = "/".join(filter(None, check_name(item)))
     claims = claims_of(item)
-    covered = coverage.resolve(claims) if coverage else {}
-    blanks = [blank_result(extension, each, clauses, check) for each, clauses in covered.items()]
+    blanks = {
+        declaration.id: blank_result(extension, declaration, clauses, check)
+        for declaration, clauses in coverage.resolve(claims).items()
+    }
     if not blanks:
-        named = claims[0].pattern.removeprefix(f"{extension}/") if claims else macro_of(extension)
-        subject = named.partition("(")[0].partition("/")[0]
-        blank = Result(
+        named = claims[0].pattern.removeprefix(f"{extension}/") if claims else extension.upper()
+        blanks[f"{extension}/{named}"] = Result(
             id=f"{extension}/{named}/{check}",
             extension=extension,
-            subject=subject,
+            subject=named.partition("(")[0].partition("/")[0],
             outcome=Outcome.UNTESTED,
         )
-        macro = coverage and coverage.extension.feature_macro
-        if coverage and claims and subject != (macro.name if macro else macro_of(extension)):
-            message = (
-                f"The test covers `{named}`, which {coverage.extension.file} does not declare."
-            )
-            blank = replace(blank, outcome=Outcome.INCONCLUSIVE, message=message)
-        blanks = [blank]
     device = device_of(item)
-    return [
-        replace(
-            blank,
-            device=device.filter if device else None,
-            category="optimisation" if is_marked(item, "optimisation") else "conformance",
-        )
-        for blank in blanks
-    ]
+    category: Any = "optimisation" if is_marked(item, "optimisation") else "conformance"
+    return {
+        name: replace(blank, device=device.filter if device else None, category=category)
+        for name, blank in blanks.items()
+    }
 
 
 def is_marked(item: pytest.Item, marker: str) -> bool:
     return item.get_closest_marker(f"sycl_{marker}") is not None
-
-
-def macro_of(extension: str) -> str:
-    return extension.upper()

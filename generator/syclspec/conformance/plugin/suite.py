@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from syclspec.conformance.building.arguments import decode_result, encode, write_back
-from syclspec.conformance.building.sources import Code, Prelude
-from syclspec.conformance.building.spirv import Instructions, reachable_instructions
-from syclspec.conformance.running.process import Value, integers, text
-from syclspec.conformance.running.runners import DEFAULT_TIMEOUT, Device
-from syclspec.conformance.verdicts import Inconclusive, SyclError, Unsupported
+from syclspec import bundled
+from syclspec.conformance.building.sources import Code, Prelude, with_includes_from
+from syclspec.conformance.building.spirv import Instructions
+from syclspec.conformance.device import DEFAULT_TIMEOUT, Device
+from syclspec.conformance.plugin.assertions import tally
+from syclspec.conformance.verdicts import Mismatch
 
 Extent = int | Sequence[int]
 _USUAL_GROUP = 64
@@ -30,59 +30,108 @@ class Suite:
     def __init__(
         self, extension: str, *, host: str = "", kernel: str = "", timeout: float = DEFAULT_TIMEOUT
     ) -> None:
-        self.extension = extension.lower()
+        self.extension = extension.strip().lower()
         self.timeout = timeout
         self._codes: list[Code] = []
-        folder = _caller()[0].resolve().parent
+        file, self._line = _caller()
+        self._folder = file.resolve().parent
+        # What a user's C++ means must not depend on which other suites are in the run.
+        is_ours = self._folder.is_relative_to(bundled.SUITES)
         self._host, self._kernel = (
-            Prelude(textwrap.dedent(text), folder if '"' in text else None, self.extension)
-            for text in (host, kernel)
+            Prelude(self._placed(text), self.extension, shared=is_ours) for text in (host, kernel)
         )
 
-    def host(self, parameters: str, body: str | None = None) -> "HostFunction":
-        """A host function in which `q` is a queue on the device. `host(body)` takes nothing."""
+    def host(
+        self,
+        parameters: str,
+        body: str | None = None,
+        *,
+        kernels: bool = False,
+        standard: int = 0,
+        library: str = "",
+    ) -> "HostFunction":
+        """A host function in which `q` is a queue on the device. `host(body)` takes nothing.
+
+        With `kernels`, it is not even compiled where kernel lambdas cannot run. `standard` is the
+        C++ standard that it needs, such as 23, and `library` a macro of `<version>`.
+        """
         signature, body = ("", parameters) if body is None else (parameters, body)
-        return HostFunction(self._code(self._host, signature, body))
+        return HostFunction(
+            self._code(signature, body, kernels=kernels, standard=standard, library=library)
+        )
 
     def kernel(
-        self, parameters: str, body: str, *, dimensions: int = 1, per_sub_group_size: bool = False
+        self,
+        parameters: str,
+        body: str,
+        *,
+        dimensions: int = 1,
+        per_sub_group_size: bool = False,
+        standard: int = 0,
+        library: str = "",
     ) -> "Kernel":
         """An nd-range kernel in which `item` is the `nd_item` and `i` its global linear id."""
         if dimensions not in (1, 2, 3):
             raise ValueError(f"A kernel has 1, 2 or 3 dimensions, not {dimensions}.")
-        options = {"dimensions": dimensions, "per_sub_group_size": per_sub_group_size}
-        return Kernel(self._code(self._kernel, parameters, body, **options))
+        options = {
+            "per_sub_group_size": per_sub_group_size,
+            "standard": standard,
+            "library": library,
+        }
+        return Kernel(self._code(parameters, body, dimensions, **options))
 
-    def _code(self, prelude: Prelude, signature: str, body: str, **options: Any) -> Code:
+    def ill_formed(
+        self, body: str, *, control: str, parameters: str = "", kernel: bool = False
+    ) -> "IllFormed":
+        """Code that must not compile. `control` is like it and must, which rules out a typo."""
+        return IllFormed(
+            self._code(parameters, body, int(kernel), ill_formed=True),
+            self._code(parameters, control, int(kernel)),
+        )
+
+    def _code(self, signature: str, body: str, dimensions: int = 0, **options: Any) -> Code:
         file, line = _caller()
-        origin = f"{file.name}:{line}"
-        signature = " ".join(signature.split())
-        code = Code(prelude=prelude, signature=signature, body=body, origin=origin, **options)
+        code = Code(
+            prelude=self._kernel if dimensions else self._host,
+            signature=" ".join(signature.split()),
+            body=self._placed(body),
+            origin=f"{file}:{line}",
+            dimensions=dimensions,
+            **options,
+        )
         self._codes.append(code)
         return code
 
+    def _placed(self, code: str) -> str:
+        return with_includes_from(self._folder, textwrap.dedent(code))
 
-class HostFunction:
-    def __init__(self, code: Code) -> None:
+
+class Snippet:
+    def __init__(self, code: Code, *others: Code) -> None:
         self._code = code
+        self._codes = code, *others
 
     def __repr__(self) -> str:
-        return f"<host code at {self._code.origin}>"
+        kind = "kernel" if self._code.dimensions else "host code"
+        return f"<{kind} at {Path(self._code.origin).name}>"
 
+    def _check(self, device: Device, arguments: Sequence[Any]) -> None:
+        __tracebackhide__ = True
+        parameters = self._code.parameters
+        if not isinstance(device, Device) or len(arguments) != len(parameters):
+            names = ", ".join(["device", *(parameter.name for parameter in parameters)])
+            raise TypeError(f"The snippet at {Path(self._code.origin).name} takes ({names}).")
+
+
+class HostFunction(Snippet):
     def __call__(self, device: Device, *arguments: Any) -> Any:
         """Run it, write back its arrays, and give its result."""
-        _check_call(self._code, device, arguments)
-        library = device._builder.library(self._code)
-        return _run(device, self._code, arguments, "call", text(library), text(self._code.name()))
+        self._check(device, arguments)
+        values = [each._code if isinstance(each, Kernel) else each for each in arguments]
+        return device._call(self._code, values)
 
 
-class Kernel:
-    def __init__(self, code: Code) -> None:
-        self._code = code
-
-    def __repr__(self) -> str:
-        return f"<kernel at {self._code.origin}>"
-
+class Kernel(Snippet):
     def __call__(
         self,
         device: Device,
@@ -92,64 +141,41 @@ class Kernel:
         sub_group_size: int | None = None,
     ) -> float:
         """Run it, write back its arrays, and give the seconds that it took."""
-        _check_call(self._code, device, arguments)
-        if size is None:
-            size = next((each.size for each in arguments if isinstance(each, np.ndarray)), 1)
-        sizes = np.atleast_1d(size).tolist()
+        self._check(device, arguments)
+        sizes = np.atleast_1d(self._usual_size(arguments) if size is None else size).tolist()
         usual = [1] * (len(sizes) - 1) + [math.gcd(sizes[-1], _USUAL_GROUP)]
         groups = usual if group is None else np.atleast_1d(group).tolist()
         if not len(sizes) == len(groups) == self._code.dimensions:
             raise TypeError(f"Give `size` and `group` {self._code.dimensions} numbers each.")
         if any(part < 1 or whole % part for whole, part in zip(sizes, groups, strict=True)):
             raise ValueError(f"The group {groups} does not divide the size {sizes}.")
-        name = self._load(device, sub_group_size)
-        head = text(name), integers(*sizes), integers(*groups)
-        return float(_run(device, self._code, arguments, "launch", *head))
+        return device._launch(self._code, arguments, sizes, groups, sub_group_size)
 
     def spirv(self, device: Device, *, sub_group_size: int | None = None) -> Instructions:
         """The SPIR-V instructions that the kernel can reach."""
-        batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
-        name = self._code.name(sub_group_size)
-        for image in sorted(batch.folder.glob("*.spv")):
-            if found := reachable_instructions(image.read_bytes(), name):
-                return found
-        raise Unsupported(f"Kernels for {device.name} are not compiled to SPIR-V.")
+        return device._spirv(self._code, sub_group_size)
 
-    def _load(self, device: Device, sub_group_size: int | None) -> str:
-        if sub_group_size and sub_group_size not in device.sub_group_sizes:
-            raise Unsupported(f"The device has no sub-groups of size {sub_group_size}.")
-        batch = device._builder.kernel(self._code, device._info, sub_group_size, device._worker)
-        try:
-            batch.load(device._worker())
-        except SyclError as error:
-            raise Inconclusive(f"The compiled kernel does not load: {error.message}") from None
-        name = self._code.name(sub_group_size)
-        if sub_group_size and decode_result(device._ask("size", text(name))) != sub_group_size:
-            raise Inconclusive("The kernel compiler ignored the sub-group size that was required.")
-        return name
+    def _usual_size(self, arguments: Sequence[Any]) -> int:
+        """How many elements the first array has, where a vec or an marray is one."""
+        for parameter, argument in zip(self._code.parameters, arguments, strict=True):
+            if parameter.form == "array" and isinstance(argument, np.ndarray):
+                element = parameter.element
+                is_padded = element.padded and argument.shape[-1:] != (3,)
+                return argument.size // (4 if is_padded else element.count or 1)
+        return 1
 
 
-def _check_call(code: Code, device: Device, arguments: Sequence[Any]) -> None:
-    if not isinstance(device, Device) or len(arguments) != len(code.parameters):
-        names = ", ".join(["device", *(parameter.name for parameter in code.parameters)])
-        raise TypeError(f"The snippet at {code.origin} takes ({names}).")
-
-
-def _run(device: Device, code: Code, arguments: Sequence[Any], command: str, *head: Value) -> Any:
-    pairs = list(zip(code.parameters, arguments, strict=True))
-    values = [
-        Value("k", 1, argument._load(device, None).encode())
-        if parameter.form == "kernel"
-        else encode(parameter, argument, exact=bool(code.dimensions))
-        for parameter, argument in pairs
-    ]
-    device._last_arguments = {parameter.name: argument for parameter, argument in pairs}
-    wanted_back = Value("B", 1, bytes(parameter.written for parameter in code.parameters))
-    answer = device._ask(command, wanted_back, *head, *values)
-    written = [argument for parameter, argument in pairs if parameter.written]
-    results = len(answer) - len(written)
-    write_back(written, answer[results:])
-    return decode_result(answer[:results])
+class IllFormed(Snippet):
+    def __call__(self, device: Device) -> None:
+        """Check that the compiler refuses it."""
+        __tracebackhide__ = True
+        code, control = self._codes
+        device._compile(control)
+        is_refused = device._is_refused(code)
+        tally.values += 1
+        if not is_refused:
+            shown = " ".join(code.body.split())
+            raise Mismatch(f"`{shown}` compiles, but must not.", reason="compiles")
 
 
 def _caller() -> tuple[Path, int]:

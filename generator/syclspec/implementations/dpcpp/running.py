@@ -51,9 +51,10 @@ class DpcppRuntimeCompiler(RuntimeCompiler):
     def support(self, code: str) -> str:
         return _source("running_bfloat16.hpp") if "bfloat16" in code else ""
 
-    def options(self, flags: Sequence[str]) -> tuple[str, ...]:
+    def options(self, flags: Sequence[str], standard: str) -> tuple[str, ...]:
         """An -I outranks the headers that are embedded in the compiler."""
-        return (*(flag for flag in flags if flag.startswith(("-I", "-D"))), "-w")
+        later = () if standard == "c++17" else (f"-std={standard}",)
+        return (*(flag for flag in flags if flag.startswith(("-I", "-D"))), *later, "-w")
 
     def relabel(self, log: str, source: str) -> str:
         places, label, start = [""], "", 0

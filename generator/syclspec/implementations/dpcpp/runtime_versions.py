@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from syclspec.errors import SyclspecError
-from syclspec.implementations.profile import Implementation
 
 
 def check_dpctl_runtime() -> None:
@@ -23,10 +22,6 @@ def check_dpctl_runtime() -> None:
                 f"and libsycl.so.{installed[-1]} is installed.",
                 "Run `pip install --upgrade dpctl intel-sycl-rt intel-opencl-rt`.",
             )
-
-
-def check_headers_runtime(implementation: Implementation) -> Path:
-    return implementation.runtime.root / "lib/libsycl.so"
 
 
 def check_runtime(header_dir: Path, needed: str, root: Path) -> None:

@@ -1,35 +1,38 @@
-// How the runner hands arguments to a host snippet, and takes its result back.
-#include <string>
+// How the runner hands arguments to a host snippet, and takes its result back. Types are told by
+// what they can do, since not every implementation has a span, a half or a bfloat16 to name.
+#pragma once
+
+#include "values.hpp"
+
+#include <cstring>
 #include <tuple>
 #include <type_traits>
 #include <vector>
 
 namespace syclspec {
 
-// `kind` is b, i, u or f for a number, the same in upper case for an array of
-// them, s for text, k for a kernel, and t to say that a tuple follows.
-struct Value {
-  char kind;
-  char width;
-  void *data;
-  size_t bytes;
-};
-using Emit = void (*)(Value);
-using Entry = void (*)(sycl::queue &, const Value *, Emit);
-
-template <typename T> struct Argument {
+template <typename T, typename = void> struct Argument {
   static T from(const Value &value) {
-    if (value.kind == 'f') return static_cast<T>(*static_cast<double *>(value.data));
-    if (value.kind == 'u') return static_cast<T>(*static_cast<uint64_t *>(value.data));
-    return static_cast<T>(*static_cast<int64_t *>(value.data));
+    if (value.kind == 'r' && value.bytes != sizeof(T))
+      throw Trouble{"An argument has " + std::to_string(value.bytes) + " bytes, and its type " +
+                    std::to_string(sizeof(T)) + "."};
+    if (value.kind == 'r' || value.kind == 'k') return *static_cast<T *>(value.data);
+    if constexpr (std::is_enum_v<T> || std::is_constructible_v<T, double>) {
+      using Number = std::conditional_t<std::is_class_v<T>, double, T>;
+      if (value.kind == 'f') return T(Number(*static_cast<double *>(value.data)));
+      if (value.kind == 'u') return T(Number(*static_cast<uint64_t *>(value.data)));
+      return T(Number(*static_cast<int64_t *>(value.data)));
+    }
+    throw Trouble{"A parameter cannot be made from a number. Pass its bytes, as a NumPy array."};
   }
 };
 template <typename T> struct Argument<T *> {
   static T *from(const Value &value) { return static_cast<T *>(value.data); }
 };
-template <typename T> struct Argument<sycl::span<T>> {
-  static sycl::span<T> from(const Value &value) {
-    return {static_cast<T *>(value.data), value.bytes / sizeof(T)};
+template <typename Span> struct Argument<Span, std::void_t<decltype(Span::extent)>> {
+  using T = typename Span::element_type;
+  static Span from(const Value &value) {
+    return Span(static_cast<T *>(value.data), value.bytes / sizeof(T));
   }
 };
 template <typename T> struct Argument<std::vector<T>> {
@@ -43,32 +46,60 @@ template <> struct Argument<std::string> {
     return {static_cast<char *>(value.data), value.bytes};
   }
 };
-template <> struct Argument<sycl::kernel> {
-  static sycl::kernel from(const Value &value) { return *static_cast<sycl::kernel *>(value.data); }
-};
 
-template <typename T> constexpr char kind_of() {
-  static_assert(std::is_arithmetic_v<T> || std::is_enum_v<T>,
-                "a snippet returns numbers, std::string, std::vector of numbers, or a tuple");
+// A std::vector, a std::array, a vec or an marray.
+template <typename T, typename = void> constexpr bool is_sequence = false;
+template <typename T>
+constexpr bool is_sequence<T, std::void_t<decltype(std::declval<T &>()[0]),
+                                          decltype(std::declval<T &>().size())>> = true;
+
+template <typename T> char kind_of() {
   if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
-  if (std::is_same_v<T, bool>) return 'b';
-  return std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
+  else if constexpr (std::is_same_v<T, bool>) return 'b';
+  else if constexpr (std::is_integral_v<T>) return std::is_signed_v<T> ? 'i' : 'u';
+  else if constexpr (std::is_floating_point_v<T>) return 'f';
+  else {
+    static_assert(sizeof(T) == 2 && std::is_constructible_v<T, float>,
+                  "a snippet returns a number, a vec, an marray, a std::vector of those, a "
+                  "std::string, or a tuple");
+    T one(1.0f);
+    uint16_t bits;
+    std::memcpy(&bits, &one, 2);
+    return bits == 0x3f80 ? 'g' : 'f';
+  }
 }
 
-template <typename T> void give(Emit emit, T number) {
-  emit({kind_of<T>(), sizeof(T), &number, sizeof(T)});
+template <typename Row> void append(std::string &bytes, Row &row) {
+  for (size_t k = 0; k < row.size(); ++k) {
+    typename Row::value_type element = row[k];
+    bytes.append(reinterpret_cast<const char *>(&element), sizeof element);
+  }
+}
+template <typename T> void give_array(Emit emit, void *data, size_t bytes) {
+  emit({char(kind_of<T>() - 'a' + 'A'), sizeof(T), data, bytes});
+}
+
+template <typename T> void give(Emit emit, T value) {
+  if constexpr (!is_sequence<T>) {
+    emit({kind_of<T>(), sizeof(T), &value, sizeof(T)});
+  } else if constexpr (!is_sequence<typename T::value_type>) {
+    std::string bytes;
+    append(bytes, value);
+    give_array<typename T::value_type>(emit, bytes.data(), bytes.size());
+  } else {
+    using Element = typename T::value_type;
+    int64_t columns = value.size() ? value[0].size() : Element().size();
+    std::string bytes;
+    for (Element &row : value) {
+      if (row.size() != columns) throw Trouble{"The rows of the result differ in length."};
+      append(bytes, row);
+    }
+    emit({'x', 8, &columns, 8});
+    give_array<typename Element::value_type>(emit, bytes.data(), bytes.size());
+  }
 }
 inline void give(Emit emit, std::string text) { emit({'s', 1, text.data(), text.size()}); }
 inline void give(Emit emit, const char *text) { give(emit, std::string(text)); }
-template <typename T> void give(Emit emit, std::vector<T> array) {
-  constexpr char kind = kind_of<T>() - 'a' + 'A';
-  if constexpr (std::is_same_v<T, bool>) {
-    std::string bytes(array.begin(), array.end());
-    emit({kind, 1, bytes.data(), bytes.size()});
-  } else {
-    emit({kind, sizeof(T), array.data(), array.size() * sizeof(T)});
-  }
-}
 template <typename... T> void give(Emit emit, std::tuple<T...> tuple) {
   emit({'t', 0, nullptr, 0});
   std::apply([&](auto &...each) { (give(emit, each), ...); }, tuple);

@@ -1,11 +1,10 @@
-"""From how a test ended to its results."""
+"""From how a check or a test ended to its results."""
 
 import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from syclspec.conformance.verdicts import Mismatch, SyclError, Verdict
+from syclspec.conformance.verdicts import BrokenTest, Inconclusive, Mismatch, SyclError, Verdict
 from syclspec.errors import SyclspecError
 from syclspec.model import Declaration, Excerpt, Outcome, Requirement, Result
 
@@ -13,24 +12,31 @@ from syclspec.model import Declaration, Excerpt, Outcome, Requirement, Result
 @dataclass(frozen=True)
 class Judgement:
     outcome: Outcome
+    reason: str
     message: str = ""
     inputs: str = ""
+    consequence_of: str = ""
+    is_broken: bool = False  # the test did not do its job, by no fault of the implementation's
+
+
+HELD = Judgement(Outcome.PASS, "held")
 
 
 def judge(error: BaseException) -> Judgement:
     match error:
         case Verdict():
-            return Judgement(error.outcome, str(error))
+            is_broken = isinstance(error, BrokenTest)
+            return Judgement(error.outcome, error.reason, str(error), is_broken=is_broken)
         case Mismatch():
-            return Judgement(Outcome.FAIL, error.message, error.inputs)
+            return Judgement(Outcome.FAIL, error.reason, error.message, error.inputs)
         case SyclError():
-            return Judgement(Outcome.FAIL, str(error))
+            return Judgement(Outcome.FAIL, "throws", str(error))
         case AssertionError():
-            return Judgement(Outcome.FAIL, str(error).strip() or f"{_place(error)} does not hold.")
+            return Judgement(Outcome.FAIL, "wrong-value", str(error).strip() or _unexplained(error))
         case SyclspecError():
-            return Judgement(Outcome.INCONCLUSIVE, str(error))
-    problem = f"{type(error).__name__}: {error}"
-    return Judgement(Outcome.INCONCLUSIVE, f"The test is broken at {_place(error)}. {problem}")
+            return Judgement(Outcome.INCONCLUSIVE, Inconclusive.reason, str(error), is_broken=True)
+    message = f"The test raised {type(error).__name__}: {error}"
+    return Judgement(Outcome.INCONCLUSIVE, BrokenTest.reason, message, is_broken=True)
 
 
 def blank_result(
@@ -46,6 +52,7 @@ def blank_result(
         extension=extension,
         subject=declaration.qualified_name,
         outcome=Outcome.UNTESTED,
+        section=declaration.section,
         requirements=tuple(clause.id for clause in clauses),
         spec=spec,
     )
@@ -53,6 +60,7 @@ def blank_result(
 
 def fill(blanks: list[Result], judgement: Judgement, values: int) -> Iterator[Result]:
     """The values compared are shared out, so that a run's total counts each of them once."""
+    failed = judgement.outcome is Outcome.FAIL
     for place, blank in enumerate(blanks):
         if blank.outcome is not Outcome.UNTESTED:
             yield blank  # decided without the test
@@ -60,14 +68,16 @@ def fill(blanks: list[Result], judgement: Judgement, values: int) -> Iterator[Re
         yield replace(
             blank,
             outcome=judgement.outcome,
+            reason=judgement.reason,
+            faults=(judgement.reason,) if failed else (),
             message=judgement.message,
-            inputs=judgement.inputs if judgement.outcome is Outcome.FAIL else "",
+            consequence_of=judgement.consequence_of,
+            inputs=judgement.inputs if failed else "",
             values_compared=len(range(place, values, len(blanks))),
         )
 
 
-def _place(error: BaseException) -> str:
-    """The innermost line of a test file that the error passed through."""
+def _unexplained(error: AssertionError) -> str:
+    """pytest explains only the assertions of test files."""
     frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if Path(frame.filename).name.startswith("test_")] or frames
-    return f"{Path(ours[-1].filename).name}:{ours[-1].lineno}" if ours else "an unknown place"
+    return f"`{frames[-1].line}` does not hold." if frames else "An assertion does not hold."

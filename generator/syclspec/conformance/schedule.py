@@ -1,0 +1,135 @@
+"""Compiling all of a run's snippets together, and running each file once its own are built."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from syclspec.checks import Prober
+from syclspec.config import Config
+from syclspec.conformance.automatic import Check, automatic_checks
+from syclspec.conformance.background import in_background
+from syclspec.conformance.broken_tests import may_stop_code
+from syclspec.conformance.building.ahead import BuildAhead
+from syclspec.conformance.device import Executor
+from syclspec.conformance.plan import Ended, HeaderFacts, Plan, Started, SuiteFile
+from syclspec.conformance.session import Session
+from syclspec.conformance.workers import Worker, run_on_gateways
+from syclspec.model import Finding, Result, Severity
+from syclspec.progress import Progress, Step
+
+
+class Schedule:
+    def __init__(
+        self,
+        plan: Plan,
+        facts: HeaderFacts,
+        validated: Sequence[Result],
+        report: Callable[[Ended], None],
+        progress: Progress,
+    ) -> None:
+        self._plan = plan
+        self._facts = facts
+        self._validated = {result.id: result for result in validated}
+        self._report = report
+        self._progress = progress
+        self._executor = Executor(plan.implementation, facts.headers)
+        self._checks: list[Check] = []
+        self._ahead = BuildAhead((), 0)
+        self._done = self._total = 0
+        self._is_closed = False
+
+    def build(self, workers: Sequence[Worker], config: Config, jobs: int) -> None:
+        """Start compiling, in the background."""
+        builder = self._executor.builder
+        self._checks = self._derived_checks(config)
+        builder.add(code for check in self._checks for code in check.codes)
+        lacking = {name for name, result in self._validated.items() if may_stop_code(result)}
+        for contents in (each for worker in workers for each in worker.contents.values()):
+            self._total += len(contents.tests) + len(contents.timed)
+            if contents.extension in self._facts.headers:
+                for code, covered in contents.codes.items():
+                    builder.add([code], doubtful=not lacking.isdisjoint(covered))
+        self._total += len(self._checks)
+        self._ahead = BuildAhead(builder.compilations(self._plan.devices), jobs, self._progress)
+
+    def run(self, workers: Sequence[Worker]) -> None:
+        testing = [in_background(partial(self._run_tests, worker)) for worker in workers]
+        for task in (in_background(self._run_checks), *testing):
+            task.result()
+        for worker in workers:  # one after another, now that all is quiet
+            timed = [name for contents in worker.contents.values() for name in contents.timed]
+            worker.run(timed, self._facts, self._listen)
+
+    def run_on_gateways(self, files: tuple[SuiteFile, ...], gateways: Sequence[str]) -> None:
+        # What was found out about the implementation here need not hold on another machine.
+        unexamined = replace(self._plan.implementation)
+        plan = replace(self._plan, implementation=unexamined, files=files, facts=self._facts)
+        with closing(Session(gateways)) as session:
+            run_on_gateways(session, plan, self._listen)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._ahead.close()
+        self._executor.close()
+
+    def _derived_checks(self, config: Config) -> list[Check]:
+        wanted = (self._plan.select or "").lower()
+        return [
+            check
+            for extension in self._plan.extensions
+            if extension.name in self._facts.headers
+            for check in automatic_checks(
+                Prober(extension, self._plan.extensions, config.samples), self._validated
+            )
+            if any(wanted in name.lower() for name in (check.blank.id, *check.blank.requirements))
+        ]
+
+    def _run_checks(self) -> None:
+        if not self._facts.headers:
+            return
+        self._try_devices()
+        self._ahead.first_ready({"": frozenset(c for each in self._checks for c in each.codes)})
+        for check in self._checks:
+            if self._is_closed:
+                return
+            self._listen(Started("::"))
+            self._listen(Ended(results=tuple(check.results(self._executor, self._plan.devices))))
+
+    def _run_tests(self, worker: Worker) -> None:
+        needs = {path: frozenset(contents.codes) for path, contents in worker.contents.items()}
+        while needs:
+            del needs[path := self._ahead.first_ready(needs)]
+            worker.run(worker.contents[path].tests, self._facts, self._listen)
+
+    def _listen(self, event: object) -> None:
+        if self._is_closed:  # an interrupt ends processes, which is no verdict
+            return
+        if isinstance(event, Ended):
+            self._report(event)
+        elif isinstance(event, int):  # how many tests the gateways have
+            self._done, self._total = 0, event
+        elif isinstance(event, Started) and "::" in event.node:
+            self._done += 1
+            if self._ahead.is_done:
+                self._progress(Step("Running tests", min(self._done, self._total), self._total))
+
+    def _try_devices(self) -> None:
+        refusals = {device: self._executor.refusal(device) for device in self._plan.devices}
+        if all(refusals.values()):
+            nothing_ran = Finding(
+                rule="no-device",
+                severity=Severity.ERROR,
+                file="",
+                line=1,
+                message=f"No device could run anything. {' '.join(map(str, refusals.values()))}",
+                remedy="`syclspec doctor --kernels` tries each device.",
+            )
+            self._listen(Ended(broken=nothing_ran))
+            return
+        for device, refusal in refusals.items():
+            if refusal:
+                self._listen(Ended(notes=(f"{device.filter} is unsupported: {refusal}",)))
+            elif (driver := self._executor.runners.drivers[device]) != device.driver:
+                note = f"{device.filter} ran on the implementation's own driver, {driver}."
+                self._listen(Ended(notes=(note,)))
