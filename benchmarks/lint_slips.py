@@ -112,22 +112,28 @@ def planted(slip):
     return before + slip.new + after
 
 
-def findings(text, folder):
-    path = Path(folder, FILE)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
-    return json.loads(syclspec("lint", path, "--compile", "--format", "json").stdout)["findings"]
+def findings(texts):
+    """Those of each text. Each has a tree of its own, so that none is another's neighbour."""
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(texts):
+            path = Path(folder, str(number), FILE)
+            path.parent.mkdir(parents=True)
+            path.write_text(text)
+        run = syclspec("lint", ".", "--compile", "--format", "json", cwd=folder)
+    found = json.loads(run.stdout)["findings"]
+    return [[f for f in found if f["file"] == f"{number}/{FILE}"] for number in range(len(texts))]
 
 
-def is_reported(slip, folder):
-    said = (f"{each['message']} {each['remedy']}" for each in findings(planted(slip), folder))
-    return any(slip.evidence in each for each in said)
+def is_reported(slip, found):
+    return any(slip.evidence in f"{each['message']} {each['remedy']}" for each in found)
 
 
 def figures():
-    with tempfile.TemporaryDirectory() as folder:
-        yield Figure("findings in the clean spec", len(findings(CLEAN, folder)), at_most=0)
-        missed = [slip.name for slip in SLIPS if not is_reported(slip, folder)]
+    clean, *found = findings([CLEAN, *map(planted, SLIPS)])
+    yield Figure("findings in the clean spec", len(clean), at_most=0)
+    missed = [
+        slip.name for slip, own in zip(SLIPS, found, strict=True) if not is_reported(slip, own)
+    ]
     yield Figure(
         f"of {len(SLIPS)} slips, those reported, per cent",
         100 - 100 * len(missed) / len(SLIPS),

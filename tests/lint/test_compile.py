@@ -7,9 +7,8 @@ import pytest
 
 import syclspec
 from support import run_syclspec, source_block, write_spec
-from syclspec.config import Config
-from syclspec.implementations.implementation import find_implementation
-from syclspec.lint.compile import compile_findings
+
+RULES = ("synopsis-compile", "clause-compile", "example-compile")
 
 SYNOPSIS = source_block("""
 namespace sycl {
@@ -28,25 +27,26 @@ public:
   std::size_t width() const;
 };
 std::size_t lane_count(const device& dev);
+template <int Width> int lane_mask(const device& dev);
+template <typename To, typename From> To lane_cast(From value);
+template <typename T> void lane_swap(T a, T b);
 template <typename KernelName, typename F> void launch_lanes(queue q, F f);
 namespace info::device { struct max_lanes { using return_type = int; }; }
 }
 """)
 
 
-@pytest.fixture(scope="module")
-def implementation():
-    return find_implementation(Config())
+def compiled(paths):
+    config = syclspec.Config(lint=syclspec.LintConfig(select=RULES))
+    report = syclspec.lint_specs(paths, config, compile=True)
+    return [each for each in (*report.findings, *report.incomplete) if each.rule in RULES]
 
 
 @pytest.fixture
-def findings(tmp_path, implementation):
-    def check(interface, name="sycl_ext_acme_lanes"):
+def findings(tmp_path):
+    return lambda interface, name="sycl_ext_acme_lanes": compiled(
         write_spec(tmp_path, interface, name)
-        extensions = syclspec.load_specs([tmp_path]).extensions
-        return list(compile_findings(extensions, implementation, Config()))
-
-    return check
+    )
 
 
 def example(code):
@@ -188,7 +188,29 @@ struct peers { using return_type = std::vector<device>; };
         ("using x = sycl::ext::acme;\nx::lane_count(d);", "using", "namespace x ="),
         ("q.submit([&](sycl::handler& h) {\n  run(h, 1;\n});", "(", "`)`"),
         ("sycl::queue q\nq.wait();", "q", "`;`"),
-        ("#ifdef SYCL_EXT_ACME_LANE\nrun();\n#endif", "SYCL_EXT_ACME_LANE", "SYCL_EXT_ACME_LANES"),
+        (program("sycl::ext::acme::lane_mask(dev);"), "lane_mask", "int Width"),
+        ("auto m = lane_mask(unknown);", "lane_mask", "int Width"),
+        ("auto m = acme::lane_cast<>(unknown);", "lane_cast", "typename To"),
+        (
+            program("q.parallel_for(4, [=](auto i) { sycl::ext::acme::lane_cast(i); });"),
+            "lane_cast",
+            "typename To",
+        ),
+        (
+            "q.parallel_for(r, [=](nd_item<1> it) {\n  lane_cast(it.get_local_id(0));\n});",
+            "lane_cast",
+            "typename To",
+        ),
+        (
+            program("q.single_task([=] { sycl::ext::acme::lane_swap(1, 2.0); });"),
+            "sycl",
+            "T a, T b",
+        ),
+        (
+            program("q.parallel_for(4, [=](auto i) { sycl::ext::acme::lane_swap(i, 2.0); });"),
+            "sycl",
+            "T a, T b",
+        ),
         (
             "#ifdef SYCL_EXT_ACME_LANES\nsycl::ext::acme::lanes_count(d);\n#endif",
             "lanes_count",
@@ -229,6 +251,9 @@ def test_a_fault_in_an_example_is_an_error_at_its_word(findings, code, word, rem
         "s.first().anything();",
         "$ clang++ -fsycl lanes.cpp -o lanes; ./lanes",
         "auto k = wide ? sycl::ext::acme::lane_kind::wide : lane_kind::narrow;",
+        "auto m = lane_mask<4>(d) + lane_cast<std::vector<int>>(x)[0] + thing.lane_mask(d);",
+        "template <typename T> int lane_mask(T);\nint m = lane_mask(1);",
+        "for (int i = 0; i < n; ++i) { use(i); }",
         "",
     ],
 )
@@ -256,7 +281,7 @@ namespace sycl { class queue { bool ext_oneapi_empty(int depth) const; }; }
     assert [(each.severity, marked(each)) for each in found] == [("error", "count"), ("error", ")")]
 
 
-def test_a_dependency_is_compiled_too_and_an_absent_one_leaves_doubt(tmp_path, implementation):
+def test_a_dependency_is_compiled_too_and_an_absent_one_leaves_doubt(tmp_path):
     code = "namespace sycl::ext::acme { void join(lane_set lanes); }"
     use = "sycl::ext::acme::lane_set s{sycl::ext::acme::lane_kind::wide};\ns.widht();"
     path = write_spec(tmp_path, source_block(code) + example(use), "sycl_ext_acme_join")
@@ -264,10 +289,7 @@ def test_a_dependency_is_compiled_too_and_an_absent_one_leaves_doubt(tmp_path, i
     path.write_text(path.read_text().replace("revision 9.", dependency))
 
     def check():
-        extensions = syclspec.load_specs([tmp_path]).extensions
-        return [
-            (f.severity, marked(f)) for f in compile_findings(extensions, implementation, Config())
-        ]
+        return [(f.severity, marked(f)) for f in compiled(path)]
 
     assert {severity for severity, _ in check()} == {"warning"}
     write_spec(tmp_path, SYNOPSIS)
@@ -298,19 +320,22 @@ def test_an_example_cannot_make_the_compiler_read_a_file(findings, tmp_path, dir
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "line"),
     [
-        example("f(1);\n" * 5000),
-        example(f"int x = {'!' * 9000}1;"),
-        example(f"#define A {'!' * 40}\nint x = {'A ' * 200}1;"),
-        source_block(f"namespace sycl::ext::acme {{ void f(int x = {'1 + ' * 300}1); }}"),
+        (example("f(1);\n" * 5000), "f(1);"),
+        (example(f"int x = {'!' * 9900}1;"), "int x"),
+        (
+            source_block(f"namespace sycl::ext::acme {{\nvoid f(int x = {'!' * 30000}1);\n}}"),
+            "void f",
+        ),
     ],
-    ids=["long", "deep", "deep through a macro", "deep in a synopsis"],
+    ids=["long", "deep", "deep in a synopsis"],
 )
-def test_what_could_overflow_the_compilers_stack_is_refused(findings, text):
-    [finding] = findings(SYNOPSIS + text)
-    assert finding.severity == "warning"
-    assert "not compiled" in finding.message
+def test_what_the_compiler_cannot_take_is_named_as_not_done(tmp_path, text, line):
+    report = syclspec.lint_specs(write_spec(tmp_path, SYNOPSIS + text), compile=True)
+    [finding] = report.incomplete
+    assert "compiled" in finding.message and finding.excerpt.startswith(line)
+    assert syclspec.exit_status(report) == 2
 
 
 def test_the_command_points_into_a_table_cell_of_a_file_with_crlf(tmp_path):
@@ -324,11 +349,12 @@ def test_the_command_points_into_a_table_cell_of_a_file_with_crlf(tmp_path):
     assert finding["excerpt"][finding["column"] - 1 :].startswith("lanes_count")
 
 
-def test_real_specs_have_these_errors_and_no_others(corpus_spec, implementation):
+def test_real_specs_have_these_errors_and_no_others(corpus_spec):
     expected = {
         "sycl_ext_intel_grf_size": [169],
         "sycl_ext_oneapi_barrier": [246, 272, 280, 315, 321, 360, 363, 385, 408],
         "sycl_ext_oneapi_group_load_store": [277],
+        "sycl_ext_oneapi_memcpy2d": [],
         "sycl_ext_oneapi_prefetch": [],
         "sycl_ext_oneapi_root_group": [],
         "sycl_ext_oneapi_srgb": [115],
@@ -336,9 +362,5 @@ def test_real_specs_have_these_errors_and_no_others(corpus_spec, implementation)
         "sycl_khr_prefetch_host": [99, 100],
         "sycl_khr_queue_empty_query": [],
     }
-    extensions = [syclspec.load(corpus_spec(name)) for name in expected]
-    found = list(compile_findings(extensions, implementation, Config()))
-    assert expected == {
-        each.name: sorted(f.line for f in found if f.file == each.file and f.severity == "error")
-        for each in extensions
-    }
+    errors = [f for f in compiled([*map(corpus_spec, expected)]) if f.severity == "error"]
+    assert expected == {name: [f.line for f in errors if name in f.file] for name in expected}

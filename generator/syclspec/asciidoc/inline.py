@@ -22,13 +22,17 @@ class Mark(NamedTuple):
 
 class Inline(NamedTuple):
     plain: str
-    marks: tuple[Mark, ...]
+    marks: tuple[Mark, ...] = ()
+    # Each with an index into the raw text.
+    code: tuple[tuple[int, str], ...] = ()  # what is in code font, as plain text
+    undefined: tuple[tuple[int, str], ...] = ()  # references to attributes, with their braces
 
 
 _CODE_ROLES = frozenset({"code", "api", "apidef", "apititle"})
 _MAX_DEPTH = 8  # of markup within markup; what lies deeper stays as written
 # Single backticks, and underscores within words, come out as they went in.
 _ANY_MARKUP = re.compile(r"[*#+{\\&\[]|<<|://|\$\$|``|\"`|_(?<![^\W_]_)")
+_BACKTICKED = re.compile(r"`([^\s`][^`]*+)`")
 _PROTECTED = re.compile("\ue000(\\d+)\ue001")
 _PROTECTOR = re.compile(
     r"(?=[\\{p+$])(?:\\(?P<escaped>[*_#`+{\[^~&$]|<<|->|=>|<-|<=|--|\.\.\.|\((?=C\)|R\)|TM\))"
@@ -72,10 +76,13 @@ _HARD_BREAK = re.compile(r" \+$", re.MULTILINE)
 
 def read_inline(raw: str, scope: Scope) -> Inline:
     if not _ANY_MARKUP.search(raw):
-        return Inline(raw, ())
+        return Inline(
+            raw, code=tuple((each.start(1), each[1]) for each in _BACKTICKED.finditer(raw))
+        )
     reader = _Reader(raw, scope)
     plain = reader.restore(_HARD_BREAK.sub("", reader.prose(0, len(reader.text), 0)))
-    return Inline(plain, tuple(sorted(reader.marks, key=lambda mark: mark.offset)))
+    marks = tuple(sorted(reader.marks, key=lambda mark: mark.offset))
+    return Inline(plain, marks, tuple(reader.code), tuple(reader.undefined))
 
 
 class _Finder:
@@ -98,6 +105,9 @@ class _Finder:
 class _Reader:
     def __init__(self, raw: str, scope: Scope) -> None:
         self.marks: list[Mark] = []
+        self.code: list[tuple[int, str]] = []
+        self.undefined: list[tuple[int, str]] = []
+        self._raw = raw
         self._kept: list[str] = []
         self._shifts = [(0, 0)]  # an index into `text`, and the same place in `raw`
         self.text = self._protect(raw.replace("\ue000", "\ufffd"), scope)
@@ -114,6 +124,7 @@ class _Reader:
                 piece = self._keep(match["escaped"])
             elif match["attribute"]:
                 if (value := scope.get(match["attribute"])) is None:
+                    self.undefined.append((match.start(), match[0]))
                     continue
                 value = _HARD_BREAK.sub("", value.replace("\ue000", "\ufffd").replace("\n", " "))
                 is_reference = value.startswith(("http", "link:", "xref:", "<<"))
@@ -209,17 +220,25 @@ class _Reader:
             code = code[1:-1]
         if "*" in code or code.count("_") > 1:
             code = _EMPHASIS_IN_CODE.sub(lambda emphasis: emphasis[2], code)
+        plain, offset = self.restore(code), self._offset(start)
+        # The marks of a passthrough or of bold face may come first.
+        offset = max(offset, self._raw.find(plain[:1], offset, offset + len("pass:[") + 1))
+        self.code.append((offset, plain))
         return f"`{code}`"
 
     def _mark(
         self, kind: Literal["link", "xref", "anchor"], target: str, label: str, index: int
     ) -> None:
+        target, label = (" ".join(self.restore(text).split()) for text in (target, label))
+        self.marks.append(Mark(kind, target, label, self._offset(index)))
+
+    def _offset(self, index: int) -> int:
+        """The index into the raw text of an index into `text`."""
         shift = bisect_right(self._shifts, index, key=lambda pair: pair[0]) - 1
         offset = self._shifts[shift][1] + index - self._shifts[shift][0]
         if shift + 1 < len(self._shifts):
             offset = min(offset, self._shifts[shift + 1][1] - 1)
-        target, label = (" ".join(self.restore(text).split()) for text in (target, label))
-        self.marks.append(Mark(kind, target, label, offset))
+        return offset
 
 
 _BACKTICK = re.compile("`")

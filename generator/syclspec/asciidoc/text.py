@@ -78,11 +78,21 @@ class Text:
             for mark in self._inline.marks
         )
 
-    def locate(self, offset: int) -> Line:
-        """The place of an index into `raw`, as a line with no text."""
+    @cached_property
+    def code_spans(self) -> tuple[Line, ...]:
+        """Each run of code font, as plain text that keeps its line breaks."""
+        return tuple(self.locate(offset, code) for offset, code in self._inline.code)
+
+    @property
+    def undefined_attributes(self) -> tuple[Line, ...]:
+        """Each `{name}` that stays as it is written."""
+        return tuple(self.locate(offset, text) for offset, text in self._inline.undefined)
+
+    def locate(self, offset: int, text: str = "") -> Line:
+        """The place of an index into `raw`, as a line with this text."""
         index = bisect_right(self._starts, offset) - 1
         line = self.lines[index]
-        return Line("", line.file, line.number, line.column + offset - self._starts[index])
+        return Line(text, line.file, line.number, line.column + offset - self._starts[index])
 
     @cached_property
     def _starts(self) -> list[int]:

@@ -1,4 +1,7 @@
-from contextlib import nullcontext
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -7,15 +10,16 @@ from msgspec.structs import replace
 
 import syclspec
 from syclspec.cli import options, output
-from syclspec.progress import silent
 
 
 @click.command("lint")
 @options.specs
-@click.option("--compile", is_flag=True, help="Also compile the synopses and examples.")
+@click.option("--compile", is_flag=True, help="Also compile synopses, clauses and examples.")
 @click.option("--fix", is_flag=True, help="Make the safe corrections in the files.")
 @click.option("--select", multiple=True, metavar="RULE", help="Run only these rules.")
+@click.option("--extend-select", multiple=True, metavar="RULE", help="Also run these rules.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Do not run these rules.")
+@click.option("--tracked", is_flag=True, help="See only the files that git tracks.")
 @click.option("--explain", metavar="RULE", help="Say what a rule finds, and exit.")
 @options.implementation
 @options.baseline
@@ -26,7 +30,9 @@ def command(
     compile: bool,
     fix: bool,
     select: tuple[str, ...],
+    extend_select: tuple[str, ...],
     ignore: tuple[str, ...],
+    tracked: bool,
     explain: str | None,
     update_baseline: bool,
     reason: str,
@@ -40,19 +46,27 @@ def command(
         return
     config = options.configuration(**settings)
     rules = syclspec.LintConfig(
-        select=_split(select) or config.lint.select, ignore=_split(ignore) + config.lint.ignore
+        select=_split(select) or config.lint.select,
+        extend_select=_split(extend_select) + (() if select else config.lint.extend_select),
+        ignore=_split(ignore) + config.lint.ignore,
     )
-    config = replace(config, lint=rules)
-    # Without a compiler there is nothing to wait for, and a spinner's thread would forbid forking.
-    with output.progress() if compile else nullcontext(silent) as progress:
+    with ExitStack() as stack:
+        further: dict[str, Any] = {}
+        if compile:
+            further["progress"] = stack.enter_context(output.progress())
+        elif sys.platform == "linux":
+            # Only a forked worker starts soon enough to help, and this process has no threads yet.
+            pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork"))
+            further["executor"] = stack.enter_context(pool)
         report = syclspec.lint_specs(
             paths,
-            config,
+            replace(config, lint=rules),
             compile=compile,
             fix=fix,
+            tracked=tracked,
             update_baseline=update_baseline,
             reason=reason,
-            progress=progress,
+            **further,
         )
     output.finish(report, form, verbose=verbose)
 

@@ -1,7 +1,16 @@
 """Specs to findings. A rule is a small function with an id and a doc."""
 
-from syclspec.lint.catalog import describe_rule, rules_page
+from syclspec.lint.catalog import describe_rule, describe_rules, rules_page
 from syclspec.lint.fixes import apply_fixes
+from syclspec.lint.neighbours import SpecCache, SpecTree
 from syclspec.lint.runner import lint
 
-__all__ = ["apply_fixes", "describe_rule", "lint", "rules_page"]
+__all__ = [
+    "SpecCache",
+    "SpecTree",
+    "apply_fixes",
+    "describe_rule",
+    "describe_rules",
+    "lint",
+    "rules_page",
+]

@@ -5,53 +5,65 @@ from difflib import get_close_matches
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
-from syclspec.lint.rule import Fault, Place, Rule, error
+from syclspec.lint.rule import Rule, Violation, error
 from syclspec.lint.rules import (
-    code,
+    clauses,
     collisions,
+    compiled,
+    cpp_syntax,
     descriptions,
+    enumerators,
     links,
     macro,
-    mentions,
     naming,
+    overloads,
     parameters,
+    prose_names,
+    reading,
     structure,
     synopses,
 )
+from syclspec.lint.spec_view import SpecView
 from syclspec.lint.suppressions import VERBS
-from syclspec.lint.unit import Unit
 from syclspec.model import RuleDescription
 
 
 @error
-def suppression_invalid(unit: Unit) -> Iterable[Fault]:
+def suppression_invalid(view: SpecView) -> Iterable[Violation]:
     """A `// syclspec:` comment cannot be obeyed.
 
     Its first word must be `ignore`, `ignore-file` or `select`, and the ids of rules must follow.
     Put a reason after ` -- `.
     """
-    for directive in unit.directives:
-        at = Place(directive.line.file, directive.line.number)
-        if directive.verb not in VERBS or not directive.rules:
+    for comment in view.rule_comments:
+        place = comment.line.file, comment.line.number
+        if comment.verb not in VERBS or not comment.rules:
+            message = "This comment does not say what to do."
             remedy = "Write `// syclspec: ignore RULE`, or `ignore-file` or `select` for `ignore`."
-            yield Fault(at, "This comment does not say what to do.", remedy, directive.verb)
+            yield Violation(view.line(*place), message, remedy, comment.verb)
             continue
-        for name in directive.rules:
+        for name in comment.rules:
             if name not in RULES:
-                yield Fault(at, f"There is no rule `{name}`.", _suggestion(name), name)
+                message = f"There is no rule `{name}`."
+                yield Violation(view.line(*place, name), message, _suggestion(name), name)
 
 
 _MODULES = (
+    reading,
     structure,
     macro,
     naming,
-    code,
+    cpp_syntax,
     synopses,
+    overloads,
+    enumerators,
     descriptions,
+    clauses,
     parameters,
-    mentions,
+    prose_names,
     links,
     collisions,
+    compiled,
 )
 RULES = {
     rule.id: rule
@@ -64,36 +76,41 @@ RULES = {
 
 
 def chosen_rules(config: Config) -> list[Rule]:
-    selected, ignored = (
-        {_find(name).id for name in names} for names in (config.lint.select, config.lint.ignore)
+    selected, further, ignored = (
+        {_find(name).id for name in names}
+        for names in (config.lint.select, config.lint.extend_select, config.lint.ignore)
     )
-    wanted = (selected or set(RULES)) - ignored
-    return [rule for rule in RULES.values() if rule.id in wanted]
+    wanted = (selected or {rule.id for rule in RULES.values() if rule.default}) | further
+    return [rule for rule in RULES.values() if rule.id in wanted - ignored]
 
 
 def describe_rule(name: str) -> RuleDescription:
     return _find(name).description
 
 
+def describe_rules() -> list[RuleDescription]:
+    return [rule.description for rule in RULES.values()]
+
+
 def rules_page() -> str:
     """The reference of the rules, in Markdown."""
-    rules = [rule.description for rule in RULES.values()]
+    rules = describe_rules()
     lines = [
         "# Lint rules",
         "",
         "<!-- Written by `python -m syclspec.lint > docs/rules.md`. Edit the rules' docs. -->",
         "",
         "An error is certainly wrong, and makes `syclspec lint` exit 1. A warning does not.",
-        "`syclspec lint --explain RULE` prints a rule's text. [Linting](lint.md) tells how to",
-        "choose rules.",
+        "`syclspec lint --explain RULE` prints one rule's text. [Linting](lint.md) tells how to",
+        "turn rules on and off.",
         "",
         "| rule | severity | `--fix` | finds |",
         "|---|---|---|---|",
     ]
     for rule in rules:
-        summary = " ".join(rule.text.partition("\n\n")[0].split())
+        severity = rule.severity if rule.default else f"{rule.severity}, off by default"
         fix = "yes" if rule.fixable else ""
-        lines.append(f"| [`{rule.id}`](#{rule.id}) | {rule.severity} | {fix} | {summary} |")
+        lines.append(f"| [`{rule.id}`](#{rule.id}) | {severity} | {fix} | {rule.summary} |")
     for rule in rules:
         lines += ["", f"## {rule.id}", "", rule.text]
     return "\n".join(lines) + "\n"

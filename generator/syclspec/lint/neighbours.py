@@ -1,13 +1,14 @@
 """The specs around a spec, so that linting one file says what linting its folder would."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from syclspec.asciidoc import Document, read_document
@@ -15,26 +16,20 @@ from syclspec.config import Config
 from syclspec.cpp import FUNCTIONS
 from syclspec.errors import SyclspecError
 from syclspec.extract import Spec, read_spec
-from syclspec.files import display_path, read_text
 from syclspec.model import Declaration, Extension, Kind, Status
+from syclspec.source import Sources
 
 STATUS_FOLDERS = frozenset(status.value for status in Status) - {Status.UNKNOWN.value}
 DOCUMENT_SUFFIXES = (".adoc", ".asciidoc")
-_MAX_FOLDERS = 1_000
+_MAX_FILES = 20_000  # in one status folder
 _WORD = re.compile(r"\w+")
+_ATTRIBUTE = re.compile(r"^:([\w-]+):", re.MULTILINE)
 _LINKED_SPEC = re.compile(r"link:[\w./-]{0,200}?(sycl_\w++)\.", re.IGNORECASE)
 
 
-def family_folder(path: Path) -> Path:
-    """The folder that holds a spec's status folder, or else the spec's own."""
-    folder = path.absolute().parent
-    for candidate in (folder, folder.parent):  # a long spec may have a folder to itself
-        if candidate.name.lower() in STATUS_FOLDERS:
-            return candidate.resolve().parent
-    return folder.resolve()
+class Claim(NamedTuple):
+    """A spec's definition of a name in a scope that other extensions share."""
 
-
-class Definition(NamedTuple):
     spec: Spec
     declaration: Declaration
     members: list[Declaration]
@@ -47,8 +42,7 @@ class Definition(NamedTuple):
         return any(name in line for lines in self.spec.document.sources.values() for line in lines)
 
 
-def defines_name(declaration: Declaration) -> bool:
-    """Whether a declaration claims a name in a scope that other extensions share."""
+def claims_name(declaration: Declaration) -> bool:
     return (
         declaration.parent is None
         and declaration.specialization is None
@@ -57,85 +51,120 @@ def defines_name(declaration: Declaration) -> bool:
     )
 
 
-class Library:
+@dataclass
+class SpecCache:
+    """What runs with one configuration can share, as they do while an author types."""
+
+    specs: dict[tuple[Path, bool], Spec] = field(default_factory=dict)  # with facts or without
+    words: dict[Path, tuple[str, frozenset[str]]] = field(default_factory=dict)  # with the text
+
+
+class SpecTree:
     """The files of one run. Those that were not named are read only when a rule asks."""
 
-    def __init__(self, config: Config) -> None:
-        self._config = config
+    def __init__(self, config: Config, sources: Sources, cache: SpecCache | None = None) -> None:
+        self.config = config
+        self.sources = sources
+        self._cache = cache or SpecCache()
         self._specs: dict[Path, Spec | None] = {}
         # By qualified name, then by overload ("" for what is no function), one for each extension.
-        self._definitions: dict[str, dict[str, dict[str, Definition]]] = defaultdict(dict)
+        self._claims: dict[str, dict[str, dict[str, Claim]]] = defaultdict(dict)
+        self._lock = Lock()  # `--compile` has a thread for each spec
         self._documents: dict[Path, Document | None] = {}
-        self._texts: dict[Path, str] = {}
-        self._families: dict[Path, Family] = {}
+        self._families: dict[Path, SpecFamily] = {}
+
+    def read(self, path: Path, *, facts: bool = False) -> Spec:
+        """Raises `SyclspecError` if the file cannot be read."""
+        spec = self._cache.specs.get((path, facts))
+        if spec is None or not self._is_current(spec):
+            spec = read_spec(path, self.config, self.sources, facts=facts)
+            self._cache.specs[path, facts] = spec
+        return spec
+
+    def _is_current(self, spec: Spec) -> bool:
+        # A file that an `include::` missed may be there now.
+        return not any(each.rule.startswith("include") for each in spec.extension.findings) and all(
+            self.sources.is_file(Path(name)) and self.sources.read(Path(name)).texts == lines
+            for name, lines in spec.document.sources.items()
+        )
 
     def add(self, spec: Spec) -> None:
-        self._specs[Path(spec.extension.file).resolve()] = spec
+        self._specs[self.sources.real_path(Path(spec.extension.file))] = spec
         members = defaultdict(list)
         for each in spec.extension.declarations:
             members[each.parent].append(each)
-        for each in filter(defines_name, members[None]):
-            rivals = self._definitions[each.qualified_name].setdefault(_overload(each), {})
-            rivals.setdefault(spec.extension.name, Definition(spec, each, members[each.id]))
+        for each in filter(claims_name, members[None]):
+            rivals = self._claims[each.qualified_name].setdefault(_overload(each), {})
+            rivals.setdefault(spec.extension.name, Claim(spec, each, members[each.id]))
 
-    def definitions(self, declaration: Declaration) -> list[Definition]:
+    def claims(self, declaration: Declaration) -> list[Claim]:
         """What the specs read so far define under this name, other overloads aside."""
-        overloads, own = self._definitions[declaration.qualified_name], _overload(declaration)
+        overloads, own = self._claims[declaration.qualified_name], _overload(declaration)
         groups = [overloads.get(own, {}), overloads.get("", {})] if own else overloads.values()
         found = (each for group in groups for each in group.values())
         return sorted(found, key=lambda each: each.extension.name)
 
-    def family(self, path: Path) -> "Family":
-        folder = family_folder(path)
+    def family(self, path: Path) -> "SpecFamily":
+        """The specs in the status folders beside this one's, or else in its own folder."""
+        own = path.absolute().parent
+        # A long spec may have a folder to itself.
+        status = next((e for e in (own, own.parent) if e.name.lower() in STATUS_FOLDERS), None)
+        folder = self.sources.real_path(status).parent if status else self.sources.real_path(own)
         if folder not in self._families:
-            self._families[folder] = Family(folder, self)
+            self._families[folder] = SpecFamily(folder, self)
         return self._families[folder]
 
     def spec(self, path: Path) -> Spec | None:
         """None if it cannot be read, which is for a run on that file to report."""
-        real = path.resolve()
-        if real not in self._specs:
-            self._specs[real] = None
-            with suppress(SyclspecError):
-                self.add(read_spec(Path(display_path(path)), self._config))
+        real = self.sources.real_path(path)
+        with self._lock, suppress(SyclspecError):
+            if real not in self._specs:
+                self._specs[real] = None
+                self.add(self.read(Path(self.sources.name(path))))
         return self._specs[real]
 
     def document(self, path: Path) -> Document | None:
-        real = path.resolve()
-        if real not in self._documents:
-            self._documents[real] = None
+        if path not in self._documents:
+            self._documents[path] = None
             with suppress(SyclspecError):
-                self._documents[real] = read_document(
-                    path, root=self._config.root, attributes=self._config.attributes
+                self._documents[path] = read_document(
+                    path,
+                    root=self.config.root,
+                    attributes=self.config.attributes,
+                    sources=self.sources,
                 )
-        return self._documents[real]
+        return self._documents[path]
 
     def text(self, path: Path) -> str:
-        if path not in self._texts:
-            self._texts[path] = ""
-            with suppress(SyclspecError):
-                self._texts[path] = read_text(path)
-        return self._texts[path]
+        with suppress(SyclspecError):
+            return self.sources.read(path).text
+        return ""
+
+    def words(self, path: Path) -> frozenset[str]:
+        text = self.text(path)
+        if path not in self._cache.words or self._cache.words[path][0] != text:
+            self._cache.words[path] = (text, frozenset(_WORD.findall(text)))
+        return self._cache.words[path][1]
 
     def is_read(self, path: Path) -> bool:
-        return path in self._specs
+        return self.sources.real_path(path) in self._specs
 
 
 def _overload(declaration: Declaration) -> str:
     return declaration.id.partition("/")[2] if declaration.kind in FUNCTIONS else ""
 
 
-class Family:
+class SpecFamily:
     """The files in a folder of specs, and in its status folders."""
 
-    def __init__(self, folder: Path, library: Library) -> None:
+    def __init__(self, folder: Path, tree: SpecTree) -> None:
         self.folder = folder
-        self._library = library
+        self._tree = tree
 
     @cached_property
     def files_by_stem(self) -> dict[str, list[Path]]:
         found = defaultdict(list)
-        for path in sorted(self._walk()):
+        for path in sorted(self._files()):
             found[path.stem.lower()].append(path)
         return dict(found)
 
@@ -150,42 +179,46 @@ class Family:
         return {stem: paths for stem, paths in named if paths}
 
     @cached_property
+    def spec_files(self) -> list[Path]:
+        return [path for paths in self.specs.values() for path in paths]
+
+    @cached_property
     def is_excerpt(self) -> bool:
         """Whether so many links lead to absent specs that this must be part of a larger tree."""
         linked = {
             name.lower()
-            for path in self._spec_files()
-            for name in _LINKED_SPEC.findall(self._library.text(path))
+            for path in self.spec_files
+            for name in _LINKED_SPEC.findall(self._tree.text(path))
         }
         absent = len(linked - self.files_by_stem.keys())
         return absent >= 3 and absent * 5 >= len(linked)
 
-    def unread_specs_with(self, words: Iterable[str]) -> list[Path]:
-        """The specs, among those that nobody has read yet, whose text has one of the words."""
-        paths = {path for word in words for path in self._unread_by_word.get(word, ())}
-        return sorted(paths)
+    @cached_property
+    def book_attributes(self) -> set[str] | None:
+        """Those that the core specification sets, if these specs are chapters in its checkout."""
+        book, sources = self.folder.parent, self._tree.sources
+        if not sources.is_file(book / "syclbase.adoc"):
+            return None
+        files = (book / "syclbase.adoc", *sources.files_below(book / "config", lambda _: None))
+        texts = (self._tree.text(path) for path in files if path.suffix in DOCUMENT_SUFFIXES)
+        return {name.lower() for text in texts for name in _ATTRIBUTE.findall(text)}
 
-    def has_text(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.search(self._library.text(path)) for path in self._spec_files())
+    def unread_specs_with(self, words: Collection[str]) -> list[Path]:
+        """The specs, among those that were not named, whose text has one of the words."""
+        return [path for path in self._unread if not self._tree.words(path).isdisjoint(words)]
+
+    def specs_with(self, text: str) -> list[Path]:
+        return [path for path in self.spec_files if text in self._tree.text(path)]
 
     @cached_property
-    def _unread_by_word(self) -> dict[str, list[Path]]:
-        found = defaultdict(list)
-        for path in self._spec_files():
-            if not self._library.is_read(path.resolve()):
-                for word in set(_WORD.findall(self._library.text(path))):
-                    found[word].append(path)
-        return found
+    def _unread(self) -> list[Path]:
+        return [path for path in self.spec_files if not self._tree.is_read(path)]
 
-    def _spec_files(self) -> Iterator[Path]:
-        return (path for paths in self.specs.values() for path in paths)
-
-    def _walk(self) -> Iterator[Path]:
-        for parent, folders, names in islice(os.walk(self.folder), _MAX_FOLDERS):
-            at_top = Path(parent) == self.folder
-            folders[:] = [
-                name
-                for name in sorted(folders)
-                if (name.lower() in STATUS_FOLDERS if at_top else not name.startswith("."))
-            ]
-            yield from (Path(parent, name) for name in names)
+    def _files(self) -> Iterator[Path]:
+        sources = self._tree.sources
+        with suppress(OSError):
+            for name in sources.names_in(self.folder):
+                if not sources.is_folder(path := self.folder / name):
+                    yield path
+                elif name.lower() in STATUS_FOLDERS:
+                    yield from islice(sources.files_below(path, lambda _: None), _MAX_FILES)

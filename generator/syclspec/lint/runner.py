@@ -1,163 +1,215 @@
 """Running the rules, and making whole findings of what they say."""
 
-import re
-from collections import Counter, defaultdict
+import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
-from syclspec.extract import Spec, read_spec
-from syclspec.lint.catalog import chosen_rules, suppression_invalid
-from syclspec.lint.neighbours import Library
-from syclspec.lint.parallel import map_in_processes
-from syclspec.lint.rule import Fault, Rule
-from syclspec.lint.rules.code import COMPILE_RULES
+from syclspec.extract import Spec
+from syclspec.lint.catalog import RULES, chosen_rules, suppression_invalid
+from syclspec.lint.neighbours import SpecTree
+from syclspec.lint.rule import Rule, Violation
+from syclspec.lint.rules.clauses import clause_unchecked
 from syclspec.lint.rules.collisions import name_collision
+from syclspec.lint.rules.compiled import COMPILE_RULES, clause_compile
+from syclspec.lint.spec_view import SpecView
 from syclspec.lint.suppressions import Suppressions
-from syclspec.lint.unit import Unit
-from syclspec.model import Edit, Extension, Finding, LintReport
+from syclspec.model import Edit, Finding, LintReport, Severity
 from syclspec.model.findings import unreadable_file
 from syclspec.progress import Progress, silent
+from syclspec.source import Line, Sources, span_of
 
 _MAX_EXCERPT = 2_000
-_WITHIN_WORD = re.compile(r"\w\w")
-# These need the other specs' declarations, so they wait until all are read. They see no blocks.
-_LATE_RULES = (name_collision.id, *COMPILE_RULES)
+_FILES_PER_SHARE = 8  # fewer do not repay another process
 
 
 class _Linted(NamedTuple):
-    outline: Spec  # without its blocks, which are large and no longer needed
+    spec: Spec
     suppressions: Suppressions
     findings: list[Finding]
 
 
 def lint(
-    files: Sequence[Path], config: Config, *, compile: bool = False, progress: Progress = silent
+    files: Sequence[Path],
+    tree: SpecTree,
+    *,
+    compile: bool = False,
+    executor: Executor | None = None,
+    progress: Progress = silent,
 ) -> LintReport:
-    rules = [rule for rule in chosen_rules(config) if compile or rule.id not in COMPILE_RULES]
-    early = [rule for rule in rules if rule.id not in _LATE_RULES]
-    late = [rule for rule in rules if rule.id in _LATE_RULES]
-    library = Library(config)
-    results = map_in_processes(lambda file: _lint_file(file, early, library, config), files)
-    linted = [result for result in results if isinstance(result, _Linted)]
-    units = [Unit(each.outline, library, config) for each in linted]
-    for unit in units:
-        library.add(unit.spec)
-    if units and any(rule.id in COMPILE_RULES for rule in late):
-        _compile(units, config, progress)
-    findings = []
-    for unit, (_, suppressions, found) in zip(units, linted, strict=True):
-        findings += sorted(
-            found + _findings(unit, late, suppressions),
-            key=lambda f: (f.file != unit.extension.file, f.file, f.line, f.column, f.rule),
-        )
+    """An `executor` is given shares of the files, which it reads from the disk."""
+    chosen = chosen_rules(tree.config)
+    rules = [rule for rule in chosen if compile or rule not in COMPILE_RULES]
+    compiled = [rule for rule in rules if rule in COMPILE_RULES]
+    ids = [rule.id for rule in rules]
+    shares = min(os.cpu_count() or 1, len(files) // _FILES_PER_SHARE)
+    if executor and shares > 1 and not compiled:
+        work = partial(_lint_share, ids, tree.config)
+        done = [*executor.map(work, [files[start::shares] for start in range(shares)])]
+        results = [done[index % shares][index // shares] for index in range(len(files))]
+    else:
+        results = [_lint_file(file, ids, tree) for file in files]
+
+    read = [result for result in results if isinstance(result, _Linted)]
+    linted = [each for each in read if not each.spec.extension.is_core]
+    views = [SpecView(each.spec, tree) for each in linted]
+    incomplete = [_core_refusal(each.spec) for each in read if each.spec.extension.is_core]
+    incomplete += _rules_not_run(chosen, rules, tree.config, files)
+    for view in views:
+        tree.add(view.spec)
+    if name_collision in rules:  # this needs the other specs, so it waits until all are read
+        for view, each in zip(views, linted, strict=True):
+            each.findings.extend(_findings(view, name_collision))
+    if views and compiled:
+        incomplete += _compile(views, linted, compiled, progress)
     return LintReport(
-        findings=tuple(_with_unique_ids(findings)),
-        extensions=tuple(unit.extension.name for unit in units),
-        rules=tuple(rule.id for rule in rules),
+        findings=tuple(_with_unique_ids(f for each in linted for f in _shown(each))),
+        extensions=tuple(view.extension.name for view in views),
+        rules=tuple(ids),
         unreadable=tuple(result for result in results if isinstance(result, Finding)),
+        incomplete=tuple(incomplete),
     )
 
 
-def _lint_file(
-    file: Path, rules: list[Rule], library: Library, config: Config
-) -> _Linted | Finding:
+def _lint_share(ids: list[str], config: Config, files: Sequence[Path]) -> list[_Linted | Finding]:
+    tree = SpecTree(config, Sources())
+    results = (_lint_file(file, ids, tree) for file in files)
+    return [r._replace(spec=_outline(r.spec)) if isinstance(r, _Linted) else r for r in results]
+
+
+def _outline(spec: Spec) -> Spec:
+    """As much as `name-collision` needs, since the rest is slow to send to another process."""
+    document = replace(spec.document, title=None, blocks=(), comments=(), anchors=(), problems=())
+    extension = replace(spec.extension, requirements=(), facts=(), examples=(), findings=())
+    return replace(spec, document=document, extension=extension, listings=(), passages=())
+
+
+def _lint_file(file: Path, ids: list[str], tree: SpecTree) -> _Linted | Finding:
+    rules = [RULES[each] for each in ids]
+    needs_facts = clause_unchecked in rules
+    ignored = {name.lower() for name in tree.config.lint.ignore}
     try:
-        spec = read_spec(file, config)
-        unit = Unit(spec, library, config)
-        suppressions = Suppressions(spec.document, unit.directives)
-        findings = _findings(unit, rules, suppressions)
+        view = SpecView(tree.read(file, facts=needs_facts), tree)
+        # No rule can check what was lost, so selecting other rules does not hide the loss.
+        findings = [
+            replace(finding, severity=Severity.ERROR) if finding.loses_api else finding
+            for finding in view.extension.findings
+            if finding.rule in ids or (finding.loses_api and finding.rule not in ignored)
+        ]
+        for rule in rules:
+            if rule is not name_collision and not view.extension.is_core:
+                findings += _findings(view, rule)
     except SyclspecError as error:
         return unreadable_file(error, file.as_posix())
-    document = replace(spec.document, title=None, blocks=(), comments=(), anchors=())
-    return _Linted(replace(spec, document=document, listings=()), suppressions, findings)
+    return _Linted(view.spec, Suppressions(view.document, view.rule_comments), findings)
 
 
-def _compile(units: list[Unit], config: Config, progress: Progress) -> None:
-    from syclspec.implementations.implementation import find_implementation
-    from syclspec.lint.compile import compile_findings
+def _compile(
+    views: list[SpecView], linted: list[_Linted], rules: list[Rule], progress: Progress
+) -> Iterator[Finding]:
+    """Adds the compiler's findings to `linted`, and gives what could not be compiled."""
+    from syclspec.lint.compile import NotCompiled, compile_specs
 
-    extensions = [unit.extension for unit in units]
-    extensions += _dependencies(units)
-    by_file = defaultdict(list)
-    for finding in compile_findings(extensions, find_implementation(config), config, progress):
-        by_file[finding.file].append(finding)
-    for unit in units:
-        unit.compiled = [finding for file in unit.document.sources for finding in by_file[file]]
-
-
-def _dependencies(units: list[Unit]) -> list[Extension]:
-    """The neighbouring specs that these need, directly or not, and that were not named."""
-    seen = {unit.extension.name for unit in units}
-    found = []
-    pending = [(unit, unit.extension) for unit in units]
-    while pending:
-        unit, extension = pending.pop()
-        for name in sorted({dependency.name for dependency in extension.dependencies} - seen):
-            paths = unit.family.specs.get(name)
-            if paths and (spec := unit.library.spec(paths[0])):
-                seen.add(name)
-                found.append(spec.extension)
-                pending.append((unit, spec.extension))
-    return found
+    try:
+        for view, each, found in zip(
+            views, linted, compile_specs(views, rules, progress), strict=True
+        ):
+            said = {(f.file, f.line, f.column) for f in each.findings}
+            for rule, violation in found:
+                finding = _finding(view, rule, violation)
+                place = finding.file, finding.line, finding.column
+                if isinstance(violation, NotCompiled):
+                    yield from () if each.suppressions.hides(finding) else [finding]
+                elif rule is not clause_compile or place not in said:
+                    each.findings.append(finding)
+    except SyclspecError as error:
+        yield replace(unreadable_file(error, views[0].extension.file), rule="rule-not-run")
 
 
-def _findings(unit: Unit, rules: list[Rule], suppressions: Suppressions) -> list[Finding]:
-    found = {
-        _completed(unit, _finding(unit, rule, item) if isinstance(item, Fault) else item): None
-        for rule in rules
-        for item in rule.check(unit)
-    }
-    return [f for f in found if f.rule == suppression_invalid.id or not suppressions.hides(f)]
+def _rules_not_run(
+    chosen: list[Rule], running: list[Rule], config: Config, files: Sequence[Path]
+) -> Iterator[Finding]:
+    named = {name.lower() for name in (*config.lint.select, *config.lint.extend_select)}
+    file = (config.file or files[0]).as_posix() if files else "."
+    not_run = partial(Finding, rule="rule-not-run", severity=Severity.ERROR, file=file, line=1)
+    waiting = [r for r in chosen if r not in running and (r.id in named or not running)]
+    for rule in waiting:
+        message = f"The rule `{rule.id}` needs the compiler, so it did not run."
+        yield not_run(message=message, remedy="Add --compile.", subject=rule.id)
+    if not running and not waiting:
+        yield not_run(message="Every rule is turned off.", remedy="Select a rule, or ignore fewer.")
 
 
-def _finding(unit: Unit, rule: Rule, fault: Fault) -> Finding:
-    source = unit.source_line(fault.at.file, fault.at.line)
-    mark = fault.mark or fault.subject
-    fix = None
-    if (start := _find(mark, source, (fault.column or 1) - 1)) is not None:
-        length = len(mark)
-        if fault.correction is not None:
-            fix = Edit(line=fault.at.line, column=start + 1, old=mark, new=fault.correction)
-    else:
-        start = fault.column - 1 if fault.column else len(source) - len(source.lstrip())
-        length = len(source.rstrip()) - start
+def _core_refusal(spec: Spec) -> Finding:
     return Finding(
+        rule="core-unsupported",
+        severity=Severity.ERROR,
+        file=spec.extension.file,
+        line=1,
+        message="`lint` does not support the core specification, only extensions.",
+        remedy="Name the folder of its extensions. `syclspec model` shows how the core was read.",
+    )
+
+
+def _findings(view: SpecView, rule: Rule) -> list[Finding]:
+    return [_finding(view, rule, each) for each in rule.check(view)] if rule.check else []
+
+
+def _finding(view: SpecView, rule: Rule, violation: Violation) -> Finding:
+    at, fix = violation.at, None
+    if isinstance(at, Line):
+        written = view.source_line(at.file, at.number)[at.column - 1 :]
+        if not written.startswith(at.text):  # markup or an attribute stands for it
+            at = at._replace(text=written.partition(" ")[0])
+        elif violation.correction is not None:
+            fix = Edit(line=at.number, column=at.column, old=at.text, new=violation.correction)
+        at = span_of([at])
+    source = view.source_line(at.file, at.line).rstrip()
+    end = at.end_column if at.end_line == at.line else len(source) + 1
+    parts = (view.extension.name, rule.id, " ".join(violation.subject.split()))
+    return Finding(
+        id="/".join(filter(None, parts)),
         rule=rule.id,
-        severity=rule.severity,
-        file=fault.at.file,
-        line=fault.at.line,
-        column=start + 1,
-        length=max(length, 1),
-        message=fault.message,
-        remedy=fault.remedy,
-        subject=fault.subject,
+        severity=violation.severity or rule.severity,
+        file=at.file,
+        line=at.line,
+        column=at.column,
+        length=max(end - at.column, 1),
+        end_line=at.end_line,
+        end_column=at.end_column,
+        message=violation.message,
+        remedy=violation.remedy,
+        subject=violation.subject,
+        excerpt=source[:_MAX_EXCERPT],
         fix=fix,
     )
 
 
-def _find(mark: str, source: str, start: int) -> int | None:
-    """Where the mark stands as a whole word."""
-    while mark and (index := source.find(mark, start)) >= 0:
-        start = index + len(mark)
-        ends = (source[max(index - 1, 0) : index] + mark[0], mark[-1] + source[start : start + 1])
-        if not any(_WITHIN_WORD.fullmatch(end) for end in ends):
-            return index
-    return None
-
-
-def _completed(unit: Unit, finding: Finding) -> Finding:
-    parts = (unit.extension.name, finding.rule, " ".join(finding.subject.split()))
-    excerpt = unit.source_line(finding.file, finding.line)[:_MAX_EXCERPT].rstrip()
-    return replace(finding, id="/".join(filter(None, parts)), excerpt=excerpt)
+def _shown(linted: _Linted) -> list[Finding]:
+    """One finding of each that was made twice, less those that a comment turns off."""
+    main_file = linted.spec.extension.file
+    return sorted(
+        (
+            finding
+            for finding in dict.fromkeys(linted.findings)
+            if finding.rule == suppression_invalid.id or not linted.suppressions.hides(finding)
+        ),
+        key=lambda f: (f.file != main_file, f.file, f.line, f.column, f.rule),
+    )
 
 
 def _with_unique_ids(findings: Iterable[Finding]) -> Iterator[Finding]:
     counts: Counter[str] = Counter()
     for finding in findings:
+        first = finding.id
+        while counts[finding.id]:
+            counts[first] += 1
+            finding = replace(finding, id=f"{first}#{counts[first]}")
         counts[finding.id] += 1
-        count = counts[finding.id]
-        yield finding if count == 1 else replace(finding, id=f"{finding.id}#{count}")
+        yield finding

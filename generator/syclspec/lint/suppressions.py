@@ -2,41 +2,41 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from syclspec.asciidoc import Code, Document, Line, Node, Table
+from syclspec.asciidoc import Code, Document, Node, Table
 from syclspec.model import Finding
+from syclspec.source import Line
 
 VERBS = ("ignore", "ignore-file", "select")
 _COMMENT = re.compile(r"//[ \t]*+syclspec[ \t]*+:[ \t]*+(\S*+)(.*)", re.IGNORECASE)
 
 
-class Directive(NamedTuple):
+class RuleComment(NamedTuple):
     line: Line
     verb: str
     rules: tuple[str, ...]
     in_code: bool
 
 
-def directives(document: Document) -> list[Directive]:
+def rule_comments(comments: Iterable[Line], code: Iterable[Line]) -> list[RuleComment]:
     """What follows ` -- ` in a comment is its reason."""
-    lines = [(line, False) for line in document.comments]
-    lines += [(line, True) for n in document.walk() if isinstance(n, Code) for line in n.lines]
     return [
-        Directive(
+        RuleComment(
             line,
             comment[1].lower(),
             tuple(re.findall(r"[^\s,]+", comment[2].partition(" --")[0].lower())),
             in_code,
         )
-        for line, in_code in lines
+        for lines, in_code in ((comments, False), (code, True))
+        for line in lines
         if (comment := _COMMENT.search(line.text))
     ]
 
 
 class Suppressions:
-    def __init__(self, document: Document, found: list[Directive]) -> None:
+    def __init__(self, document: Document, found: list[RuleComment]) -> None:
         self._selected = {rule for each in found if each.verb == "select" for rule in each.rules}
         self._ignored = {r for each in found if each.verb == "ignore-file" for r in each.rules}
         self._lines: dict[tuple[str, int], set[str]] = defaultdict(set)
@@ -59,12 +59,12 @@ class Suppressions:
 
 
 def _covered(
-    directive: Directive, source: tuple[str, ...], block_ends: dict[tuple[str, int], int]
+    comment: RuleComment, source: tuple[str, ...], block_ends: dict[tuple[str, int], int]
 ) -> Iterator[int]:
     """In code, the comment's line or the next. Elsewhere, the next paragraph, block or table."""
-    file, number = directive.line.file, directive.line.number
-    if directive.in_code:
-        yield number + directive.line.text.lstrip().startswith("//")
+    file, number = comment.line.file, comment.line.number
+    if comment.in_code:
+        yield number + comment.line.text.lstrip().startswith("//")
         return
     number += 1
     while number <= len(source) and not source[number - 1].strip():

@@ -20,3 +20,8 @@ class RuleDescription:
     severity: Severity
     fixable: bool  # whether `--fix` can correct some of its findings
     text: str  # Markdown; the first paragraph is a summary
+    default: bool = True  # whether it runs without being selected
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.text.partition("\n\n")[0].split())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from syclspec.model import Finding, LintReport, Severity
+from syclspec.report.baseline_text import baseline_lines
 from syclspec.report.terminal import Style, counted, indented, joined
 
 _EXCERPT_WIDTH = 120
@@ -19,15 +20,8 @@ def render(report: LintReport, style: Style, verbose: bool) -> str:
             )
         else:
             lines += _whole(finding, style)
-    lines += stale_lines(report.stale_baseline, style)
+    lines += baseline_lines(report.stale_baseline, report.dropped_baseline, style)
     return joined([*lines, _summary(report)])
-
-
-def stale_lines(stale: tuple[str, ...], style: Style) -> list[str]:
-    if not stale:
-        return []
-    heading = "Stale baseline entries, which no longer fail (--update-baseline drops them):"
-    return [style(heading, "warning"), *(style(f"  {entry}") for entry in stale), ""]
 
 
 def _place(finding: Finding) -> str:
@@ -62,6 +56,7 @@ def _summary(report: LintReport) -> str:
         "fixed": len(report.fixed),
         "that --fix can correct": sum(finding.fix is not None for finding in new),
         "unreadable": len(report.unreadable),
+        "not done": len(report.incomplete),
     }
     parts += (f"{count} {word}" for word, count in further.items() if count)
     return f"{counted(len(report.extensions), 'spec')}: {', '.join(parts)}"

@@ -1,38 +1,52 @@
-"""`lint --compile`: synopses and examples through libclang. Nothing is ever run."""
+"""`lint --compile`: synopses, clauses and examples through libclang. Nothing is ever run."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from syclspec.config import Config
-from syclspec.implementations.implementation import Implementation
-from syclspec.lint.compile.context import Context
-from syclspec.lint.compile.examples import example_findings
-from syclspec.lint.compile.probing import Prober
-from syclspec.lint.compile.synopses import synopsis_findings
-from syclspec.model import Extension, Finding
-from syclspec.progress import Progress, silent
+from syclspec.implementations.implementation import find_implementation
+from syclspec.lint.compile.clauses import clause_violations
+from syclspec.lint.compile.context import CompileContext
+from syclspec.lint.compile.examples import example_violations
+from syclspec.lint.compile.header_probe import HeaderProbe
+from syclspec.lint.compile.messages import NotCompiled
+from syclspec.lint.compile.synopses import synopsis_violations
+from syclspec.lint.rule import Rule, Violation
+from syclspec.lint.rules.compiled import clause_compile, example_compile, synopsis_compile
+from syclspec.lint.spec_view import SpecView
+from syclspec.progress import Progress, Step
 from syclspec.toolchain.clang import precompile
 
-__all__ = ["compile_findings"]
+__all__ = ["NotCompiled", "compile_specs"]
+
+_CHECKS = {
+    synopsis_compile: synopsis_violations,
+    clause_compile: clause_violations,
+    example_compile: example_violations,
+}
 
 
-def compile_findings(
-    extensions: Sequence[Extension],
-    implementation: Implementation,
-    config: Config,
-    progress: Progress = silent,
-) -> Iterator[Finding]:
-    """The findings of the rules `synopsis-compile` and `example-compile`, spec by spec."""
+def compile_specs(
+    views: Sequence[SpecView], rules: Sequence[Rule], progress: Progress
+) -> Iterator[list[tuple[Rule, Violation]]]:
+    """What these rules find in each spec."""
+    implementation = find_implementation(views[0].tree.config)
     precompile(implementation, progress)
-    prober = Prober(implementation)
+    probe = HeaderProbe(implementation)
+    given = [view.extension for view in views]
 
-    def check(extension: Extension) -> list[Finding]:
-        context = Context(extension, extensions, prober)
-        found = [*synopsis_findings(context), *example_findings(context)]
-        # A declaration that stands for several, such as `operatorOP`, has its fault once.
-        return list({(f.file, f.line, f.column, f.message): f for f in found}.values())
+    def check(view: SpecView) -> list[tuple[Rule, Violation]]:
+        context = CompileContext(view, given, probe)
+        found: dict[object, tuple[Rule, Violation]] = {}
+        for rule in rules:
+            for each in _CHECKS[rule](context):
+                # A declaration that stands for several, such as `operatorOP`, has its fault once.
+                found[each.at, each.message] = rule, each
+                if rule is synopsis_compile and isinstance(each, NotCompiled):
+                    return list(found.values())  # the other rules compile the synopses too
+        return list(found.values())
 
-    progress("Compiling synopses and examples")
-    with ThreadPoolExecutor(max_workers=4) as pool:
-        for findings in pool.map(check, extensions):
-            yield from findings
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for done, found in enumerate(pool.map(check, views), 1):
+            progress(Step("Compiling specs", done, len(views)))
+            yield found

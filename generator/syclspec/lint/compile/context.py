@@ -1,18 +1,16 @@
-"""What the synopses and examples of one spec are compiled against."""
+"""What the synopses, clauses and examples of one spec are compiled against."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import filterfalse
-from pathlib import Path
 
-from syclspec.cpp import FUNCTIONS, tokenize
-from syclspec.errors import SyclspecError
-from syclspec.files import read_text
-from syclspec.lint.compile.lexing import MAX_EXPRESSION
+from syclspec.cpp import FUNCTIONS
+from syclspec.extract.wording import is_for_older_sycl
+from syclspec.lint.compile.header_probe import HeaderProbe, Meaning
+from syclspec.lint.compile.messages import quoted_names
 from syclspec.lint.compile.prelude import is_shipped
-from syclspec.lint.compile.probing import Meaning, Prober
+from syclspec.lint.spec_view import WORD, SpecView, grouped
 from syclspec.model import Declaration, Extension, Kind
 from syclspec.render.parts import Parts
 from syclspec.render.repair import PLACEHOLDER, texts
@@ -20,39 +18,78 @@ from syclspec.render.repair import PLACEHOLDER, texts
 RESTATED = "syclspec_restated_"
 
 
-class Context:
-    def __init__(self, extension: Extension, given: Sequence[Extension], prober: Prober) -> None:
-        self.extension = extension
-        self.prober = prober
-        self.others = [other for other in given if other.name != extension.name]
-        self.dependencies = _dependencies(extension, self.others)
-        self._sources: dict[str, list[str]] = {}
+class CompileContext:
+    def __init__(self, view: SpecView, given: Sequence[Extension], probe: HeaderProbe) -> None:
+        self.view = view
+        self.extension = view.extension
+        self.probe = probe
+        self._given = {other.name: other for other in given if other.name != view.extension.name}
+
+    @cached_property
+    def dependencies(self) -> list[Extension]:
+        """The specs in sight that it needs, directly or not, each after those that it needs."""
+        ordered, visited = [], set()
+        steps = [(self.extension, False)]
+        while steps:
+            current, is_done = steps.pop()
+            if is_done:
+                ordered.append(current)
+            elif current.name not in visited:
+                visited.add(current.name)
+                steps.append((current, True))
+                needed = (self._named(each.name) for each in current.dependencies)
+                steps += [(each, False) for each in needed if each]
+        return ordered[:-1]
 
     @cached_property
     def parts(self) -> Parts:
         declarations = (*self.extension.declarations, *_restatements(self.extension))
         with_restatements = replace(self.extension, declarations=declarations)
-        return Parts(
-            _compilable(with_restatements), self.dependencies, guess=self.is_loosely_written
-        )
+        return Parts(with_restatements, self.dependencies, guess=self.is_loosely_written)
 
     @cached_property
     def all_parts(self) -> list[Parts]:
         """The dependencies that the implementation lacks, then the spec itself."""
-        needed = (Parts(_compilable(each), self.dependencies) for each in self.dependencies)
-        return [*(each for each in needed if not is_shipped(each, self.prober)), self.parts]
+        needed = (each for each in self.dependencies if not is_shipped(each, self.probe))
+        return [*(Parts(each, self.dependencies) for each in needed), self.parts]
+
+    @cached_property
+    def repaired(self) -> dict[str, Declaration]:
+        """The spec's declarations as they are compiled, by id."""
+        return {each.id: each for each in self.parts.declarations}
+
+    @cached_property
+    def added_members(self) -> set[str]:
+        """The names that the specs add to core classes."""
+        additions = (each for parts in self.all_parts for each in parts.additions)
+        return {node.declaration.name for each in additions for node in each.nodes}
 
     @cached_property
     def unseen_dependencies(self) -> list[str]:
-        """Those whose specs were not given, so that any unknown name could be theirs."""
-        given = {other.name for other in self.others}
-        return [each.name for each in self.extension.dependencies if each.name not in given]
+        """Those whose specs are not in sight, so that any unknown name could be theirs."""
+        return [each.name for each in self.extension.dependencies if not self._named(each.name)]
+
+    def provider(self, name: str, scope: str | None = None) -> str | None:
+        """Another extension in sight that declares a name, in this scope if one is given."""
+        view = self.view
+        neighbours = (view.tree.spec(path) for path in view.family.specs_with(name))
+        for other in (*self._given.values(), *(each.extension for each in neighbours if each)):
+            for each in other.declarations if other.name != self.extension.name else ():
+                if each.name == name and (is_in(each, scope) if scope else each.parent is None):
+                    return other.name
+        return None
+
+    def _named(self, name: str) -> Extension | None:
+        if name in self._given:
+            return self._given[name]
+        specs = (self.view.tree.spec(path) for path in self.view.family.specs.get(name, ()))
+        return next((each.extension for each in specs if each), None)
 
     @cached_property
     def shares_namespace(self) -> bool:
         """Whether the vendor has other extensions, which the spec may use without saying so."""
         namespace = self.extension.namespace
-        return self.prober.meanings([namespace])[namespace] is Meaning.NAMESPACE
+        return self.probe.meanings([namespace])[namespace] is Meaning.NAMESPACE
 
     @cached_property
     def own(self) -> dict[str, list[Declaration]]:
@@ -65,18 +102,20 @@ class Context:
 
     @cached_property
     def is_for_older_sycl(self) -> bool:
-        """Whether it says that it builds on a SYCL whose names are partly gone."""
-        text = " ".join(self.lines(self.extension.file))
-        older = r"written against[^.]{0,40}(1\.2\.1|provisional|2020[^.]{0,30}rev\w* [12]\b)"
-        return re.search(older, text, re.IGNORECASE) is not None
+        return is_for_older_sycl(self.view.source)
 
     @property
     def was_read_fully(self) -> bool:
-        return all(each.rule != "cpp-unread" for each in self.extension.findings)
+        return all(
+            each.rule != "cpp-unread" and not each.loses_api for each in self.extension.findings
+        )
+
+    def mentions_open_alias(self, message: str) -> bool:
+        """Whether a compiler speaks of a type that the specs leave open, so that any use may do."""
+        return not self._open_aliases.isdisjoint(quoted_names(message))
 
     @cached_property
-    def open_aliases(self) -> set[str]:
-        """Those whose types the specs leave open, so that any use of them may be right."""
+    def _open_aliases(self) -> set[str]:
         declarations = (each for parts in self.all_parts for each in parts.declarations)
         return {
             d.name for d in declarations if d.kind is Kind.ALIAS and PLACEHOLDER in (d.type or "")
@@ -90,10 +129,16 @@ class Context:
     @cached_property
     def shown_only(self) -> set[str]:
         """The types that the spec defines but not as its API: exposition only, or made up."""
-        files = {self.extension.file, *(each.file for each in self.extension.declarations)}
-        text = "\n".join(line for file in files for line in self.lines(file))
+        text = self.view.source
         found = re.findall(r"(?<![<,] )(?<!<)\b(?:struct|class|enum|using) +(\w+)\s*[{:=;]", text)
         return set(found) - self.own.keys()
+
+    @cached_property
+    def synopsis_words(self) -> frozenset[str]:
+        """Those of private members and comments too."""
+        listings = (each for each in self.view.spec.listings if each.role == "synopsis")
+        words = WORD.findall(" ".join(line.text for each in listings for line in each.lines))
+        return self.view.private_words.intersection(words) | self.shown_only
 
     def is_loosely_written(self, declaration: Declaration) -> bool:
         """Outside a synopsis with its namespaces, authors leave qualifiers out."""
@@ -103,66 +148,18 @@ class Context:
     @cached_property
     def _has_using_directive(self) -> bool:
         """Whether a synopsis has one; the model does not keep them."""
-        in_spec = sum("using namespace" in line for line in self.lines(self.extension.file))
-        return in_spec > sum(each.code.count("using namespace") for each in self.extension.examples)
-
-    def lines(self, file: str) -> list[str]:
-        """A spec's own text, to find the column of a fault."""
-        if file not in self._sources:
-            try:
-                self._sources[file] = read_text(Path(file)).split("\n")
-            except SyclspecError:
-                self._sources[file] = []  # a model that was built in memory
-        return self._sources[file]
-
-    def locate(self, word: str, declaration: Declaration) -> tuple[int, int] | None:
-        """The line and column of a word in a declaration's text."""
-        lines = self.lines(declaration.file)
-        pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-        first = declaration.line
-        # A template's head may come before the line that counts as the declaration's.
-        for number in (*range(first, first + 12), *range(first - 1, max(first - 5, 0), -1)):
-            if number <= len(lines) and (found := pattern.search(lines[number - 1])):
-                return number, found.start() + 1
-        return None
+        listings = (each for each in self.view.spec.listings if each.role != "example")
+        return any("using namespace" in line.text for each in listings for line in each.lines)
 
 
-def is_too_long(declaration: Declaration) -> bool:
-    return any(
-        len(text) > MAX_EXPRESSION and len(tokenize(text)) > MAX_EXPRESSION
-        for text in texts(declaration)
-    )
-
-
-def _compilable(extension: Extension) -> Extension:
-    return replace(extension, declarations=tuple(filterfalse(is_too_long, extension.declarations)))
+def is_in(declaration: Declaration, scope: str) -> bool:
+    """Clang gives a class's name as it was written, so perhaps without its namespaces."""
+    return f"::{declaration.scope}".endswith(f"::{scope}")
 
 
 def _by_name(extensions: Sequence[Extension]) -> dict[str, list[Declaration]]:
-    grouped: dict[str, list[Declaration]] = {}
-    for extension in extensions:
-        for declaration in extension.declarations:
-            if declaration.kind is not Kind.CONSTRUCTOR:
-                grouped.setdefault(declaration.name, []).append(declaration)
-    return grouped
-
-
-def _dependencies(extension: Extension, others: Sequence[Extension]) -> list[Extension]:
-    """The given specs that it needs, directly or not, each after those that it needs in turn."""
-    unvisited = {other.name: other for other in others}
-    ordered = []
-    steps = [(extension, False)]
-    while steps:
-        current, is_done = steps.pop()
-        if is_done:
-            ordered.append(current)
-        elif current is extension or current.name in unvisited:
-            unvisited.pop(current.name, None)
-            steps.append((current, True))
-            steps += [
-                (unvisited[d.name], False) for d in current.dependencies if d.name in unvisited
-            ]
-    return ordered[:-1]
+    declarations = (each for extension in extensions for each in extension.declarations)
+    return grouped((e for e in declarations if e.kind is not Kind.CONSTRUCTOR), lambda e: e.name)
 
 
 def _restatements(extension: Extension) -> Iterator[Declaration]:
@@ -181,6 +178,8 @@ def _restatements(extension: Extension) -> Iterator[Declaration]:
                     kind=Kind.FUNCTION if is_function else Kind.ALIAS,
                     file=again.file,
                     line=again.line,
+                    span=again.span,
+                    name_span=again.name_span,
                     type=again.type or "void",
                     parameters=again.parameters,
                     template_parameters=again.template_parameters

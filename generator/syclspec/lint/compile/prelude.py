@@ -7,14 +7,12 @@ namespace` in an example then finds the spec's declaration alone, and not the sh
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from syclspec.cpp import FUNCTIONS, tokenize
-from syclspec.cpp.tokens import is_word
-from syclspec.cpp.types import KEYWORDS
-from syclspec.implementations.dpcpp import declarations as dpcpp
-from syclspec.lint.compile.arranging import EXTEND
-from syclspec.lint.compile.probing import Meaning, Prober
-from syclspec.model import Declaration, Kind
-from syclspec.render.core import standard_headers, standard_names
+from syclspec.core import standard_headers, standard_names
+from syclspec.cpp import ALL_KEYWORDS, FUNCTIONS, is_word, tokenize
+from syclspec.lint.compile.header_probe import HeaderProbe, Meaning
+from syclspec.lint.compile.rewrites import EXTEND
+from syclspec.lint.neighbours import claims_name
+from syclspec.model import Declaration, Extension, Kind, Status
 from syclspec.render.layout import Layout, Line, template_head
 from syclspec.render.parts import Addition, Parts
 from syclspec.render.repair import PLACEHOLDER_DEFINITION, texts
@@ -22,14 +20,6 @@ from syclspec.render.shadow import SHADOW, mirrored, stand_in, stand_in_base, st
 from syclspec.render.traits import traits
 
 _ROOT = f"::{SHADOW}::sycl"
-_KEYWORDS = KEYWORDS | frozenset(
-    """
-    alignas alignof and asm break case catch const_cast constexpr continue default delete do
-    dynamic_cast else explicit export extern for friend goto if inline mutable namespace new not
-    operator or private protected public register reinterpret_cast return static static_assert
-    static_cast switch this thread_local throw try typedef typeid using virtual wchar_t while xor
-    """.split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -47,7 +37,7 @@ class Prelude:
 
 
 def make_prelude(
-    all_parts: Sequence[Parts], words: Iterable[str], includes: str, prober: Prober
+    all_parts: Sequence[Parts], words: Iterable[str], includes: str, probe: HeaderProbe
 ) -> Prelude:
     """`all_parts` has dependencies first; `words` are the further names that will be used."""
     namespaces = mirrored(all_parts)
@@ -57,14 +47,14 @@ def make_prelude(
         for node in parts.inside
     }
     used = {*words, *(word for parts in all_parts for word in _words(parts))}
-    used = {word for word in used if is_word(word) and word.isascii()} - _KEYWORDS
+    used = {word for word in used if is_word(word) and word.isascii()} - ALL_KEYWORDS
     wanted = sorted(f"{namespace}::{word}" for namespace in namespaces for word in used)
-    meanings = prober.meanings(sorted({*wanted, *namespaces}), includes)
+    meanings = probe.meanings(sorted({*wanted, *namespaces}), includes)
     imported = {
         name: meaning for name, meaning in meanings.items() if meaning is not Meaning.NOTHING
     }
     plain = [name for name in imported if name not in own and name not in namespaces]
-    overloaded = [name for name in imported if name in own and _joins_others(*own[name], prober)]
+    overloaded = [name for name in imported if name in own and _joins_others(*own[name], probe)]
 
     library = standard_headers(standard_names(" ".join(_all_texts(all_parts))))
     lines = [*_lines(includes), *(Line(f"#include <{name}>") for name in library)]
@@ -84,22 +74,31 @@ def make_prelude(
         lines += _layout(parts).namespaces(parts.outside_nodes(_ROOT))
         registered = (node.declaration for node in parts.inside if not node.forward)
         registrations = (text for each in registered for text in traits(parts, each, _ROOT))
-        lines += map(Line, (f"#if {dpcpp.IS_DPCPP}", *registrations, "#endif"))
+        lines += map(Line, registrations)  # an implementation without the traits rejects them
     return Prelude(lines, imported, namespaces)
 
 
-def is_shipped(parts: Parts, prober: Prober) -> bool:
-    macro = parts.extension.feature_macro
-    if macro and prober.claims(macro.name):
+def is_shipped(extension: Extension, probe: HeaderProbe) -> bool:
+    """Some extensions come without their macro, so most of their names will do."""
+    if extension.feature_macro and probe.claims(extension.feature_macro.name):
         return True
-    condition = dpcpp.has_extension(parts.extension)
-    return condition is not None and prober.holds(condition)
+    kinds = {
+        each.qualified_name: each.kind
+        for each in extension.declarations
+        if claims_name(each) and not each.extends_core and each.kind is not Kind.MACRO
+        if is_word(each.name) and each.qualified_name.isascii()
+    }
+    meanings = probe.meanings(kinds)
+    present = [kind for name, kind in kinds.items() if meanings[name] is Meaning.ENTITY]
+    # A function of a proposal may be a further overload.
+    no_proof = {Kind.ENUM, *(FUNCTIONS if extension.status is Status.PROPOSED else ())}
+    return 2 * len(present) > len(kinds) and not no_proof.issuperset(present)
 
 
-def _joins_others(declaration: Declaration, parts: Parts, prober: Prober) -> bool:
+def _joins_others(declaration: Declaration, parts: Parts, probe: HeaderProbe) -> bool:
     """Whether the implementation's functions of this name belong to someone else."""
     return declaration.kind in FUNCTIONS and (
-        declaration.scope == "sycl" or not is_shipped(parts, prober)
+        declaration.scope == "sycl" or not is_shipped(parts.extension, probe)
     )
 
 

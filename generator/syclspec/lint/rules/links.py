@@ -9,88 +9,93 @@ from urllib.parse import unquote
 
 from syclspec.asciidoc import Block, BlockMacro, Document, Heading, Reference, Section
 from syclspec.lint.neighbours import DOCUMENT_SUFFIXES
-from syclspec.lint.rule import Fault, Place, error, fixable, warning
+from syclspec.lint.rule import Violation, error, fixable, warning
+from syclspec.lint.spec_view import SpecView
 from syclspec.lint.spelling import nearest, squeezed
-from syclspec.lint.unit import Unit
 from syclspec.model import Status
+from syclspec.source import Line
 
 _NOT_A_FILE = re.compile(r"[a-zA-Z][\w+.-]*:|/|.*\{")
+_IMAGE_COLUMN = len("image::") + 1
 _EXTENSION_NAME = re.compile(r"sycl_(?:ext|khr)_\w+")
 
 
-class _Link(NamedTuple):
+class _FileLink(NamedTuple):
     reference: Reference
     written: str  # the part before the `#`
     path: Path
     fragment: str
 
+    @property
+    def at(self) -> Line:
+        return _place(self.reference, self.written)
+
 
 @fixable
 @error
-def link_moved(unit: Unit) -> Iterator[Fault]:
+def link_moved(view: SpecView) -> Iterator[Violation]:
     """A link names the old place of a file that has moved.
 
     Specs move between the status folders. `--fix` writes the new place, if there is only one.
     """
-    for link in _dead_links(unit):
-        if places := _new_places(unit, link):
-            new = Path(os.path.relpath(places[0], unit.folder))
+    for link in _dead_links(view):
+        if places := _new_places(view, link):
+            new = Path(os.path.relpath(places[0], view.folder))
             if new.parent == Path() and link.written.startswith("../"):
                 new = Path("..", places[0].parent.name, new)
-            yield Fault(
-                link.reference,
-                f"The link's target `{link.written}` has moved to `{_shown(unit, places[0])}`.",
+            yield Violation(
+                link.at,
+                f"The link's target `{link.written}` has moved to `{_shown(view, places[0])}`.",
                 f"Write `{new.as_posix()}`.",
                 link.written,
-                column=link.reference.column,
                 correction=new.as_posix().replace(" ", "%20") if len(places) == 1 else None,
             )
 
 
 @error
-def link_broken(unit: Unit) -> Iterator[Fault]:
+def link_broken(view: SpecView) -> Iterator[Violation]:
     """A link or an image names a file that does not exist.
 
     URLs are never fetched. Where the file may only be missing from this copy, the finding is
     `link-unchecked` instead.
     """
-    for link in _dead_links(unit):
-        if not _new_places(unit, link) and not _doubt(unit, link):
-            close = _likely_spec(unit, link)
-            remedy = f"Did you mean `{_shown(unit, close)}`?" if close else "Correct or remove it."
+    for link in _dead_links(view):
+        if not _new_places(view, link) and not _doubt(view, link):
+            close = _likely_spec(view, link)
+            remedy = f"Did you mean `{_shown(view, close)}`?" if close else "Correct or remove it."
             message = f"The link's target `{link.written}` does not exist."
-            yield Fault(link.reference, message, remedy, link.written, column=link.reference.column)
+            yield Violation(link.at, message, remedy, link.written)
 
 
 @warning
-def link_unchecked(unit: Unit) -> Iterator[Fault]:
+def link_unchecked(view: SpecView) -> Iterator[Violation]:
     """A link's target is missing, but the specs here seem to be part of a larger tree.
 
     That is so when the link leaves the project, when a lone spec outside any project links into a
     folder that is not there, or when at least three of the specs that the tree links to, and a
     fifth of them, are absent.
     """
-    for link in _dead_links(unit):
-        if not _new_places(unit, link) and (doubt := _doubt(unit, link)):
+    for link in _dead_links(view):
+        if not _new_places(view, link) and (doubt := _doubt(view, link)):
             message = f"The link's target `{link.written}` is not here, but {doubt}."
             remedy = "Lint the whole tree to check it."
-            yield Fault(link.reference, message, remedy, link.written, column=link.reference.column)
+            yield Violation(link.at, message, remedy, link.written)
 
 
 @warning
-def link_label(unit: Unit) -> Iterator[Fault]:
+def link_label(view: SpecView) -> Iterator[Violation]:
     """A link's text names one extension, and its target another."""
-    for reference in unit.references:
+    for reference in view.references:
         label = reference.label.strip("`").lower()
         target = Path(reference.target.partition("#")[0]).stem.lower()
         if label != target and all(map(_EXTENSION_NAME.fullmatch, (label, target))):
             message = f"The link says `{label}`, but leads to `{target}`."
             remedy = "Correct the text or the target."
-            yield Fault(reference, message, remedy, label, reference.target, reference.column)
+            yield Violation(_place(reference), message, remedy, label)
 
 
 @error
-def xref_broken(unit: Unit) -> Iterator[Fault]:
+def xref_broken(view: SpecView) -> Iterator[Violation]:
     """A cross-reference names an anchor or a section that does not exist.
 
     This covers `<<id>>`, `xref:id[]`, and the part after `#` in a link to another spec. A Khronos
@@ -98,20 +103,20 @@ def xref_broken(unit: Unit) -> Iterator[Fault]:
     the chapter's own anchors is checked.
     """
     own = None
-    for reference in unit.references:
+    for reference in view.references:
         if reference.kind == "anchor" or _file_part(reference):
             continue
         name = reference.target.removeprefix("#")
-        own = own or _Anchors(unit.document)
+        own = own or _Anchors(view.document)
         if own.resembles(name) if reference.kind == "link" else own.has(name):
             continue
-        if unit.spec.style != "khronos" or _belongs_to_chapter(unit, name, own):
+        if view.spec.style != "khronos" or _belongs_to_chapter(view, name, own):
             yield _broken_xref(reference, name, "this spec", own)
     others: dict[Path, _Anchors | None] = {}
-    for link in _links(unit):
-        if link.fragment and link.path.suffix.lower() in DOCUMENT_SUFFIXES and _is_near(unit, link):
+    for link in _links(view):
+        if link.fragment and link.path.suffix.lower() in DOCUMENT_SUFFIXES and _is_near(view, link):
             if link.path not in others:
-                document = unit.library.document(link.path)
+                document = view.tree.document(link.path)
                 others[link.path] = _Anchors(document) if document else None
             anchors = others[link.path]
             if anchors and not anchors.resembles(link.fragment):
@@ -119,32 +124,35 @@ def xref_broken(unit: Unit) -> Iterator[Fault]:
 
 
 @warning
-def anchor_duplicate(unit: Unit) -> Iterator[Fault]:
+def anchor_duplicate(view: SpecView) -> Iterator[Violation]:
     """Two anchors have the same id, so references reach only the first."""
     first: dict[str, Reference] = {}
-    inline = (reference for reference in unit.references if reference.kind == "anchor")
-    for anchor in sorted((*unit.document.anchors, *inline), key=lambda each: each.line):
+    inline = (reference for reference in view.references if reference.kind == "anchor")
+    for anchor in sorted((*view.document.anchors, *inline), key=lambda each: each.line):
         if first.setdefault(anchor.target, anchor) != anchor:
             message = f"The anchor `{anchor.target}` is on line {first[anchor.target].line} too."
-            yield Fault(anchor, message, "Rename one of them.", anchor.target)
+            yield Violation(_place(anchor), message, "Rename one of them.", anchor.target)
 
 
 @warning
-def dependency_unavailable(unit: Unit) -> Iterator[Fault]:
+def dependency_unavailable(view: SpecView) -> Iterator[Violation]:
     """A dependency has no spec among this one's neighbours, or has been removed."""
-    extension, specs = unit.extension, unit.family.specs
+    extension, specs = view.extension, view.family.specs
     for dependency in extension.dependencies:
-        at, name = Place(extension.file, dependency.line), dependency.name
+        name = dependency.name
+        at = view.line(extension.file, dependency.line, name)
         if paths := specs.get(name):
             removed = all(path.parent.name.lower() == Status.REMOVED for path in paths)
             if removed and extension.status is not Status.REMOVED:
                 message = f"The dependency `{name}` has been removed."
-                yield Fault(at, message, "Depend on what replaced it.", name)
-        elif dependency.target is None and name not in unit.family.files_by_stem:
+                yield Violation(at, message, "Depend on what replaced it.", name)
+        elif dependency.target is None and name not in view.family.files_by_stem:
             close = nearest(name, (each for each in specs if each != extension.name))
-            if close or (len(specs) > 1 and not unit.family.is_excerpt):
+            if close or (len(specs) > 1 and not view.family.is_excerpt):
                 remedy = f"Did you mean `{close}`?" if close else "Correct it, or link to its spec."
-                yield Fault(at, f"No spec here describes the dependency `{name}`.", remedy, name)
+                yield Violation(
+                    at, f"No spec here describes the dependency `{name}`.", remedy, name
+                )
 
 
 class _Anchors:
@@ -187,24 +195,28 @@ def _automatic_id(title: str, document: Document) -> str:
     return document.attributes.get("idprefix", "_") + separator.join(words)
 
 
-def _broken_xref(reference: Reference, name: str, where: str, anchors: _Anchors) -> Fault:
+def _place(reference: Reference, text: str = "") -> Line:
+    return Line(text or reference.target, reference.file, reference.line, reference.column)
+
+
+def _broken_xref(reference: Reference, name: str, where: str, anchors: _Anchors) -> Violation:
     close = nearest(name, anchors.ids)
-    return Fault(
-        reference,
+    return Violation(
+        _place(reference),
         f"The cross-reference `{name}` names no anchor or section of {where}.",
         f"Did you mean `{close}`?" if close else f"Correct it, or add the anchor `[[{name}]]`.",
         name,
-        column=reference.column,
     )
 
 
-def _belongs_to_chapter(unit: Unit, name: str, own: _Anchors) -> bool:
-    stem = f"khr-{unit.extension.short_name.replace('_', '-')}"
+def _belongs_to_chapter(view: SpecView, name: str, own: _Anchors) -> bool:
+    stem = f"khr-{view.extension.short_name.replace('_', '-')}"
     looks_own = re.search(rf"{re.escape(stem)}(?!\w)", name) or (
         "khr" in name and nearest(name, own.ids)
     )
     definition = re.compile(rf"(?:\[\[|#|id=\"?){re.escape(name)}[\],\"]")
-    return bool(looks_own) and not unit.family.has_text(definition)
+    others = map(view.tree.text, view.family.spec_files)
+    return bool(looks_own) and not any(map(definition.search, others))
 
 
 def _file_part(reference: Reference) -> str:
@@ -215,62 +227,69 @@ def _file_part(reference: Reference) -> str:
     return f"{written}.adoc" if written and mark and reference.kind == "xref" else ""
 
 
-def _links(unit: Unit) -> Iterator[_Link]:
-    references = list(unit.references)
-    if "imagesdir" not in unit.document.attributes and unit.spec.style != "khronos":
+def _links(view: SpecView) -> Iterator[_FileLink]:
+    references = list(view.references)
+    if "imagesdir" not in view.document.attributes and view.spec.style != "khronos":
         references += (
-            Reference(kind="link", target=node.target, file=node.file, line=node.line, column=1)
-            for node in unit.nodes
+            Reference(
+                kind="link",
+                target=node.target,
+                file=node.file,
+                line=node.line,
+                column=_IMAGE_COLUMN,
+            )
+            for node in view.nodes
             if isinstance(node, BlockMacro) and node.name == "image"
         )
     for reference in references:
         written = _file_part(reference).partition("?")[0]
         if written and not _NOT_A_FILE.match(written):
-            path = Path(os.path.normpath(unit.folder / unquote(written).replace("\0", "?")))
-            yield _Link(reference, written, path, unquote(reference.target.partition("#")[2]))
+            path = Path(os.path.normpath(view.folder / unquote(written).replace("\0", "?")))
+            yield _FileLink(reference, written, path, unquote(reference.target.partition("#")[2]))
 
 
-def _dead_links(unit: Unit) -> Iterator[_Link]:
-    # Unlike Path.exists, this takes an impossible name for a missing one.
-    return (link for link in _links(unit) if not os.path.exists(link.path))  # noqa: PTH110
+def _dead_links(view: SpecView) -> Iterator[_FileLink]:
+    sources = view.tree.sources
+    return (e for e in _links(view) if not (sources.is_file(e.path) or sources.is_folder(e.path)))
 
 
-def _new_places(unit: Unit, link: _Link) -> list[Path]:
+def _new_places(view: SpecView, link: _FileLink) -> list[Path]:
     """A spec is known by its name in any format; any other file by its whole name."""
     stem = link.path.stem.lower()
-    paths = unit.family.files_by_stem.get(stem, [])
+    paths = view.family.files_by_stem.get(stem, [])
     same = [path for path in paths if path.name.lower() == link.path.name.lower()]
     if stem.startswith("sycl_"):
         is_text = link.path.suffix.lower() in (*DOCUMENT_SUFFIXES, ".md", "")
-        return same or (unit.family.specs.get(stem, []) if is_text else [])
-    return same if stem != "readme" and link.path.is_relative_to(unit.family.folder) else []
+        return same or (view.family.specs.get(stem, []) if is_text else [])
+    return same if stem != "readme" and link.path.is_relative_to(view.family.folder) else []
 
 
-def _shown(unit: Unit, path: Path) -> str:
-    return path.relative_to(unit.family.folder).as_posix()
+def _shown(view: SpecView, path: Path) -> str:
+    return path.relative_to(view.family.folder).as_posix()
 
 
-def _likely_spec(unit: Unit, link: _Link) -> Path | None:
-    specs = unit.family.specs
+def _likely_spec(view: SpecView, link: _FileLink) -> Path | None:
+    specs = view.family.specs
     label = link.reference.label.strip("`").lower()
     name = label if label in specs else nearest(link.path.stem, specs)
     return specs[name][0] if name else None
 
 
-def _is_near(unit: Unit, link: _Link) -> bool:
-    folders = (unit.family.folder, unit.root)
-    return any(Path(os.path.realpath(link.path)).is_relative_to(folder) for folder in folders)
+def _is_near(view: SpecView, link: _FileLink) -> bool:
+    folders = (view.family.folder, view.root)
+    return any(view.tree.sources.real_path(link.path).is_relative_to(folder) for folder in folders)
 
 
-def _doubt(unit: Unit, link: _Link) -> str | None:
+def _doubt(view: SpecView, link: _FileLink) -> str | None:
     """Why a missing target may exist in the tree that these specs came from."""
-    if _likely_spec(unit, link):
+    if _likely_spec(view, link):
         return None
-    if not _is_near(unit, link):
+    if not _is_near(view, link):
         return "it lies outside the project"
-    if unit.family.is_excerpt:
+    if view.family.is_excerpt:
         return "neither are many other specs that this tree links to"
-    in_project = unit.root != unit.folder
-    if not in_project and len(unit.family.specs) <= 1 and not os.path.isdir(link.path.parent):  # noqa: PTH112
+    in_project = view.root != view.folder
+    has_folder = view.tree.sources.is_folder(link.path.parent)
+    if not in_project and len(view.family.specs) <= 1 and not has_folder:
         return "this spec seems to be a lone copy"
     return None

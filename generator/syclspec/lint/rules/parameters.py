@@ -1,145 +1,146 @@
-"""The parameters that clauses speak of."""
+"""The parameters and traits that clauses speak of."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from syclspec.cpp import FUNCTIONS
-from syclspec.lint.core_names import all_core_names
-from syclspec.lint.rule import Fault, fixable, warning
+from syclspec.core import ALL_CORE_NAMES, CORE_TEMPLATE_PARAMETERS, STANDARD_TRAITS, core_members
+from syclspec.cpp import ALL_KEYWORDS, FUNCTIONS, identifiers, name_paths, scan
+from syclspec.extract.wording import constrained_names, introduced_names
+from syclspec.lint.rule import Violation, fixable, warning
 from syclspec.lint.rules.descriptions import words_of_types
+from syclspec.lint.spec_view import SharedClause, SpecView, part_of
 from syclspec.lint.spelling import nearest, squeezed
-from syclspec.lint.unit import Span, Unit
-from syclspec.model import Declaration, Requirement
+from syclspec.model import Declaration
+from syclspec.source import Line
 
-_NAME = re.compile(r"`[*&]?([A-Za-z]\w*+)(?:\.\.\.|(?:\.|->|\[)[^`]*+)?`")
-# Words before a name that introduce it, or say that it is something other than a parameter.
-_INTRODUCED = re.compile(
-    r"\b(?:an?|(?:let|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2}) `(\w+)`"
-    r"|`(\w+)` (?:be|denotes?|represents?|in|between|ranging|is an?|is the|member|function|class"
-    r"|type|propert\w+|aspect|namespace|header|instruction|operation|error|backend|attribute)\b",
-    re.IGNORECASE,
-)
-_CPP_WORDS = frozenset(
-    """
-    auto bool break case char class const constexpr continue decltype default delete do double
-    else enum explicit extern false float for friend if inline int long mutable namespace new
-    noexcept nullptr operator private protected public return short signed sizeof static struct
-    switch template this throw true typename union unsigned using virtual void volatile while
-    std sycl null main printf assert alignas alignof static_cast reinterpret_cast thread_local
-    """.split()  # noqa: SIM905
-)
+_NAME = re.compile(r"[*&]?([A-Za-z]\w*+)(?:\.\.\.|(?:\.|->|\[).*+)?", re.DOTALL)
+_TRAIT = re.compile(r"(?<![\w:.>])((?:\w+::)*+)((is_\w+?)(?:_v\b|(?=<)))")
+_CONDITIONS = ("constraints", "mandates")
+_WELL_KNOWN = ALL_KEYWORDS | {"std", "sycl", "null", "main", "printf", "assert"}
 _MAX_RELATIVES = 50
 
 
 @fixable
 @warning
-def parameter_unknown(unit: Unit) -> Iterator[Fault]:
-    """A clause names a parameter that its function does not have.
+def parameter_unknown(view: SpecView) -> Iterator[Violation]:
+    """A clause names a parameter or template parameter that its function does not have.
 
-    A name in code font counts unless it is a parameter of one of the overloads, is declared by the
-    spec, SYCL or C++, or is introduced in the text ("for each `i`"). A name with a capital counts
-    only if it is close to a parameter's. `--fix` corrects a name that differs from a parameter's
-    only in letter case and underscores.
+    A name in code font is reported unless one of the overloads has it as a parameter, the spec,
+    SYCL or C++ declares it, or the text introduces it ("for each `i`"). In Constraints and Mandates
+    the names within an expression count too. In other clauses, a name with a capital is reported
+    only if it is close to a parameter's.
+
+    `--fix` corrects a name that differs from a parameter's only in letter case and underscores.
     """
-    clauses: dict[tuple[str, int], list[Requirement]] = defaultdict(list)
-    for requirement in unit.extension.requirements:
-        clauses[requirement.file, requirement.line].append(requirement)
-    vocabulary = _Vocabulary(unit)
-    for shared in clauses.values():
-        clause = shared[0]
-        owners = [unit.by_id[each.declaration] for each in shared if each.declaration in unit.by_id]
-        if not owners or any(each.kind not in FUNCTIONS for each in owners):
+    vocabulary = _Vocabulary(view)
+    for clause in view.clauses:
+        owners = clause.owners
+        if not clause.code or any(each.kind not in FUNCTIONS for each in owners):
             continue
         parameters = _parameters(owners)
-        for name in dict.fromkeys(_NAME.findall(clause.text)):
-            if name in parameters or vocabulary.has(name, clause):
+        seen = set(parameters)
+        for at, is_operand in _names(clause):
+            name = at.text
+            if name in seen or vocabulary.has(name, owners[0]):
                 continue
+            seen.add(name)
             close = nearest(name, parameters) if len(name) > 1 else None
-            if close or not vocabulary.may_have(name, owners[0]):
-                yield _fault(vocabulary.place(name, clause), owners[0], parameters, close)
+            if close or not vocabulary.may_have(name, owners[0], is_operand):
+                yield _violation(at, owners[0], parameters, close)
+
+
+def _names(clause: SharedClause) -> Iterator[tuple[Line, bool]]:
+    """Each name that may be meant for a parameter, and whether a condition is about it."""
+    is_condition = clause.kind in _CONDITIONS
+    constrained = constrained_names(clause.text) if is_condition else ()
+    for code in clause.code:
+        if lone := _NAME.fullmatch(code.text):
+            yield part_of(code, lone.start(1), lone[1]), lone[1] in constrained
+        elif is_condition:
+            tokens = scan(code.text)
+            texts = [*(token.text for token in tokens), ""]
+            for index, path in name_paths(texts):
+                is_template = (
+                    texts[index + 1] == "<" and tokens[index].end == tokens[index + 1].start
+                )
+                if len(path) == 1 and texts[index + 1] != "(" and not is_template:
+                    yield part_of(code, tokens[index].offset, path[0]), True
 
 
 class _Vocabulary:
     """What a name in a clause may be, if it is no parameter."""
 
-    def __init__(self, unit: Unit) -> None:
-        self._unit = unit
+    def __init__(self, view: SpecView) -> None:
+        self._view = view
+        self._clauses: dict[str, list[SharedClause]] = defaultdict(list)
+        self._introduced: dict[str, set[str]] = {}
+        for clause in view.clauses:
+            for owner in clause.owners:
+                self._clauses[owner.id].append(clause)
 
-    def has(self, name: str, clause: Requirement) -> bool:
+    def has(self, name: str, owner: Declaration) -> bool:
         return (
-            name in _CPP_WORDS
+            name in _WELL_KNOWN
             or name in self._declared
-            or (len(name) > 2 and name in all_core_names())
+            or (len(name) > 2 and name in ALL_CORE_NAMES)
             or name.endswith(("_t", "_v"))
-            or name in self._introduced[clause.declaration]
+            or name in self._view.resolver.template_parameters(owner)
+            or name in self._introduced_for(owner)
         )
 
-    def may_have(self, name: str, owner: Declaration) -> bool:
+    def may_have(self, name: str, owner: Declaration, is_operand: bool) -> bool:
         """Whether a name may belong to another overload, a constructor, code or another spec."""
-        unit = self._unit
-        if name[0].isupper() or name.count("_") > 1 or name in unit.private_words:
+        view, scope = self._view, owner.scope.rpartition("::")[2]
+        if name.count("_") > 1 or name in view.private_words:
             return True
-        overloads = unit.by_name[owner.name][:_MAX_RELATIVES]
-        constructors = unit.by_name.get(owner.scope.rpartition("::")[2], [])[:_MAX_RELATIVES]
+        if name[0].isupper() and not (is_operand and "_" not in name):
+            return True
+        overloads = view.by_name[owner.name][:_MAX_RELATIVES]
+        constructors = view.by_name.get(scope, [])[:_MAX_RELATIVES]
         if name in _parameters(overloads + constructors):
             return True
-        return "_" in name and nearest(name, unit.by_name) is not None  # for `name-unknown`
-
-    def place(self, name: str, clause: Requirement) -> Span:
-        spans = self._spans[clause.file, name]
-        index = bisect_left(spans, clause.line, key=lambda span: span.line)
-        return spans[index] if index < len(spans) else Span(name, clause.file, clause.line, None)
+        if name in identifiers(CORE_TEMPLATE_PARAMETERS.get(scope, "")):
+            return True
+        return "_" in name and nearest(name, view.by_name) is not None  # for `name-unknown`
 
     @cached_property
     def _declared(self) -> set[str]:
+        """Another function's template parameters are not in scope."""
         return {
             word
-            for each in self._unit.extension.declarations
-            for word in (*each.qualified_name.split("::"), *words_of_types(each))
+            for each in self._view.extension.declarations
+            for words in [{*each.qualified_name.split("::"), *words_of_types(each)}]
+            for word in words - self._view.resolver.template_parameters(each)
         }
 
-    @cached_property
-    def _introduced(self) -> dict[str, set[str]]:
-        """By declaration, since one clause may use what another introduced."""
-        by_text: dict[str, set[str]] = {}
-        found: dict[str, set[str]] = defaultdict(set)
-        for clause in self._unit.extension.requirements:
-            if clause.text not in by_text:
-                pairs = _INTRODUCED.findall(clause.text)
-                by_text[clause.text] = {name for pair in pairs for name in pair}
-            found[clause.declaration] |= by_text[clause.text]
-        return found
-
-    @cached_property
-    def _spans(self) -> dict[tuple[str, str], list[Span]]:
-        found = defaultdict(list)
-        for span in self._unit.spans:
-            if name := _NAME.fullmatch(f"`{span.text}`"):
-                found[span.file, name[1]].append(span._replace(text=name[1]))
-        return found
+    def _introduced_for(self, owner: Declaration) -> set[str]:
+        """One clause may use what another introduced."""
+        if owner.id not in self._introduced:
+            self._introduced[owner.id] = {
+                name
+                for clause in self._clauses[owner.id]
+                for name in introduced_names(clause.text, is_condition=clause.kind in _CONDITIONS)
+            }
+        return self._introduced[owner.id]
 
 
-def _fault(span: Span, owner: Declaration, parameters: Iterable[str], close: str | None) -> Fault:
-    name = span.text
+def _violation(
+    at: Line, owner: Declaration, parameters: Iterable[str], close: str | None
+) -> Violation:
+    name = at.text
     if close:
         remedy = f"Did you mean `{close}`?"
     elif listed := ", ".join(f"`{each}`" for each in islice(parameters, _MAX_RELATIVES)):
         remedy = f"Its parameters are {listed}."
     else:
         remedy = "Name the parameter in the declaration, or say what this is."
-    is_sure = span.column and len(name) > 3 and squeezed(close or "") == squeezed(name)
-    return Fault(
-        span,
-        f"`{name}` is not a parameter of `{owner.name}`.",
-        remedy,
-        f"{owner.qualified_name}/{name}",
-        name,
-        span.column,
-        close if is_sure else None,
+    is_sure = len(name) > 3 and squeezed(close or "") == squeezed(name)
+    message = f"`{name}` is not a parameter of `{owner.name}`."
+    return Violation(
+        at, message, remedy, f"{owner.qualified_name}/{name}", close if is_sure else None
     )
 
 
@@ -152,3 +153,35 @@ def _parameters(owners: list[Declaration]) -> dict[str, None]:
         for parameter in group
         if parameter.name
     )
+
+
+@warning
+def trait_unknown(view: SpecView) -> Iterator[Violation]:
+    """The prose uses a type trait that does not exist, such as `std::is_integer_v<T>`.
+
+    A trait in `std` must be one of C++23's, and a trait directly in `sycl` one of core SYCL's. Any
+    other must be named by this spec's code or by a neighbouring spec. If the spec has a dependency
+    that is not in sight, such a trait is reported only if it is close to a known one.
+    """
+    core = sorted(name for name in core_members("sycl") if name.startswith("is_"))
+    for code in view.code_spans:
+        for found in _TRAIT.finditer(code.text) if "is_" in code.text else ():
+            scope, name, stem = found.groups()
+            in_std = sorted(STANDARD_TRAITS) if scope in ("std::", "") else []
+            known = [*in_std, *(() if scope == "std::" else (*core, *view.by_name))]
+            if stem in known or name in known or (scope != "std::" and stem in view.code_words):
+                continue
+            close = nearest(stem, (each for each in known if each.startswith("is_")))
+            if close or scope == "std::" or not _may_be_foreign(view, scope, stem):
+                remedy = f"Did you mean `{close}{name[len(stem) :]}`?" if close else "Correct it."
+                at = part_of(code, found.start(2), name)
+                yield Violation(at, f"There is no trait `{scope}{name}`.", remedy, scope + name)
+
+
+def _may_be_foreign(view: SpecView, scope: str, trait: str) -> bool:
+    if scope == "sycl::":
+        return False
+    family = view.family
+    is_unseen = any(each.name not in family.specs for each in view.extension.dependencies)
+    others = (path for path in family.specs_with(trait) if path.stem != view.path.stem)
+    return is_unseen or any(others)

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping
 from syclspec.cpp import (
     FUNCTIONS,
     identifiers,
-    normalize_parameter,
-    normalize_type,
+    namespaces_agree,
+    short_parameter,
+    short_type,
     substitute,
     template_renames,
 )
-from syclspec.lint.rule import Fault, warning
-from syclspec.lint.unit import Unit
+from syclspec.lint.rule import Violation, warning
+from syclspec.lint.spec_view import SpecView, subject_of
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.model.declarations import UNSPECIFIED
 
@@ -33,45 +34,44 @@ _COMPARED = (
 
 
 @warning
-def synopsis_mismatch(unit: Unit) -> Iterator[Fault]:
+def synopsis_mismatch(view: SpecView) -> Iterator[Violation]:
     """A table or a description spells a declaration differently from the synopsis.
 
     Types, qualifiers such as `const` and `noexcept`, and default arguments are compared. The names
     of parameters are not, and a default argument need not be repeated.
     """
     reported = set()  # one line may stand for a whole family of operators
-    for first in unit.extension.declarations:
+    for first in view.extension.declarations:
         for again in first.restatements:
             if again.signature == first.signature:
                 continue
-            differences = list(_differences(unit, first, again))
+            differences = list(_differences(view, first, again))
             if differences and (again.file, again.line) not in reported:
                 reported.add((again.file, again.line))
-                yield Fault(
-                    again,
+                yield Violation(
+                    view.place(again),
                     f"`{first.name}` differs from its declaration on line {first.line}: "
                     f"{'; '.join(differences)}.",
                     f"Write `{first.signature}`, or correct line {first.line}.",
-                    first.id.partition("/")[2],
-                    first.name,
+                    subject_of(first),
                 )
 
 
 @warning
-def synopsis_incomplete(unit: Unit) -> Iterator[Fault]:
+def synopsis_incomplete(view: SpecView) -> Iterator[Violation]:
     """A function is described, but is missing from the synopsis that lists the others.
 
     This applies where the spec gives most functions of a scope twice: in a synopsis, and again
     beside their descriptions. Often the two differ in a parameter, and so declare two overloads.
     """
-    functions = [each for each in unit.extension.declarations if each.kind in FUNCTIONS]
+    functions = [each for each in view.extension.declarations if each.kind in FUNCTIONS]
     total = Counter(each.scope for each in functions)
     twice = Counter(each.scope for each in functions if each.restatements)
     overviews = {
         (line.file, line.number)
-        for listing in unit.spec.listings
+        for listing in view.spec.listings
         if len(listing.declarations) > 1
-        and any(unit.by_id[key].restatements for key in listing.declarations if key in unit.by_id)
+        and any(view.by_id[key].restatements for key in listing.declarations if key in view.by_id)
         for line in listing.lines
     }
     for each in functions:
@@ -79,31 +79,30 @@ def synopsis_incomplete(unit: Unit) -> Iterator[Fault]:
             continue
         if (
             twice[each.scope] * 2 > total[each.scope]
-            and each.id in unit.described
+            and each.id in view.described
             and not _GENERIC.search(each.signature)
         ):
-            yield Fault(
-                each,
+            yield Violation(
+                view.place(each),
                 f"`{each.signature}` is described here, but no synopsis lists it.",
                 "Add it to the synopsis, or make it agree with the overload that is there.",
-                each.id.partition("/")[2],
-                each.name,
+                subject_of(each),
             )
 
 
-def _differences(unit: Unit, first: Declaration, again: Declaration) -> Iterator[str]:
-    parent = unit.by_id.get(first.parent or "")
+def _differences(view: SpecView, first: Declaration, again: Declaration) -> Iterator[str]:
+    parent = view.by_id.get(first.parent or "")
     renames = [template_renames(each, parent) for each in (first, again)]
     if again.template_parameters is None:  # the template's head need not be repeated
         renames[1] = renames[0]
 
-    def differ(there: str | None, here: str | None, normalize: _Normalize = normalize_type) -> bool:
+    def differ(there: str | None, here: str | None, normalize: _Normalize = short_type) -> bool:
         if not there or not here or there == here or UNSPECIFIED in there + here:
             return False
         if _GENERIC.search(f"{there} {here}"):
             return False
-        there, here = (_without_aliases(unit, text, first) for text in (there, here))
-        return all(
+        there, here = (_without_aliases(view, text, first) for text in (there, here))
+        return not namespaces_agree(there, here) or all(
             _unqualified(normalize(there, left), first)
             != _unqualified(normalize(here, right), first)
             for left, right in (({}, {}), renames)
@@ -124,18 +123,18 @@ def _differences(unit: Unit, first: Declaration, again: Declaration) -> Iterator
     for position, (there, here) in enumerate(
         zip(first.parameters, again.parameters, strict=True), 1
     ):
-        if differ(there.type, here.type, normalize_parameter):
+        if differ(there.type, here.type, short_parameter):
             yield f"parameter {position} is `{here.type}` here and `{there.type}` there"
         if differ(there.default, here.default) or (here.default and not there.default):
             default = f"`{there.default}`" if there.default else "none"
             yield f"parameter {position} has the default `{here.default}` here, {default} there"
 
 
-def _without_aliases(unit: Unit, text: str, declaration: Declaration) -> str:
+def _without_aliases(view: SpecView, text: str, declaration: Declaration) -> str:
     aliases = {
         name: each.type
         for name in identifiers(text)
-        for each in unit.by_name.get(name, [])
+        for each in view.by_name.get(name, [])
         if each.kind is Kind.ALIAS and each.scope == declaration.scope
         if each.type and each.template_parameters is None and UNSPECIFIED not in each.type
     }

@@ -1,11 +1,13 @@
-"""Making a translation unit of an example, which may be any mix of statements and definitions."""
+"""Rewriting any mix of statements and definitions, so that the compiler can take it."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from syclspec.cpp.tokens import CLOSERS, Token, is_word
-from syclspec.lint.compile.lexing import ELIDED
+from syclspec.cpp import CLOSERS, Token, is_word, match_brackets
+from syclspec.lint.compile.messages import Advice
+from syclspec.lint.compile.preprocessor import ELIDED, Preprocessed
+from syclspec.model import Severity
 
 EXTEND = "syclspec_extend"  # gives an object of a core class the members that the spec adds
 
@@ -15,44 +17,63 @@ _TYPE_KEYS = frozenset({"class", "struct", "enum", "union"})
 _DECLARATION = re.compile(r"[\w:]+( :: \w+)*+( < .* >>?( :: \w+)*+)?( [*&]+)*+ \w")
 
 
-@dataclass(frozen=True, slots=True)
-class Mismatch:
-    opener: Token
-    found: Token | None  # what came in place of its closer; None for the example's end
+class Mismatch(NamedTuple):
+    bracket: Token
+    found: Token | None  # what came in place of an opener's partner; None for the code's end
+
+    def advice(self, code: Preprocessed) -> Advice:
+        bracket, found = self
+        lines = found.line - bracket.line if found else 0
+        has_gap = any(bracket.line <= gap <= bracket.line + lines for gap in code.gaps)
+        severity = Severity.WARNING if has_gap else Severity.ERROR
+        if bracket.text not in CLOSERS:
+            return Advice(severity, f"Nothing opens this `{bracket.text}`.", "Add its partner.")
+        later = {0: "on this line", 1: "on the next line"}.get(lines, f"{lines} lines later")
+        where = f"the `{found.text}` that comes {later}" if found else "the code ends"
+        message = f"This `{bracket.text}` is not closed before {where}."
+        return Advice(severity, message, f"Add the missing `{CLOSERS[bracket.text]}`.")
+
+
+def bracket_pairs(texts: Sequence[str]) -> dict[int, int]:
+    """As `match_brackets`, for the compiler's tokens, of which `>>` may close two lists."""
+    places = [index for index, text in enumerate(texts) for _ in range(1 + (text == ">>"))]
+    single = [">" if texts[index] == ">>" else texts[index] for index in places]
+    return {places[opener]: places[closer] for opener, closer in match_brackets(single).items()}
 
 
 def balanced(tokens: Sequence[Token]) -> tuple[list[Token], list[Mismatch]]:
-    """The tokens with every bracket closed, and each bracket that was not."""
+    """The tokens with every bracket paired, and each bracket that was not."""
+    texts = _texts(tokens)
+    # The head of a `for` holds semicolons, so they must not end a bracket here.
+    closers = match_brackets(["," if text in {";", "<"} else text for text in texts])
+    openers = {closer: opener for opener, closer in closers.items()}
     result: list[Token] = []
-    mismatches = []
-    open_brackets: list[tuple[Token, bool]] = []  # each with whether `;` may stand in it
-    counts = dict.fromkeys(CLOSERS.values(), 0)
+    mismatches: list[Mismatch] = []
+    pending: list[int] = []
 
     def close(found: Token | None) -> None:
-        opener, _ = open_brackets.pop()
-        counts[CLOSERS[opener.text]] -= 1
-        if found is None or CLOSERS[opener.text] != found.text:
-            mismatches.append(Mismatch(opener, found))
-            result.append((found or tokens[-1]).becoming(CLOSERS[opener.text]))
+        opener = tokens[pending.pop()]
+        mismatches.append(Mismatch(opener, found))
+        result.append((found or tokens[-1]).becoming(CLOSERS[opener.text]))
 
-    for token in tokens:
-        if token.text in CLOSERS:
-            is_head = bool(result) and result[-1].text in _CONTROL | {"constexpr"}
-            open_brackets.append((token, token.text == "{" or is_head))
-            counts[CLOSERS[token.text]] += 1
-        elif token.text in counts:
-            if not counts[token.text]:
-                if open_brackets:
-                    close(token)
-                continue  # it closes something that the fragment does not show
-            while CLOSERS[open_brackets[-1][0].text] != token.text:
+    for index, token in enumerate(tokens):
+        if index in openers:
+            while pending[-1] != openers[index]:
                 close(token)
-            close(token)
+            pending.pop()
+        elif token.text in CLOSERS.values():
+            if pending and pending[-1] not in closers:
+                close(token)
+            else:
+                mismatches.append(Mismatch(token, None))
+            continue
+        elif token.text in CLOSERS:
+            pending.append(index)
         elif token.text == ";":
-            while open_brackets and not open_brackets[-1][1]:
+            while pending and pending[-1] not in closers and texts[pending[-1]] != "{":
                 close(token)
         result.append(token)
-    while open_brackets:
+    while pending:
         close(None)
     return result, mismatches
 
@@ -93,7 +114,7 @@ def classes_and_members(tokens: Sequence[Token]) -> tuple[set[str], dict[str, bo
 def with_objects_extended(tokens: Sequence[Token], members: Collection[str]) -> list[Token]:
     """`syclspec_extend(q).member` for each `q.member`."""
     texts = _texts(tokens)
-    openers = _openers(texts)
+    openers = {closer: opener for opener, closer in sorted(bracket_pairs(texts).items())[::-1]}
     starts: dict[int, int] = {}
     dots = set()
     for index, text in enumerate(texts):
@@ -126,25 +147,6 @@ def _expression_start(texts: Sequence[str], openers: dict[int, int], end: int) -
         else:
             break
     return start
-
-
-def _openers(texts: Sequence[str]) -> dict[int, int]:
-    """The opener of each closing bracket, and of each `>` that seems to end template arguments."""
-    openers = {}
-    stack: list[int] = []
-    for index, text in enumerate(texts):
-        if text in CLOSERS or (text == "<" and index and is_word(texts[index - 1])):
-            stack.append(index)
-        elif text in {">", ">>"}:
-            for _ in text:
-                if stack and texts[stack[-1]] == "<":
-                    openers[index] = stack.pop()
-        elif text in {")", "]", "}", ";"}:
-            while stack and texts[stack[-1]] == "<":
-                stack.pop()
-            if stack and text != ";":
-                openers[index] = stack.pop()
-    return openers
 
 
 def _chunks(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:

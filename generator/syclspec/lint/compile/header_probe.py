@@ -17,23 +17,23 @@ class Meaning(Enum):
     ENTITY = auto()
 
 
-class Prober:
+class HeaderProbe:
     def __init__(self, implementation: Implementation) -> None:
         self.implementation = implementation
         self._meanings: dict[tuple[str, str], Meaning] = {}
-        self._conditions: dict[str, bool] = {}
+        self._macros: dict[str, bool] = {}
 
-    def parse(self, source: str) -> Parsed:
-        return parse(self.implementation, source, flags=_FLAGS)
+    def parse(self, source: str, seconds: float | None = None) -> Parsed:
+        return parse(self.implementation, source, flags=_FLAGS, whole=False, seconds=seconds)
 
     def meanings(self, names: Iterable[str], includes: str = "") -> dict[str, Meaning]:
         """What each qualified name is, after <sycl/sycl.hpp> and these `#include` lines."""
         wanted = list(names)
         new = [name for name in wanted if (includes, name) not in self._meanings]
         probes = (
-            f"namespace syclspec_{n} {{ {probe}; }}"
+            f"namespace syclspec_{n} {{ {use}; }}"
             for n, name in enumerate(new)
-            for probe in (f"using ::{name}", f"namespace syclspec_alias = ::{name}")
+            for use in (f"using ::{name}", f"namespace syclspec_alias = ::{name}")
         )
         failed = self._failing(probes, includes) if new else set()
         for n, name in enumerate(new):
@@ -42,15 +42,10 @@ class Prober:
         return {name: self._meanings[includes, name] for name in wanted}
 
     def claims(self, macro: str) -> bool:
-        return self.holds(f"{macro} + 0")
-
-    def holds(self, condition: str) -> bool:
-        """Whether the preprocessor takes `#if condition`."""
-        if condition not in self._conditions:
-            self._conditions[condition] = not self._failing(
-                [f"#if !({condition})", "#error", "#endif"]
-            )
-        return self._conditions[condition]
+        """Whether the implementation defines a feature-test macro, and not as 0."""
+        if macro not in self._macros:
+            self._macros[macro] = not self._failing([f"#if !({macro} + 0)", "#error", "#endif"])
+        return self._macros[macro]
 
     def _failing(self, probes: Iterable[str], includes: str = "") -> set[int]:
         source = "\n".join((includes, "#line 1", *probes, ""))

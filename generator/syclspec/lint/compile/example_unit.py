@@ -6,21 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from syclspec.cpp.tokens import Token
-from syclspec.lint.compile.arranging import (
-    Mismatch,
+from syclspec.core import CORE_NAMES
+from syclspec.cpp import CLOSERS, Token
+from syclspec.lint.compile.context import CompileContext
+from syclspec.lint.compile.header_probe import Meaning
+from syclspec.lint.compile.implied_names import declarations_for, guessed_objects
+from syclspec.lint.compile.messages import Advice, missing_name
+from syclspec.lint.compile.prelude import Prelude
+from syclspec.lint.compile.preprocessor import ELIDED, Preprocessed
+from syclspec.lint.compile.rewrites import (
     balanced,
     split_by_scope,
     with_objects_extended,
 )
-from syclspec.lint.compile.context import Context
-from syclspec.lint.compile.lexing import ELIDED, Lexed
-from syclspec.lint.compile.lookups import Verdict, missing_name
-from syclspec.lint.compile.prelude import Prelude
-from syclspec.lint.compile.probing import Meaning
-from syclspec.lint.compile.supplying import declarations_for, guessed_objects
 from syclspec.model import Severity
-from syclspec.render.core import CORE_NAMES
 from syclspec.render.shadow import SHADOW
 from syclspec.toolchain.clang import Diagnostic
 
@@ -29,67 +28,63 @@ _SYCL_HEADERS = frozenset({"sycl/sycl.hpp", "CL/sycl.hpp"})
 
 
 @dataclass(frozen=True, slots=True)
-class Complaint:
+class PlacedError:
     error: Diagnostic
     token: Token
     before: str
     after: Token | None
-    statement: int  # the same for all complaints about one statement
+    statement: int  # the same for all errors about one statement
     in_template: bool  # whether that statement begins with `template`
 
 
-class Unit:
+class ExampleUnit:
     def __init__(
         self,
-        lexed: Lexed,
+        code: Preprocessed,
         has_every_include: bool,
         aliases: dict[str, str],
         prelude: Prelude,
-        context: Context,
+        context: CompileContext,
     ) -> None:
-        self.lexed = lexed
+        self.code = code
         self._has_every_include = has_every_include
         self._aliases = aliases
         self._prelude = prelude
         self._context = context
-        self.mended: list[tuple[Token, Verdict]] = []  # faults put right, so as to check the rest
-        self.mismatches: list[Mismatch]
-        self.tokens, self.mismatches = balanced(self._mended(lexed.tokens))
+        self.mended: list[tuple[Token, Advice]] = []  # faults put right, so as to check the rest
+        self.tokens, mismatches = balanced(self._mended(code.tokens))
+        # A stray closer may close something that the fragment does not show.
+        self.mismatches = [each for each in mismatches if each.bracket.text in CLOSERS]
         self.guesses: dict[str, str] = {}
 
     @cached_property
     def is_program(self) -> bool:
         """Whether it claims to be whole, so that nothing in it can be put down to context."""
-        code = " ".join(token.text for token in self.tokens)
-        includes_sycl = not _SYCL_HEADERS.isdisjoint(self.lexed.includes)
-        is_whole = self._has_every_include and not self.lexed.gaps
+        text = " ".join(token.text for token in self.tokens)
+        includes_sycl = not _SYCL_HEADERS.isdisjoint(self.code.includes)
+        is_whole = self._has_every_include and not self.code.gaps
         # The spec's macros are defined empty here, which a program may not survive.
         macros = (node.declaration for parts in self._context.all_parts for node in parts.macros)
-        is_whole &= {each.name for each in macros}.isdisjoint(code.split())
-        return is_whole and includes_sycl and " main ( " in code
+        is_whole &= {each.name for each in macros}.isdisjoint(text.split())
+        return is_whole and includes_sycl and " main ( " in text
 
-    def compile(self) -> list[Complaint]:
+    def compile(self) -> list[PlacedError]:
         """The errors that lie in the example, after supplying what a fragment leaves out."""
-        complaints = self._compile([])
-        missing = (missing_name(each.error.message) for each in complaints)
+        errors = self._compile([])
+        missing = (missing_name(each.error.message) for each in errors)
         names = {each.name for each in missing if each and each.scope is None}
         if self.is_program or not names:
-            return complaints
+            return errors
         self.guesses = guessed_objects(sorted(names), self.tokens)
         # The compiler skips what follows an unknown name, so more may be missing than it said.
         names |= {token.text for token in self.tokens} & (self._aliases.keys() | CORE_NAMES)
         wanted = sorted(names - self.guesses.keys())
         supplied = [*declarations_for(wanted, self._aliases, self._prelude, self._context)]
         supplied += [f"extern ::sycl::{type_}& {name};" for name, type_ in self.guesses.items()]
-        return self._compile(supplied) if supplied else complaints
+        return self._compile(supplied) if supplied else errors
 
-    def _compile(self, supplied: Sequence[str]) -> list[Complaint]:
-        members = {
-            node.declaration.name
-            for parts in self._context.all_parts
-            for addition in parts.additions
-            for node in addition.nodes
-        }
+    def _compile(self, supplied: Sequence[str]) -> list[PlacedError]:
+        members = self._context.added_members
         outer, inner = split_by_scope(with_objects_extended(self.tokens, members))
         glue = self.tokens[-1].becoming
         tokens = [*outer, glue("void syclspec_example() {"), *inner, glue("}")]
@@ -101,7 +96,7 @@ class Unit:
         source = self._prelude.text + "\n".join((*opening, *(t.text for t in tokens), "}\n"))
         ends = [index for index, token in enumerate(tokens) if token.text == ";"]
         return [
-            Complaint(
+            PlacedError(
                 error,
                 tokens[index],
                 tokens[index - 1].text,
@@ -109,7 +104,7 @@ class Unit:
                 statement := bisect_left(ends, index),
                 tokens[ends[statement - 1] + 1 if statement else 0].text == "template",
             )
-            for error in self._context.prober.parse(source).errors
+            for error in self._context.probe.parse(source).errors
             if error.file == _FILE and (index := error.line - 1) < len(tokens) - 1
         ]
 
@@ -122,7 +117,7 @@ class Unit:
                 result.pop()
             elif token.text == ":" and self._ends_in_namespace(result):
                 message = f"`{result[-1].text}` is a namespace, and one colon follows it."
-                self.mended.append((token, Verdict(Severity.ERROR, message, "Write `::`.")))
+                self.mended.append((token, Advice(Severity.ERROR, message, "Write `::`.")))
                 token = token.becoming("::")
             elif token.text == "using":
                 start = len(result)
@@ -138,8 +133,8 @@ class Unit:
         if found and ELIDED not in text and self._is_namespace(found[2]):
             mended = "namespace" if found[1] else "using namespace"
             message = "A plain `using` cannot name a namespace."
-            verdict = Verdict(Severity.ERROR, message, f"Write `{mended} {text};`")
-            self.mended.append((tokens[start], verdict))
+            advice = Advice(Severity.ERROR, message, f"Write `{mended} {text};`")
+            self.mended.append((tokens[start], advice))
             tokens[start] = tokens[start].becoming(mended)
 
     def _ends_in_namespace(self, tokens: Sequence[Token]) -> bool:
@@ -158,7 +153,7 @@ class Unit:
         prelude = self._prelude
         return (
             name in prelude.namespaces
-            or self._context.prober.meanings([name])[name] is Meaning.NAMESPACE
+            or self._context.probe.meanings([name])[name] is Meaning.NAMESPACE
         )
 
 
