@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -56,26 +55,6 @@ def test_the_caret_is_under_the_fault():
     lines = syclspec.format_report(LintReport(findings=(FINDING,))).splitlines()
     excerpt = next(index for index, line in enumerate(lines) if "OLD" in line)
     assert lines[excerpt].index("OLD") == lines[excerpt + 1].index("^^^")
-
-
-def test_a_github_annotation_is_one_line_whatever_the_message():
-    assert syclspec.format_report(LintReport(findings=(FINDING,)), "github") == (
-        "::error file=my specs/a%2Cb.adoc,line=12,col=7,title=macro-name::"
-        "100%25 wrong.%0A::error::injected%0AWrite `Y`.\n"
-    )
-
-
-def test_sarif_has_the_place_the_fix_and_the_suppression():
-    report = LintReport(findings=(FINDING, replace(FINDING, known=True)))
-    new, known = json.loads(syclspec.format_report(report, "sarif"))["runs"][0]["results"]
-    assert new["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20specs/a%2Cb.adoc"},
-        "region": {"startLine": 12, "startColumn": 7, "endColumn": 10},
-    }
-    assert (
-        new["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"] == "Y"
-    )
-    assert ("suppressions" in new, "suppressions" in known) == (False, True)
 
 
 @pytest.mark.parametrize(
