@@ -13,7 +13,7 @@ import numpy as np
 import syclspec
 from benchmarks.harness import Figure, corpus_specs, main
 from syclspec import bindings
-from syclspec.cpp import FUNCTIONS, identifiers
+from syclspec.cpp import FUNCTIONS, tokenize
 from syclspec.generate.python.kernel_only import kernel_only
 from syclspec.generate.python.planner import plan_module
 from syclspec.generate.python.template_parameters import NEEDS_KERNEL
@@ -40,7 +40,7 @@ def host_declarations(extension, plan, results):
         each.declaration for each in plan.left_out if each.reason == NEEDS_KERNEL
     }
     for each in extension.declarations:
-        words = identifiers(" ".join([each.scope, *(p.type for p in each.parameters)]))
+        words = tokenize(" ".join([each.scope, *(p.type for p in each.parameters)]))
         needs_handler = not {"handler", "accessor"}.isdisjoint(words)
         is_callable = each.kind in _CALLED and "deleted" not in each.qualifiers
         result = results[each.id]
@@ -85,6 +85,8 @@ class Values:
             return self.simple[cpp]
         if python := self.module._library.types.get(name):
             return self._object(python, cpp, inside, generic)
+        if cpp.endswith("void*"):
+            return self.usm
         if cpp.endswith("*"):
             return np.frombuffer(self.usm, np.uint32)
         if cpp.endswith("&"):
@@ -114,7 +116,7 @@ class Values:
             for name, calls in library.calls.items()
             for call in calls
             if call.returns.partition("<")[0] == python._cpp_name
-            and not any(python._cpp_name in each for each in call.types.values())
+            and not re.search(rf"{python._cpp_name}\b", " ".join(call.types.values()))
         ]
         if not makers:
             raise NoValue(f"nothing gives a {cpp}")
@@ -133,8 +135,7 @@ class Values:
             elif role.name == "PACK" and "sycl::kernel" in call.types.values():
                 args.append(self.usm)
             elif role.name == "TYPE" and is_required:
-                own = re.search(r"<(sycl::\w+)>", call.returns)
-                kwargs[name] = own[1] if own else getattr(generic, "dtype", type(generic))
+                kwargs[name] = getattr(generic, "dtype", type(generic))
         return args, kwargs
 
 

@@ -1,8 +1,16 @@
-import importlib.util
+import importlib
+import sys
+from pathlib import Path
 
 import pytest
 
 import syclspec
+from support import REPOSITORY, source_block, write_spec
+
+sys.path.insert(0, str(REPOSITORY))
+from benchmarks.python_coverage import load_module
+
+from syclspec import bindings
 
 
 @pytest.fixture(scope="session")
@@ -13,9 +21,26 @@ def generated_module(tmp_path_factory):
         output = tmp_path_factory.mktemp("generated")
         syclspec.generate_files(spec, output=output, targets=["python"])
         (path,) = (output / "python").glob("*.py")
-        found = importlib.util.spec_from_file_location(path.stem, path)
-        module = importlib.util.module_from_spec(found)
-        found.loader.exec_module(module)
+        return load_module(path)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def made_up_module(generated_module, tmp_path_factory):
+    """The module of a synopsis, or the one at a path, whose calls go to lanes.hpp."""
+
+    def load(given):
+        if isinstance(given, Path):
+            module = load_module(given)
+        else:
+            spec = write_spec(tmp_path_factory.mktemp("spec"), source_block(given))
+            module = generated_module(spec)
+        bindings.configure(headers=[Path(__file__).with_name("lanes.hpp")])
+        try:
+            assert module.feature_version() == 2
+        finally:
+            bindings.configure()
         return module
 
     return load
@@ -23,6 +48,11 @@ def generated_module(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def dpctl():
-    importlib.import_module("syclspec.bindings")
     importlib.import_module("dpctl.memory")
+    importlib.import_module("dpctl.program")
     return importlib.import_module("dpctl")
+
+
+@pytest.fixture(scope="session")
+def queue(dpctl):
+    return dpctl.SyclQueue("cpu", property="in_order")

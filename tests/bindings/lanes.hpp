@@ -1,5 +1,7 @@
-// An implementation of the made-up extension in test_calls.py. It lacks `absent`, the definition
+// An implementation of the made-up extension in these tests. It lacks `absent`, the definition
 // of `unlinked` and `mode::newer`, and numbers its enumerators in its own way.
+#include <numeric>
+
 #define SYCL_EXT_ACME_LANES 2
 
 namespace sycl::ext::acme {
@@ -49,5 +51,47 @@ inline void refuse(bool by_sycl) {
   throw std::logic_error("no logic");
 }
 int unlinked();
+
+inline void negate(float *values, size_t count) {
+  for (size_t n = 0; n < count; ++n) values[n] = -values[n];
+}
+inline int first_int(const int *values) { return *values; }
+inline void split(int value, int &tens) { tens = value / 10; }
+inline half halved(half value) { return value / 2; }
+inline oneapi::bfloat16 tripled(oneapi::bfloat16 value) { return value * 3; }
+inline vec<float, 3> reversed(vec<float, 3> v) { return {v[2], v[1], v[0]}; }
+template <typename T> T total(const T *values, size_t count) {
+  return std::accumulate(values, values + count, T());
+}
+template <typename T> size_t size_of() { return sizeof(T); }
+template <typename T, size_t N> marray<T, N> squared(marray<T, N> values) { return values * values; }
+
+// A command that ends only once the gate is opened.
+inline std::atomic<bool> is_open = false;
+inline void set_gate(bool open) { is_open = open; }
+inline event store_later(queue &q, int *target) {
+  return q.submit([&](handler &h) {
+    h.host_task([=] {
+      while (!is_open) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      *target = 7;
+    });
+  });
+}
+inline void store_unseen(queue &q, int *target) { store_later(q, target); }
+
+namespace syclex = oneapi::experimental;
+struct stride : syclex::detail::run_time_property_key<stride, syclex::detail::PropKind(1 << 30)> {
+  stride(int value) : value(value) {}
+  int value;
+};
+struct wide_key : syclex::detail::compile_time_property_key<syclex::detail::PropKind(1 << 29)> {
+  using value_t = syclex::property_value<wide_key>;
+};
+inline constexpr wide_key::value_t wide;
+template <typename Properties> int span_of(int count, Properties properties) {
+  if constexpr (Properties::template has_property<stride>())
+    count *= properties.template get_property<stride>().value;
+  return Properties::template has_property<wide_key>() ? 2 * count : count;
+}
 
 } // namespace sycl::ext::acme

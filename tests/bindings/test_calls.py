@@ -2,11 +2,10 @@
 
 import copy
 import gc
-from pathlib import Path
 
 import pytest
 
-from support import source_block, write_spec
+from support import REPOSITORY
 from syclspec import SyclspecError, bindings
 
 SYNOPSIS = """
@@ -47,6 +46,8 @@ event after(queue& q, const std::vector<event>& events);
 void refuse(bool bySycl);
 }
 """
+# What release 0.1.0 generated from that synopsis.
+STORED = REPOSITORY / "tests/stored/1/modules/sycl_ext_acme_lanes.py"
 LACKING = """
 namespace sycl::ext::acme {
 int absent();
@@ -56,24 +57,9 @@ uint64_t same(uint64_t value);
 """
 
 
-@pytest.fixture(scope="module")
-def build(generated_module, tmp_path_factory):
-    def build(synopsis):
-        spec = write_spec(tmp_path_factory.mktemp("spec"), source_block(synopsis))
-        module = generated_module(spec)
-        bindings.configure(headers=[Path(__file__).with_name("lanes.hpp")])
-        try:
-            assert module.feature_version() == 2
-        finally:
-            bindings.configure()
-        return module
-
-    return build
-
-
-@pytest.fixture(scope="module")
-def lanes(build):
-    return build(SYNOPSIS)
+@pytest.fixture(scope="module", params=[SYNOPSIS, STORED], ids=["generated", "stored"])
+def lanes(made_up_module, request):
+    return made_up_module(request.param)
 
 
 def test_values_cross_unchanged(lanes):
@@ -89,6 +75,7 @@ def test_values_cross_unchanged(lanes):
 
 def test_a_template_argument_is_compiled_for_its_value(lanes):
     assert lanes.grown((1, 2, 3), 3) == (2, 3, 4)
+    assert lanes.grown((1,), 1) == (2,)
 
 
 def test_a_default_that_only_cpp_can_compute(lanes):
@@ -165,8 +152,8 @@ def test_exceptions_keep_their_code(lanes):
         lanes.refuse(False)
 
 
-def test_a_missing_function_does_not_break_its_neighbours(build):
-    lacking = build(LACKING)
+def test_a_missing_function_does_not_break_its_neighbours(made_up_module):
+    lacking = made_up_module(LACKING)
     with pytest.raises(bindings.NotAvailableError, match=r"provide absent .* is not a member"):
         lacking.absent()
     with pytest.raises(bindings.NotAvailableError, match=r"provide unlinked .*undefined reference"):

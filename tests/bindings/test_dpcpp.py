@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import syclspec
@@ -101,3 +102,47 @@ def test_the_upstream_cache_size_is_not_available(generated_module, corpus_spec,
     assert module.feature_version() == 0
     with pytest.raises(NotImplementedError, match="does not provide cache_size"):
         module.cache_size(dpctl.SyclDevice("cpu"), module.CacheLevel.L2)
+
+
+def test_a_2d_copy_that_needs_a_kernel_raises_and_spoils_nothing(bundled_module, dpctl, queue):
+    module = bundled_module("sycl_ext_oneapi_memcpy2d")
+    source, target = (dpctl.memory.MemoryUSMShared(16, queue=queue) for _ in range(2))
+    with pytest.raises(bindings.NotAvailableError, match="without a SYCL compiler"):
+        module.ext_oneapi_memcpy2d(queue, target, 4, source, 4, 2, 2)
+    source, target = np.arange(16, dtype=np.uint8), dpctl.memory.MemoryUSMHost(4, queue=queue)
+    module.ext_oneapi_memcpy2d(queue, target, 2, source, 4, 2, 2, queue.submit_barrier()).wait()
+    assert list(target.copy_to_host()) == [0, 1, 4, 5]
+    with pytest.raises(ValueError, match="needs 6 bytes"):
+        module.ext_oneapi_memcpy2d(queue, target, 2, source, 4, 2, 3)
+
+
+def test_shortcuts_launch_dpctls_kernels(generated_module, dpctl, queue, tmp_path):
+    synopsis = """
+    namespace sycl::ext::oneapi::experimental {
+    template <int Dimensions, typename... Args>
+    void nd_launch(queue q, nd_range<Dimensions> r, const kernel& k, Args&&... args);
+    }
+    """
+    module = generated_module(write_spec(tmp_path, source_block(synopsis)))
+    code = "kernel void count(global int *p, int step) { p[get_global_id(0)] = step * get_global_id(0); }"  # noqa: E501
+    kernel = dpctl.program.create_program_from_source(queue, code).get_sycl_kernel("count")
+    memory = dpctl.memory.MemoryUSMShared(16, queue=queue)
+    module.nd_launch(queue, (4, 2), kernel, memory, np.int32(3))
+    queue.wait()
+    assert list(np.frombuffer(memory, np.int32)) == [0, 3, 6, 9]
+    for wrong in ((np.zeros(4, np.int32), np.int32(3)), (memory, 3), (memory,)):
+        with pytest.raises(TypeError):
+            module.nd_launch(queue, (4, 2), kernel, *wrong)
+
+
+def test_importing_changes_no_variable_and_needs_no_other_stage():
+    program = """
+import os, subprocess, sys
+listing = lambda: subprocess.run("env", capture_output=True).stdout
+before = dict(os.environ), listing()
+import syclspec.bindings.compiled_module
+assert (dict(os.environ), listing()) == before
+assert not {"syclspec.generate", "syclspec.validate"} & set(sys.modules)
+"""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("OCL_")}
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True)

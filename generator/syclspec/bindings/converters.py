@@ -212,6 +212,7 @@ class Pointer(Converter):
             if not 0 <= (value or 0) < 2**64:
                 raise OverflowError(f"{value} is not an address")
             request += _WORD.pack(value or 0)
+            request.borrowed += () if value else (Memory(value, 0, 0, None, writable=True),)
             return
         if self._is_bytes and isinstance(value, str) and not self._writes:
             value = value.encode()  # bytes end in a zero

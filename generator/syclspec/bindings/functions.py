@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from syclspec.bindings.builder import Entry
-from syclspec.bindings.calls import Call, Object
+from syclspec.bindings.calls import Call, Object, Role
 from syclspec.bindings.converters import Instance, Reply, Request, Text
 from syclspec.bindings.deduction import plain_scalar
 from syclspec.bindings.dpctl_objects import CLASSES
@@ -15,7 +15,7 @@ from syclspec.bindings.instantiation import SELF, Instantiation, takes_kernel
 from syclspec.bindings.memory import Memory, keep_until
 from syclspec.bindings.overloads import Match, best_match
 from syclspec.bindings.types import ModuleTypes, element_size
-from syclspec.render.python_types import EVENT, QUEUE
+from syclspec.render.python_types import EVENT, KERNEL, QUEUE
 
 _SHORT_REPLY = ctypes.c_char * 64
 _RETURNED_ELSEWHERE, _SYCL_EXCEPTION = 1, 2
@@ -70,6 +70,8 @@ class Function:
         """The result, which `target` comes to own if it is given."""
         match, entry, values, request = prepared
         instantiation = match.instantiation
+        if self._takes_kernel and Role.PACK in instantiation.call.roles.values():
+            self._check_kernel(values, len(instantiation.pack))
         memory = _memory_in(request.borrowed) if request.borrowed else ()
         if memory:
             queue = next((each for each in values if isinstance(each, CLASSES[QUEUE])), None)
@@ -86,6 +88,14 @@ class Function:
         elif memory and queue is not None:
             keep_until(queue.submit_barrier(), request.borrowed)  # type: ignore[attr-defined]
         return result
+
+    def _check_kernel(self, values: Sequence[Any], given: int) -> None:
+        """An argument that is not given would keep its value from an earlier launch."""
+        kernel: Any = next((each for each in values if isinstance(each, CLASSES[KERNEL])), None)
+        if kernel is not None and kernel.num_args != given:
+            raise TypeError(
+                f"{self._name}(): the kernel takes {kernel.num_args} arguments, not {given}"
+            )
 
     def _check(
         self, match: Match, values: Sequence[Any], memory: Sequence[Memory], queue: Any

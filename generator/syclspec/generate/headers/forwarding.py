@@ -13,6 +13,7 @@ from syclspec.cpp import KEYWORDS, Resolver, identifiers, is_conversion, substit
 from syclspec.cpp.signatures import with_names_replaced
 from syclspec.generate.python.operators import operator_word
 from syclspec.model import Declaration, Kind, Parameter, Qualifier, TemplateParameter
+from syclspec.model.declarations import UNSPECIFIED
 from syclspec.render.layout import with_arguments
 from syclspec.render.repair import texts
 from syclspec.render.statements import with_body
@@ -34,9 +35,9 @@ def is_friend_of_template(function: Declaration, resolver: Resolver) -> bool:
     if not parameters or Qualifier.FRIEND not in function.qualifiers:
         return False
     written = " ".join(texts(function))
-    marked = substitute(written, _outside_names(function, resolver))
+    outside = substitute(written, _outside_names(function, resolver))
     uses_class = any(_is_bare(owner.name, tokenize(written)) for owner in classes)
-    return can_have_body(function) and (uses_class or bool(parameters & set(identifiers(marked))))
+    return can_have_body(function) and (uses_class or bool(parameters & set(identifiers(outside))))
 
 
 def friend_template(friend: Declaration, resolver: Resolver) -> Declaration:
@@ -131,13 +132,21 @@ def _outside_names(friend: Declaration, resolver: Resolver) -> dict[str, str]:
     """How the types and constants of the classes around it are named from outside them."""
     classes = list(resolver.enclosing(friend))[:0:-1]
     owners = {owner.id: _class_type(classes[:depth]) for depth, owner in enumerate(classes, 1)}
-    return {
+    members = [d for d in resolver.own.values() if d.parent in owners and d.id not in owners]
+    names = {
         each.name: "typename " * (each.kind is not Kind.VARIABLE)
-        + f"{owners[each.parent].removeprefix('typename ')}::"
+        + f"{owners[each.parent or ''].removeprefix('typename ')}::"
         + "template " * bool(each.template_parameters)
         + each.name
-        for each in resolver.own.values()
-        if each.parent in owners and each.id not in owners
+        for each in members
+    }
+    # `T` for `value_type`, as whoever defines the function would write it.
+    inner = {*names, *(owner.name for owner in classes), UNSPECIFIED}
+    aliases = (d for d in members if d.kind is Kind.ALIAS and d.template_parameters is None)
+    return names | {
+        each.name: each.type
+        for each in aliases
+        if each.type and inner.isdisjoint(identifiers(each.type)) and each.type[-1] not in "*&)]"
     }
 
 

@@ -209,7 +209,10 @@ class _Planner:
         }
         for name in filter(self._types.is_object, list(self._classes)):
             owner = self._resolver.own[name]
-            is_hidden = Qualifier.INCOMPLETE in owner.qualifiers and owner.kind is not Kind.PROPERTY
+            # A template may be shown only in its specialisations.
+            has_members = any(each.scope == name for each in callables)
+            is_hidden = Qualifier.INCOMPLETE in owner.qualifiers and not has_members
+            is_hidden &= owner.kind is not Kind.PROPERTY
             if owner.name not in made and owner.id not in barred and not is_hidden:
                 yield Declaration(
                     qualified_name=f"{name}::{owner.name}",

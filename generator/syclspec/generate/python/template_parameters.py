@@ -50,7 +50,8 @@ def read_template(
     dtypes = [each for each in shown if _is_type(each) and not each.pack and each not in lists]
     for number, parameter in enumerate(kept, 1):
         name = parameter.name or f"parameter{number}"
-        if _is_type(parameter) and _CALLABLE.search(name):
+        values = (p.name or "" for p in declaration.parameters if name in identifiers(p.type))
+        if _is_type(parameter) and any(map(_CALLABLE.search, (name, *values))):
             raise UnmappedError(NEEDS_KERNEL)
         if parameter.type.startswith("template") or (parameter.pack and not _is_type(parameter)):
             raise UnmappedError(f"Python cannot give its template parameter `{name}`")

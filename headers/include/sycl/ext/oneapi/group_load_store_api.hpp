@@ -11,6 +11,7 @@
 #define SYCLSPEC_SYCL_EXT_ONEAPI_GROUP_LOAD_STORE_HPP
 
 #include <cstddef>
+#include <iterator>
 #include <type_traits>
 
 #include <sycl/sycl.hpp>
@@ -33,6 +34,15 @@
 /// The version of the extension that is declared here.
 #define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
 #endif
+
+// What the Constraints and Mandates ask about a type.
+namespace syclspec_oneapi_group_load_store {
+template <typename> inline constexpr bool is_group = false;
+template <auto A4> inline constexpr bool is_group<sycl::group<A4>> = true;
+template <typename, typename = void> inline constexpr bool is_random_access = false;
+template <typename T> inline constexpr bool is_random_access<T*> = std::is_object_v<T>;
+template <typename T> inline constexpr bool is_random_access<T, std::void_t<typename T::iterator_category>> = std::is_base_of_v<std::random_access_iterator_tag, typename T::iterator_category>;
+} // namespace syclspec_oneapi_group_load_store
 
 #if SYCLSPEC_SHADOW_SYCL_EXT_ONEAPI_GROUP_LOAD_STORE
 namespace sycl::ext::oneapi::experimental {}
@@ -113,6 +123,10 @@ inline constexpr full_group_key::value_t full_group{};
 template <int K>
 inline constexpr alignment_key::value_t<K> alignment{};
 
+// TODO(implementer): enforce this Constraint, since it was not understood: The iterator's value
+// type converts to `OutputT`, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `InputIteratorT` is a pointer type.
 /// `out` becomes the element at offset me from `in_iter`.
 ///
 /// @par Constraints
@@ -124,10 +138,19 @@ inline constexpr alignment_key::value_t<K> alignment{};
 /// With the `alignment` property, `InputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `in_iter`.
-template <typename Group, typename InputIteratorT, typename OutputT,
-          typename Properties = empty_properties_t>
+template <
+    typename Group, typename InputIteratorT, typename OutputT,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<InputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_load(Group g, InputIteratorT in_iter, OutputT& out, Properties props = {});
 
+// TODO(implementer): enforce this Constraint, since it was not understood: The iterator's value
+// type converts to `OutputT`, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `InputIteratorT` is a pointer type.
 /// Each of the `N` elements of `out` is read from the offset from `in_iter` that the placement
 /// gives it.
 ///
@@ -140,10 +163,19 @@ void group_load(Group g, InputIteratorT in_iter, OutputT& out, Properties props 
 /// With the `alignment` property, `InputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `in_iter`.
-template <typename Group, typename InputIteratorT, typename OutputT, int N,
-          typename Properties = empty_properties_t>
+template <
+    typename Group, typename InputIteratorT, typename OutputT, int N,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<InputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_load(Group g, InputIteratorT in_iter, sycl::vec<OutputT, N>& out, Properties props = {});
 
+// TODO(implementer): enforce this Constraint, since it was not understood: The iterator's value
+// type converts to `OutputT`, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `InputIteratorT` is a pointer type.
 /// Each of the `ElementsPerWorkItem` elements of `out` is read from the offset from `in_iter` that
 /// the placement gives it.
 ///
@@ -156,11 +188,20 @@ void group_load(Group g, InputIteratorT in_iter, sycl::vec<OutputT, N>& out, Pro
 /// With the `alignment` property, `InputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `in_iter`.
-template <typename Group, typename InputIteratorT, typename OutputT,
-          std::size_t ElementsPerWorkItem, typename Properties = empty_properties_t>
+template <
+    typename Group, typename InputIteratorT, typename OutputT, std::size_t ElementsPerWorkItem,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<InputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_load(Group g, InputIteratorT in_iter, sycl::span<OutputT, ElementsPerWorkItem> out,
                 Properties props = {});
 
+// TODO(implementer): enforce this Constraint, since it was not understood: `InputT` converts to the
+// iterator's value type, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `OutputIteratorT` is a pointer type.
 /// Writes `in` at offset me from `out_iter`.
 ///
 /// @par Constraints
@@ -172,10 +213,19 @@ void group_load(Group g, InputIteratorT in_iter, sycl::span<OutputT, ElementsPer
 /// With the `alignment` property, `OutputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `out_iter`.
-template <typename Group, typename InputT, typename OutputIteratorT,
-          typename Properties = empty_properties_t>
+template <
+    typename Group, typename InputT, typename OutputIteratorT,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<OutputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_store(Group g, const InputT& in, OutputIteratorT out_iter, Properties props = {});
 
+// TODO(implementer): enforce this Constraint, since it was not understood: `InputT` converts to the
+// iterator's value type, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `OutputIteratorT` is a pointer type.
 /// Writes each of the `N` elements of `in` at the offset from `out_iter` that the placement gives
 /// it.
 ///
@@ -188,11 +238,20 @@ void group_store(Group g, const InputT& in, OutputIteratorT out_iter, Properties
 /// With the `alignment` property, `OutputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `out_iter`.
-template <typename Group, typename InputT, int N, typename OutputIteratorT,
-          typename Properties = empty_properties_t>
+template <
+    typename Group, typename InputT, int N, typename OutputIteratorT,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<OutputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_store(Group g, const sycl::vec<InputT, N>& in, OutputIteratorT out_iter,
                  Properties props = {});
 
+// TODO(implementer): enforce this Constraint, since it was not understood: `InputT` converts to the
+// iterator's value type, and both types are default constructible and trivially copyable.
+// TODO(implementer): enforce this Mandate, since it was not understood: With the `alignment`
+// property, `OutputIteratorT` is a pointer type.
 /// Writes each of the `ElementsPerWorkItem` elements of `in` at the offset from `out_iter` that the
 /// placement gives it.
 ///
@@ -205,8 +264,13 @@ void group_store(Group g, const sycl::vec<InputT, N>& in, OutputIteratorT out_it
 /// With the `alignment` property, `OutputIteratorT` is a pointer type.
 ///
 /// @pre Every work-item of `g` makes the call, with the same `out_iter`.
-template <typename Group, typename OutputIteratorT, typename InputT,
-          std::size_t ElementsPerWorkItem, typename Properties = empty_properties_t>
+template <
+    typename Group, typename OutputIteratorT, typename InputT, std::size_t ElementsPerWorkItem,
+    typename Properties = empty_properties_t,
+    std::enable_if_t<((syclspec_oneapi_group_load_store::is_group<Group> ||
+        std::is_same_v<Group, sycl::sub_group>) &&
+        syclspec_oneapi_group_load_store::is_random_access<OutputIteratorT> &&
+        is_property_list_v<Properties>), int> = 0>
 void group_store(Group g, sycl::span<InputT, ElementsPerWorkItem> in, OutputIteratorT out_iter,
                  Properties props = {});
 

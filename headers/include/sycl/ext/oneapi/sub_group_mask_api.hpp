@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <sycl/sycl.hpp>
 
@@ -84,7 +85,7 @@ struct sub_group_mask {
   ///
   /// @par Constraints
   /// `T` is an integral type.
-  template <typename T, std::size_t K>
+  template <typename T, std::size_t K, std::enable_if_t<std::is_integral_v<T>, int> = 0>
   sub_group_mask(const sycl::marray<T, K>& val);
 
   /// Makes a separate mask with the bits of `other`.
@@ -152,6 +153,8 @@ struct sub_group_mask {
   /// Clears the highest 1, as `reset(find_high())` does.
   void reset_high();
 
+  // TODO(implementer): enforce this Constraint, since it was not understood: `T` is an integral
+  // type, or an `marray` of one.
   /// Each bit i of `out` becomes bit `pos` + i of the mask, or 0 where that lies past the mask's
   /// end.
   ///
@@ -160,6 +163,8 @@ struct sub_group_mask {
   template <typename T>
   void extract_bits(T& out, sycl::id<1> pos = 0) const;
 
+  // TODO(implementer): enforce this Constraint, since it was not understood: `T` is an integral
+  // type, or an `marray` of one.
   /// Each bit i of `bits` replaces bit `pos` + i of the mask, or is dropped where that lies past
   /// the mask's end. The rest of the mask stays.
   ///
@@ -227,7 +232,7 @@ sub_group_mask operator^(const sub_group_mask& lhs, const sub_group_mask& rhs);
 ///
 /// @returns A mask whose bit i is the `predicate` that work-item i of `g` passed. A bit that has no
 /// work-item is 0.
-template <typename Group>
+template <typename Group, std::enable_if_t<std::is_same_v<Group, sycl::sub_group>, int> = 0>
 sub_group_mask group_ballot(Group g, bool predicate = true);
 
 } // namespace sycl::ext::oneapi
