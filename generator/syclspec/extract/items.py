@@ -65,13 +65,14 @@ class Snippet(Item):
     def is_described(self) -> bool:
         return any(prose.label or prose.describes for prose in self.following)
 
-    @property
-    def constraints(self) -> str:
-        """The words of the Constraints clauses below it."""
-        label, words = None, []
+    def constraints(self, callouts: tuple[str, ...]) -> str:
+        """The words of the Constraints clauses below it, for the overload with these numbers."""
+        applies, words = False, []
         for prose in self.following:
-            label = prose.label or label
-            if label == "constraints":
+            if prose.label:
+                is_meant = not prose.overloads or not set(callouts).isdisjoint(prose.overloads)
+                applies = prose.label == "constraints" and is_meant
+            if applies:
                 words.append(prose.text)
         return " ".join(words)
 

@@ -220,7 +220,7 @@ class Placer:
             return True
         if not self._has_result(snippet, entity, scope):
             return False
-        constraints = () if depth else _constraints(snippet, entity)
+        constraints = "" if depth else _constraints(snippet, entity)
         record = self._repeated(declaration, snippet, parent, constraints)
         if record is None:
             record = self.registry.add(declaration, snippet, parent)
@@ -265,12 +265,12 @@ class Placer:
         declaration: Declaration,
         snippet: Snippet,
         parent: Record | None,
-        constraints: tuple[str, ...],
+        constraints: str,
     ) -> Record | None:
         same = self.registry.same(declaration, snippet.position, declaration.scope)
         same = [record for record in same if record.parent is parent]
         # One signature under other constraints is another overload.
-        same = [r for r in same if not constraints or r.constraints in ((), constraints)]
+        same = [r for r in same if not constraints or r.constraints in ("", constraints)]
         wanted = shape(declaration) if same else None
         for record in same:
             # Side by side, `Compare` against `Sorter` means that their constraints differ.
@@ -303,9 +303,8 @@ class Placer:
         self.registry.mentions[snippet].append(mention_of(snippet, entity, record, 0))
 
 
-def _constraints(snippet: Snippet, entity: Entity) -> tuple[str, ...]:
-    words = snippet.constraints if entity.declaration.kind in FUNCTIONS else ""
-    return (words, *entity.callouts) if words else ()
+def _constraints(snippet: Snippet, entity: Entity) -> str:
+    return snippet.constraints(entity.callouts) if entity.declaration.kind in FUNCTIONS else ""
 
 
 def _is_class_name(scope: str, member: Declaration) -> bool:

@@ -33,7 +33,7 @@ class Record:
     members: list["Record"] = field(default_factory=list)
     restatements: list[Declaration] = field(default_factory=list)
     described: bool = False  # spelt out next to a description
-    constraints: tuple[str, ...] = ()  # the words and marks that restrict it where it is described
+    constraints: str = ""  # the words of its Constraints clauses
     facts: list[Fact] = field(default_factory=list)  # those that its place in the spec gives
 
     @property
