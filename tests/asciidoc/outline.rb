@@ -23,4 +23,4 @@ def outline(node, found)
 end
 
 Asciidoctor::LoggerManager.logger = Asciidoctor::NullLogger.new
-puts JSON.generate(ARGV.map { |path| [].tap { |found| outline(Asciidoctor.load_file(path, safe: :safe), found) } })
+puts JSON.generate(ARGV.drop(1).map { |path| [].tap { |found| outline(Asciidoctor.load_file(path, safe: :safe, attributes: JSON.parse(ARGV[0])), found) } })

@@ -15,8 +15,8 @@ HERE = Path(__file__).parent
 KINDS = ("section", "source", "verbatim", "cell", "paragraph", "item")
 
 
-def their_outlines(paths):
-    command = ["ruby", "-EUTF-8", HERE / "outline.rb", *paths]
+def their_outlines(paths, attributes):
+    command = ["ruby", "-EUTF-8", HERE / "outline.rb", json.dumps(attributes), *paths]
     outlines = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return [[(kind, text) for kind, text in outline] for outline in outlines]
 
@@ -50,11 +50,11 @@ def texts(outline, wanted):
     return [text for text in found if text]
 
 
-def agreement(paths):
+def agreement(paths, **attributes):
     """For each kind: how many texts are the same, how many there are, and the others."""
     scores = {kind: [0, 0, []] for kind in KINDS}
-    for path, theirs in zip(paths, their_outlines(paths), strict=True):
-        ours = list(our_outline(read_document(path)))
+    for path, theirs in zip(paths, their_outlines(paths, attributes), strict=True):
+        ours = list(our_outline(read_document(path, attributes=attributes)))
         for kind, score in scores.items():
             expected, found = texts(theirs, kind), texts(ours, kind)
             for tag, i, j, k, m in SequenceMatcher(None, expected, found, False).get_opcodes():
@@ -81,3 +81,47 @@ def test_corpus(shared):
 def test_every_construct():
     for kind, (_, total, differences) in agreement([HERE / "samples/constructs.adoc"]).items():
         assert total > 0 and not differences, kind
+
+
+TAGGED = """before
+// tag::outer[]
+outer
+// tag::a[]
+inner a
+// end::a[]
+// tag::b[]
+inner b
+// end::b[]
+// end::outer[]
+// tag::a[]
+second a
+// end::a[]
+after
+"""
+TAGS = ("a", "outer", "a;gone", "gone", "*;!a", "**;!a", "!a", "!*", "outer;!b", "outer;!*", "**")
+CONDITIONS = (
+    *(f'ifeval::["{{{name}}}" == "main"]' for name in ("docname", "unset")),
+    *(f'ifeval::["{{doctype}}" == "{kind}"]' for kind in ("article", "book")),
+    *(f"ifeval::[{{unset}} {test}]" for test in ("> 1", "< 1", "== 0", "!= 1")),
+    'ifeval::["{unset}" == ""]',
+    *(f"ifdef::{name}[]" for name in ("docdir", "docname", "doctype-book", "doctype-article")),
+    *(f"ifdef::{name}[]" for name in ("soft", "hard", "off", "soft-off")),
+    *(f'ifeval::["{{{name}}}" == "own"]' for name in ("soft", "hard", "soft-key")),
+)
+CONFIGURED = {"soft": "set@", "soft-key@": "set", "hard": "set", "off!": "", "soft-off!": "@"}
+
+
+@pytest.mark.parametrize("header", ["", ":doctype: book\n"])
+@pytest.mark.parametrize("attributes", [{}, CONFIGURED])
+def test_directives(tmp_path, header, attributes):
+    entries = "".join(f":{name.strip('!@')}: own\n" for name in CONFIGURED)
+    parts = [f"= Title\n{header}{entries}\nStart."]
+    parts += [f"----\n{tags}:\ninclude::part.txt[tags={tags}]\n----" for tags in TAGS]
+    parts += [f"{test}\nHolds {number}.\nendif::[]" for number, test in enumerate(CONDITIONS)]
+    parts += ["include::{docdir}/{docname}-more.adoc[]"]
+    (tmp_path / "part.txt").write_text(TAGGED)
+    (tmp_path / "main-more.adoc").write_text("More.\n")
+    (tmp_path / "main.adoc").write_text("\n\n".join(parts) + "\n")
+    scores = agreement([tmp_path / "main.adoc"], **attributes)
+    assert scores["verbatim"][1] == len(TAGS) and scores["paragraph"][1] > 5
+    assert not [differences for _, _, differences in scores.values() if differences]

@@ -22,6 +22,17 @@ TABLE = (
     "|===\n|Function |Description\n\n|`int first_lane()` |A | B.\n|`int lane_count()` |C.\n|===\n"
 )
 LOST = [
+    (block(f"/* The count.\n{COUNT}\n/* The first. */\n{FIRST}"), "cpp-invalid"),
+    (block(COUNT, "/* Lanes.\nnamespace sycl::ext::acme {"), "cpp-invalid"),
+    (block(f"struct lanes\n  {COUNT}\n}};"), "cpp-invalid"),
+    (block("struct lanes { friend int lane_count int width); };"), "cpp-invalid"),
+    (block(f"= /* open;\n{COUNT}\nint b = /* open */;", "namespace sycl {\nint a"), "cpp-invalid"),
+    (block(COUNT, "#if 0\nnamespace sycl::ext::acme {"), "cpp-invalid"),
+    (
+        block(f"{FIRST}\n}}\n{COUNT}", "namespace sycl { namespace ext { namespace acme {"),
+        "cpp-invalid",
+    ),
+    ("|==\n|Function |Description\n|`int lane_count()` |Counts.\n", "table-unclosed"),
     ("include::gone.adoc[]\n", "include-broken"),
     ("include:api.adoc[]\n", "include-broken"),
     ("include::api.adoc\n", "include-broken"),

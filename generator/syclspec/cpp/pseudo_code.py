@@ -121,6 +121,8 @@ def _with_placeholders(tokens: list[Token]) -> Iterator[Token]:
 
 def _stands_in(token: Token, previous: Token, following: Token, second: Token) -> bool:
     """Whether this comment or ellipsis is where C++ needs a type or a value."""
+    if "/*" in token.text[2:]:
+        return False  # its own end is missing
     ends = following.text in {";", ",", ")", ">", "}", ""}
     if previous.text in {"=", "->"}:
         return ends or (following.line > token.line == previous.line and _is_open(token))

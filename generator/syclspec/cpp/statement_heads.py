@@ -31,7 +31,7 @@ def declares_nothing(texts: list[str]) -> bool:
         return True
     if texts[-2:-1] == [":"] and set(texts[:-2]) <= KEYWORDS:  # a bit-field that only pads
         return True
-    is_friend = "friend" in texts and "(" not in texts
+    is_friend = "friend" in texts and "(" not in texts and ")" not in texts
     return is_friend or (texts[:1] == ["using"] and "=" not in texts)
 
 

@@ -1,6 +1,5 @@
 """Cutting pseudo-C++ into statements, so that a broken one does not lose its neighbours."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
@@ -21,6 +20,13 @@ from syclspec.cpp.repairs import repaired, without_decorations
 from syclspec.cpp.statements import ACCESS, BEFORE_A_TYPE, Statement, next_statement
 from syclspec.cpp.templates import give_templates, template_heads
 from syclspec.cpp.tokens import Token, is_word, match_brackets, nested_past, outside_brackets, spell
+from syclspec.cpp.unclosed import (
+    unclosed,
+    unclosed_comments,
+    unclosed_conditionals,
+    unclosed_namespaces,
+    unopened_braces,
+)
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 MAX_NESTING = 64
@@ -45,7 +51,10 @@ class _SynopsisReader:
         if (deep := nested_past(self.texts, MAX_NESTING)) is not None:
             raise TooDeepError(self.tokens[deep].line)
         self.result.comments = [comment for comment in self.comments.all if comment.text]
-        self.result.faults += self._never_ended()
+        self.result.faults += unclosed_comments(self.comment_tokens)
+        self.result.faults += unclosed_conditionals(self.conditions, self.directives)
+        self.result.faults += unopened_braces(self.tokens, self.closers)
+        self.result.faults += unclosed_namespaces(self.tokens, self.closers)
         entities = self._scope(0, len(self.tokens), (), None)
         for entity, token in macros(self.directives):
             if not (condition := self.conditions.at(token.line)).never:
@@ -55,16 +64,6 @@ class _SynopsisReader:
                 entities.append(entity)
         self.result.entities = sorted(entities, key=lambda entity: entity.declaration.line)
         return self.result
-
-    def _never_ended(self) -> Iterator[Fault]:
-        """A comment or a skipped branch that takes the rest of the code with it."""
-        for last in self.comment_tokens[-1:]:
-            if last.text.startswith("/*") and not last.text[2:].endswith("*/"):
-                opening = last._replace(text="/*", length=2)
-                yield _unclosed(opening, "This comment is never closed.", "Add `*/`.")
-        for opening in self.conditions.unclosed[-1:]:
-            if self.conditions.at(self.directives[-1].line).never:
-                yield _unclosed(opening, "This conditional is never closed.", "Add `#endif`.")
 
     def _takes_namespaces_brace(self, statement: Statement, is_type: bool) -> bool:
         """Whether its body lacks a brace, and so ends at the one meant for its namespace."""
@@ -141,9 +140,7 @@ class _SynopsisReader:
         is_type = bool(entities) and entities[0].declaration.kind is Kind.CLASS
         if namespace and not in_class and self._takes_namespaces_brace(statement, is_type):
             message = "A `}` is missing in this body, so it takes in the rest of the namespace."
-            self.result.faults.append(
-                _unclosed(self.tokens[statement.head_end], message, "Add it.")
-            )
+            self.result.faults.append(unclosed(self.tokens[statement.head_end], message, "Add it."))
         for entity in entities:
             self._annotate(entity, statement, attributes)
             entity.namespace = namespace
@@ -290,20 +287,6 @@ class _SynopsisReader:
         return token.text in {",", ";"} or (
             previous.line < token.line and ended and is_word(token.text)
         )
-
-
-def _unclosed(at: Token, message: str, remedy: str) -> Fault:
-    subject = at.text.partition("\n")[0].strip()
-    return Fault(
-        at=at,
-        start=at.start,
-        end=at.end,
-        lost=True,
-        message=message,
-        remedy=remedy,
-        subject=subject,
-        certain=True,
-    )
 
 
 def _unreadable(head: list[Token], texts: list[str], cause: str, certain: bool) -> Fault:

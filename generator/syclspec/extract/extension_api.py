@@ -47,6 +47,10 @@ def _read_code(draft: Draft, scopes: Scopes) -> None:
             ]
             entities = families.expand_classes(entities, placeholders)
             bare += [(snippet, entity) for entity in placer.place_scoped(snippet, entities)]
+        elif snippet.place.zone is Zone.NORMATIVE and not synopsis.statements:
+            # What a comment or `#if` hides may be all that would have made a synopsis of the code.
+            for fault in (each for each in synopsis.faults if each.subject.startswith(("/*", "#"))):
+                draft.findings.fault(snippet.lines, fault)
     placer.place_bare(bare)
     for name, entity in placer.hidden.items():
         if entity.declaration.kind in {Kind.CLASS, Kind.ALIAS, Kind.ENUM}:

@@ -51,12 +51,16 @@ def _lines(nodes: Iterable[Node]) -> Iterator[Line]:
 def read_name(document: Document, path: Path, macro: FeatureMacro | None) -> str:
     title = unescaped(document.title.plain).strip("` ") if document.title else ""
     has_sections = any(isinstance(block, Section) for block in document.blocks)
-    outvoted = macro is not None and macro.name.lower() == path.stem.lower()
-    named = None if outvoted else _EXTENSION.fullmatch(title)
+    is_file_right = macro is not None and macro.name.lower() == path.stem.lower()
+    named = None if is_file_right else _EXTENSION.fullmatch(title)
     if not named and (has_sections or macro):
         named = _EXTENSION.fullmatch(path.stem) or _EXTENSION.search(title)
         named = named or (_EXTENSION.fullmatch(macro.name) if macro else None)
         named = named or re.fullmatch(r"sycl_[a-z0-9]+_\w+", title, re.IGNORECASE | re.ASCII)
+    for problem in document.problems if not named else ():
+        if problem.kind in {"comment-unclosed", "conditional-unbalanced"} and problem.affected:
+            line = problem.line  # what it hides may well be a spec
+            raise SyclspecError(problem.message, problem.remedy, line.file, line.number)
     if not named:
         raise SyclspecError(
             "This is not a SYCL extension spec: it has no extension's name as its title"

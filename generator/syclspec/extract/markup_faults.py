@@ -23,6 +23,7 @@ _DECLARATION = re.compile(
     r"\s*(template ?<|(enum|class|struct|namespace) [\w: ]+(\{|;)|using \w+ ="
     r"|[\w:]+(<.*>)?[ &*]+([\w:<>]+[ &*]+)*(\w+|operator\W+)\((.*[;,]|.*\)[a-z ]*|)$)"
 )
+_SHORT_DELIMITER = re.compile(r"[|!]==?$")
 _NAMES_API = re.compile(r"`|\w::\w|\b(ext|khr)_\w")
 
 
@@ -51,6 +52,12 @@ def report_markup_faults(
                 message = "This C++ stands outside a block of code, so it was read as prose."
                 remedy = "Put it between two `----` lines, in a cell that starts with `a|` if any."
                 findings.unread(span_of([line]), line.text.strip(), message, remedy)
+            for line in (each for each in item.lines[:1] if _SHORT_DELIMITER.match(each.text)):
+                message = "This line is too short to open a table, so the rows were read as prose."
+                remedy = f"Write `{line.text[0]}===`."
+                findings.add(
+                    "table-unclosed", span_of([line]), line.text, message, remedy, loses_api=True
+                )
 
 
 def _fix(problem: Problem) -> Edit | None:
