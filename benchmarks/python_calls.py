@@ -8,7 +8,7 @@ import syclspec
 from benchmarks.harness import REPOSITORY, Figure, main
 from benchmarks.python_coverage import load_module
 
-_CALLS = 5000
+_CALLS = 300  # few enough to fit between two turns of another process
 
 
 def figures():
@@ -29,7 +29,7 @@ def figures():
             code: timeit.timeit(code, globals=names, number=_CALLS)
             for code in (read, *calls.values())
         }
-        for _ in range(20)
+        for _ in range(200)
     ]
     best = {code: min(each[code] for each in rounds) for code in rounds[0]}
     for name, code in calls.items():

@@ -9,8 +9,9 @@ from syclspec.bindings.builder import Entry, builder_for
 from syclspec.bindings.calls import Role
 from syclspec.bindings.converters import Request
 from syclspec.bindings.exceptions import NotAvailableError
-from syclspec.bindings.functions import Function, send
+from syclspec.bindings.functions import Function
 from syclspec.bindings.instantiation import Instantiation, foreseen
+from syclspec.bindings.replies import send
 from syclspec.bindings.source import enumerators_body, macro_body
 from syclspec.bindings.types import ModuleTypes
 from syclspec.toolchain.host import BuildError
@@ -29,7 +30,7 @@ class CompiledModule:
             library.types, library.enumerators, self._enumerator_values, self._not_available
         )
         self.functions = {
-            name: Function(name, calls, self.types, self._instantiated)
+            name: Function(name, calls, self.types, self._instantiated, library.short_calls)
             for name, calls in library.calls.items()
         }
 

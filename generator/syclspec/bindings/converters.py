@@ -6,7 +6,7 @@ import io
 import numbers
 import struct
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,10 @@ from syclspec.bindings.exceptions import MisfitError
 from syclspec.bindings.memory import CPP_NAMES, DTYPES, Memory, memory_of
 from syclspec.render.python_types import DPCTL_CLASSES, FLOATS, INTEGERS, PLATFORM, integer_range
 
-_WORD = struct.Struct("=Q")
+# A format for `struct`, and what gives the number to pack, or None for a value that does not fit.
+Word = tuple[str, Callable[[Any], Any] | None]
+
+WORD = struct.Struct("=Q")
 _DELETER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 _BY_DTYPE_NAME = {dtype.name: cpp for dtype, cpp in CPP_NAMES.items()}
 _REALS = (float, int, numbers.Real, *(DTYPES[name].type for name in FLOATS))
@@ -53,6 +56,10 @@ class Converter:
     def cost(self, value: Any) -> int:
         """Of a value that fits: 0 if it needs no conversion. The cheapest overload is called."""
         return 0
+
+    def as_word(self) -> Word | None:
+        """If a value of a type that was accepted before crosses as eight bytes: how."""
+        return None
 
 
 def refusal(expected: str, value: object) -> TypeError:
@@ -89,6 +96,17 @@ class Number(Converter):
     def read(self, reply: Reply) -> Any:
         return self._result(self._format.unpack(reply.read(8))[0])
 
+    def as_word(self) -> Word | None:
+        if self._range is None:
+            return None if self._is_narrow else ("?7x" if self._python is bool else "d", None)
+        size = self.dtype.itemsize
+        code = {1: "b", 2: "h", 4: "i", 8: "q"}[size]
+        return f"{code if self._range.start else code.upper()}{8 - size}x", None
+
+    def unpacking(self) -> tuple[Callable[[Any], tuple[Any, ...]], Callable[[Any], Any]]:
+        """`read`, in two steps that need no `Reply`."""
+        return self._format.unpack_from, self._result
+
     def cost(self, value: Any) -> int:
         if isinstance(value, np.generic):
             return 0 if value.dtype == self.dtype else 1 + self._is_narrow
@@ -102,7 +120,7 @@ class Text(Converter):
         if not isinstance(value, str):
             raise refusal("str", value)
         encoded = value.encode()
-        request += _WORD.pack(len(encoded)) + encoded
+        request += WORD.pack(len(encoded)) + encoded
 
     def read(self, reply: Reply) -> str:
         return reply.read(reply.word()).decode(errors="replace")
@@ -130,7 +148,10 @@ class Enumerator(Converter):
             raise refusal(self._members.__name__, value)
         if (number := self._values.get(value)) is None:
             raise self._missing(f"it has no enumerator {value.name}")
-        request += _WORD.pack(number)
+        request += WORD.pack(number)
+
+    def as_word(self) -> Word | None:
+        return "Q", self._values.get
 
     def read(self, reply: Reply) -> enum.Enum:
         number = reply.word()
@@ -154,7 +175,11 @@ class DpctlObject(Converter):
                 raise ValueError(f"The platform {given.name} has no device to pass to C++.")
             given = devices[0]
             request.temporaries += (given,)
-        request += _WORD.pack(given.addressof_ref())
+        request += WORD.pack(given.addressof_ref())
+
+    def as_word(self) -> Word | None:
+        python: Any = self._class
+        return None if self.name == PLATFORM else ("Q", python.addressof_ref)
 
     def read(self, reply: Reply) -> object:
         address, delete = reply.word(), _DELETER(reply.word())
@@ -177,7 +202,11 @@ class Instance(Converter):
         if value._type != self.cpp:
             raise TypeError(f"expected {self.cpp}, not {value._type}")
         request.borrowed += (value,)
-        request += _WORD.pack(value._address)
+        request += WORD.pack(value._address)
+
+    def as_word(self) -> Word | None:
+        cpp = self.cpp
+        return "Q", lambda value: None if value._owners or value._type != cpp else value._address
 
     def read(self, reply: Reply) -> Object:
         return self.adopt(object.__new__(self._class), reply)
@@ -211,7 +240,7 @@ class Pointer(Converter):
         if value is None or (isinstance(value, int | np.integer) and not isinstance(value, bool)):
             if not 0 <= (value or 0) < 2**64:
                 raise OverflowError(f"{value} is not an address")
-            request += _WORD.pack(value or 0)
+            request += WORD.pack(value or 0)
             request.borrowed += () if value else (Memory(value, 0, 0, None, writable=True),)
             return
         if self._is_bytes and isinstance(value, str) and not self._writes:
@@ -221,7 +250,7 @@ class Pointer(Converter):
             raise refusal("an array, a buffer, USM memory or an address", value)
         self._check(memory)
         request.borrowed += (memory,)
-        request += _WORD.pack(memory.address)
+        request += WORD.pack(memory.address)
 
     def _check(self, memory: Memory) -> None:
         if self._writes and not memory.writable:
@@ -260,93 +289,6 @@ class Written(Converter):
         self._pointer.write(value, request)
 
 
-class Optional(Converter):
-    def __init__(self, element: Converter) -> None:
-        self.tag = f"Optional<{element.tag}>"
-        self._element = element
-
-    def write(self, value: Any, request: Request) -> None:
-        request += _WORD.pack(value is not None)
-        if value is not None:
-            self._element.write(value, request)
-
-    def read(self, reply: Reply) -> Any:
-        return self._element.read(reply) if reply.word() else None
-
-    def cost(self, value: Any) -> int:
-        return 0 if value is None else self._element.cost(value)
-
-
-def _is_sequence(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim == 1
-    return isinstance(value, list | tuple | Sequence) and not isinstance(value, str)
-
-
-class Vector(Converter):
-    def __init__(self, element: Converter) -> None:
-        self.tag = f"Vector<{element.tag}>"
-        self._element = element
-
-    def write(self, value: Any, request: Request) -> None:
-        if not _is_sequence(value):
-            raise refusal("a sequence", value)
-        request += _WORD.pack(len(value))
-        for each in value:
-            self._element.write(each, request)
-
-    def read(self, reply: Reply) -> list[Any]:
-        return [self._element.read(reply) for _ in range(reply.word())]
-
-    def cost(self, value: Any) -> int:
-        return max(map(self._element.cost, value), default=0)
-
-
-class Braced(Converter):
-    """A fixed number of parts, of which `make` builds the result."""
-
-    def __init__(
-        self, cpp: str, parts: Sequence[Converter], make: Callable[[list[Any]], Any] = list
-    ) -> None:
-        self.tag = f"Braced<{', '.join([cpp, *(part.tag for part in parts)])}>"
-        self._parts, self._make = parts, make
-
-    def write(self, value: Any, request: Request) -> None:
-        if not _is_sequence(value):
-            raise refusal("a sequence", value)
-        if len(value) != len(self._parts):
-            raise MisfitError(f"expected {len(self._parts)} values, not {len(value)}")
-        for part, each in zip(self._parts, value, strict=True):
-            part.write(each, request)
-
-    def read(self, reply: Reply) -> Any:
-        return self._make([part.read(reply) for part in self._parts])
-
-
-class Index(Braced):
-    """A range or an id: a tuple or, in one dimension, an int."""
-
-    def __init__(self, cpp: str, dimensions: int, *, as_tuple: bool = False) -> None:
-        make = tuple if as_tuple or dimensions > 1 else (lambda values: values[0])
-        super().__init__(cpp, [Number("size_t")] * dimensions, make)
-
-    def write(self, value: Any, request: Request) -> None:
-        super().write((value,) if isinstance(value, int | np.integer) else value, request)
-
-
-class Array(Braced):
-    """A vec or an marray."""
-
-    def __init__(self, cpp: str, element: Number, count: int) -> None:
-        super().__init__(cpp, [element] * count, lambda values: np.array(values, element.dtype))
-        self.dtype, self.count = element.dtype, count
-
-    def write(self, value: Any, request: Request) -> None:
-        if isinstance(value, np.ndarray) and value.dtype != self.dtype:
-            raise MisfitError(f"expected an array of {self.dtype}, not of {value.dtype}")
-        super().write(value, request)
-
-
 class Described(Converter):
     """A result whose type only the compiler knows."""
 
@@ -363,8 +305,8 @@ class Chosen(Converter):
     """A template argument. It is part of the compiled code, so nothing crosses."""
 
     def __init__(self, value: object) -> None:
-        self._value = value
+        self.value = value
 
     def write(self, value: Any, request: Request) -> None:
-        if value != self._value:
+        if value != self.value:
             raise MisfitError("it was compiled for another value")

@@ -1,25 +1,20 @@
 """Making a call. The work of choosing and compiling is done once for each set of types."""
 
-import ctypes
-import struct
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from syclspec.bindings.builder import Entry
 from syclspec.bindings.calls import Call, Object, Role
-from syclspec.bindings.converters import Instance, Reply, Request, Text
+from syclspec.bindings.converters import Instance, Request
 from syclspec.bindings.deduction import plain_scalar
 from syclspec.bindings.dpctl_objects import CLASSES
-from syclspec.bindings.exceptions import NotAvailableError, SyclError
 from syclspec.bindings.instantiation import SELF, Instantiation, takes_kernel
 from syclspec.bindings.memory import Memory, keep_until
 from syclspec.bindings.overloads import Match, best_match
+from syclspec.bindings.replies import send
+from syclspec.bindings.short_calls import ShortCall, short_call
 from syclspec.bindings.types import ModuleTypes, element_size
 from syclspec.render.python_types import EVENT, KERNEL, QUEUE
-
-_SHORT_REPLY = ctypes.c_char * 64
-_RETURNED_ELSEWHERE, _SYCL_EXCEPTION = 1, 2
-_NEEDS_COMPILER = "needs a SYCL compiler"  # in what `Running.host_support` throws
 
 
 class Prepared(NamedTuple):
@@ -30,7 +25,10 @@ class Prepared(NamedTuple):
 
 
 class Function:
-    """The overloads of one name. `compiled` gives the entry point of an instantiation."""
+    """The overloads of one name. `compiled` gives the entry point of an instantiation.
+
+    It adds to `short_calls`, under its name and the arguments' types.
+    """
 
     def __init__(
         self,
@@ -38,7 +36,9 @@ class Function:
         calls: Sequence[Call],
         types: ModuleTypes,
         compiled: Callable[[str, Instantiation], Entry],
+        short_calls: dict[Hashable, list[ShortCall]],
     ) -> None:
+        self._short_calls = short_calls
         self._name, self._calls, self._types, self._compiled = name, calls, types, compiled
         self._takes_kernel = any(map(takes_kernel, calls))
         self._known: dict[Hashable, list[tuple[Match, Entry]]] = {}
@@ -52,8 +52,8 @@ class Function:
         for match, entry in self._known.get(key, ()):
             values, request = given + match.defaults, Request()
             try:
-                for write, place in match.steps:
-                    write(values[place], request)
+                for converter, place in match.steps:
+                    converter.write(values[place], request)
             except (TypeError, OverflowError):
                 continue
             return Prepared(match, entry, values, request)
@@ -61,9 +61,13 @@ class Function:
         entry = self._compiled(self._name, match.instantiation)
         if by_type:
             self._known.setdefault(key, []).append((match, entry))
+            if not (kwargs or self._takes_kernel) and (
+                short := short_call(self._name, match, entry)
+            ):
+                self._short_calls.setdefault((self._name, *map(type, args)), []).append(short)
         values, request = given + match.defaults, Request()
-        for write, place in match.steps:
-            write(values[place], request)
+        for converter, place in match.steps:
+            converter.write(values[place], request)
         return Prepared(match, entry, values, request)
 
     def run(self, prepared: Prepared, target: Object | None = None) -> Any:
@@ -117,27 +121,6 @@ class Function:
                         f"{self._name}(): argument {name!r}: the call needs {needed} bytes, "
                         f"and the memory has {each.size}"
                     )
-
-
-def send(name: str, entry: Entry, request: Request) -> Reply:
-    """Call the entry point, and raise what it threw."""
-    short = _SHORT_REPLY()
-    status = entry(bytes(request), short)
-    reply = Reply(ctypes.string_at(*struct.unpack_from("=QQ", short)) if status else short)
-    if status <= _RETURNED_ELSEWHERE:
-        if request.borrowed:
-            reply.borrowed = request.borrowed
-        return reply
-    message = Text().read(reply)
-    if status == _SYCL_EXCEPTION:
-        raise SyclError(Text().read(reply), message)
-    if _NEEDS_COMPILER in message:
-        raise NotAvailableError(
-            f"For these arguments {name} launches a kernel that is written in C++, and modules "
-            "are built without a SYCL compiler. Host memory, such as a NumPy array, may do "
-            "without the kernel."
-        )
-    raise RuntimeError(message)
 
 
 def _shape(value: object) -> object:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from syclspec.implementations.implementation import INSTALL_DEVICE_EXTRA
 
 if TYPE_CHECKING:
     from syclspec.bindings.compiled_module import CompiledModule
+    from syclspec.bindings.short_calls import ShortCall
 
 
 class Library:
@@ -35,10 +36,15 @@ class Library:
         self.extension, self.reference = extension, reference
         self.types, self.enumerators, self.properties = types, enumerators, properties
         self.calls = {**calls, **{f"{name}=": [call] for name, call in properties.items()}}
+        self.short_calls: dict[Hashable, list[ShortCall]] = {}
         for cpp_name, python in types.items():
             python._cpp_name = cpp_name  # type: ignore[attr-defined]
 
     def call(self, name: str, /, *args: object, **kwargs: object) -> Any:
+        if not kwargs:
+            for short_call in self.short_calls.get((name, *map(type, args)), ()):
+                if (result := short_call(args)) is not NotImplemented:
+                    return result
         function = self.compiled.functions[name]
         if kwargs and self.properties:
             kwargs = self._with_properties(name, kwargs)

@@ -1,7 +1,7 @@
 """Choosing the overload and the template arguments that suit a call's values."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -23,7 +23,7 @@ class Match:
 
     instantiation: Instantiation
     places: Mapping[str, int]  # of each parameter's value
-    steps: Sequence[tuple[Callable[[Any, Request], None], int]]
+    steps: Sequence[tuple[Converter, int]]
     defaults: tuple[object, ...]
     cost: int
 
@@ -80,7 +80,7 @@ def _match(
         with _about(name):
             converter.write(values[place], Request())
         cost += converter.cost(values[place])
-    steps = [(converter.write, place) for _, converter, place in used]
+    steps = [(converter, place) for _, converter, place in used]
     return Match(instantiation, places, steps, tuple(defaults.values()), cost)
 
 

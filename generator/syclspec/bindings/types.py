@@ -7,7 +7,8 @@ from functools import partial
 
 from syclspec.bindings import converters
 from syclspec.bindings.calls import Object
-from syclspec.bindings.converters import Array, Braced, Converter, Index, Number
+from syclspec.bindings.containers import Array, Braced, Index, Optional, Vector
+from syclspec.bindings.converters import Converter, Number
 from syclspec.bindings.exceptions import MisfitError
 from syclspec.cpp import Form, TypeNode
 from syclspec.render.python_types import (
@@ -70,9 +71,9 @@ class ModuleTypes:
         if name == "std::array":
             return Braced(cpp, [self.converter(arguments[0])] * _count(arguments[1], MAX_ELEMENTS))
         if name == "std::vector":
-            return converters.Vector(self.converter(arguments[0]))
+            return Vector(self.converter(arguments[0]))
         if name == "std::optional":
-            return converters.Optional(self.converter(arguments[0]))
+            return Optional(self.converter(arguments[0]))
         if name in (PROPERTIES, PROPERTY_LIST):
             return Braced(cpp, [converters.Instance(str(each), Object) for each in arguments])
         return None
