@@ -1,5 +1,6 @@
 """What tests of several stages share."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,12 @@ def run_syclspec(*arguments, cwd=None, env=None):
     """Run the command as a user would."""
     command = [sys.executable, "-m", "syclspec", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+
+
+def run_pytest(folder, *arguments, **variables):
+    command = [sys.executable, "-m", "pytest", *map(str, arguments)]
+    environment = os.environ | variables
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 def spec_text(interface, name="sycl_ext_acme_lanes", versions=(1,)):

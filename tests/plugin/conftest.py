@@ -19,7 +19,11 @@ INTERFACE = "\n'''\n".join(
     + clauses
     for name, type, clauses in [
         ("device_id", "uint32_t", "\n_Returns:_ A number.\n"),
-        ("pci_address", "std::string", "\n_Returns:_ An address.\n"),
+        (
+            "pci_address",
+            "std::string",
+            "\n_Preconditions:_ It has one.\n\n_Returns:_ An address.\n",
+        ),
     ]
 )
 
@@ -63,7 +67,7 @@ def trials(tmp_path_factory):
     folder.mkdir()
     shutil.copy(Path(__file__).with_name("samples") / "trials.py", folder / "test_trials.py")
     (folder / "answer.hpp").write_text("#include <unistd.h>\n#define ANSWER 42\n")
-    (folder / "trial_helper.py").write_text("ANSWER = 42\n")
+    (folder / "trial_helper.py").write_text("ANSWER = 42\n\ndef check_answer(x):\n    assert x\n")
     (folder / "conftest.py").write_text(
         "import pytest\n\n@pytest.fixture\ndef from_conftest():\n    return 42\n"
     )

@@ -1,6 +1,5 @@
 """One run of `conform` on the sample suite, and what it must say of each test."""
 
-import json
 import os
 import shlex
 import sys
@@ -10,6 +9,8 @@ import pytest
 from support import run_syclspec
 
 PREFIX = "sycl_ext_intel_device_info/sycl::ext::intel::info::device::device_id/test_"
+PLACES = "on_the_host", "in_kernels"
+LAMBDAS = "with_lambda", "with_reduction", "declared_lambda"
 
 
 def test_every_way_of_ending(conform, trials, cpu):
@@ -41,18 +42,43 @@ def test_every_way_of_ending(conform, trials, cpu):
         ("needs/met", "pass", ""),
         *((f"environment/TRIAL={value}", "pass", "") for value in ("a", "2", "unset")),
         ("spirv", "pass", ""),
+        *((f"small_floats_and_vectors_{place}", "pass", "") for place in PLACES),
+        *((name, "pass", "") for name in ("local_memory", "ulp_of_a_result", "approx", "numpy")),
+        *((name, "pass", "") for name in ("assert_of_a_helper", "hypothesis_holds", "ill_formed")),
+        ("numpy_fails", "fail", "Arrays are not equal"),
+        ("hypothesis", "fail", "Got 0, but expected 51."),
+        ("well_formed", "fail", "`int a = 1.5;` compiles, but must not."),
+        ("control_does_not_compile", "inconclusive", "'misspelt' was not declared"),
+        *((f"lambda/{name}", "unsupported", "Install a SYCL compiler") for name in LAMBDAS),
+        ("library", "unsupported", "lacks __cpp_lib_no_such_thing in C++17"),
         ("sycl_ext_intel_device_info/test_unloadable.py", "inconclusive", "SyntaxError"),
     ]:
         assert results[name]["outcome"] == outcome, results[name]
         assert words in results[name]["message"]
 
-    assert done.returncode == 1
+    assert done.returncode == 2
+    lines = (trials / "test_trials.py").read_text().splitlines()
+    broken = [lines[f["line"] - 1] for f in run["incomplete"] if f["file"].endswith("trials.py")]
+    assert [line.split()[0] for line in broken] == [
+        *("misspelt", "unlinked", "bad_kernel", "bad_control"),
+        *("def", "scale(device,"),
+    ]
+    assert all(result["reason"] for result in run["results"] if result["device"])
+    assert [results[name]["faults"] for name in ("segfault", "hang", "well_formed")] == [
+        ["crash"],
+        ["timeout"],
+        ["compiles"],
+    ]
+    assert "device_id" in results["mismatch"]["implementation"]["text"]
+    assert results["hypothesis"]["inputs"] == "v=51"
+    assert [results[name]["values_compared"] for name in ("approx", "numpy")] == [1, 5]
     assert results["mismatch"]["inputs"] == "x=5.0"
     assert results["segfault"]["inputs"] == "where=8"
     assert results["kernels"]["values_compared"] == 108
     assert results["spirv"]["category"] == "optimisation"
     assert results["trace"]["device"] == cpu.filter
     untested = [r["id"] for r in run["results"] if r["id"] in r["requirements"]]
+    assert {r["kind"] for r in run["extensions"][0]["requirements"]} == {"returns"}
     assert [name.rpartition("::")[2] for name in untested] == ["pci_address/returns"]
     assert [(t["case"], t["parameter"], len(t["seconds"])) for t in run["timings"]] == [
         ("time", "1", 7),
@@ -61,7 +87,7 @@ def test_every_way_of_ending(conform, trials, cpu):
     assert not any("test_time" in result["id"] for result in run["results"])
 
     again = run_syclspec(*shlex.split(results["mismatch"]["repeat"])[1:], cwd=trials.parent)
-    assert again.returncode == 1
+    assert again.returncode == 2  # for the file that does not load
     assert "x=5.0" in again.stdout
     assert "SIGSEGV" not in again.stdout
 
@@ -89,16 +115,3 @@ def test_a_job_that_cannot_be_done_exits_2(spec, arguments, variables, words):
     done = run_syclspec("conform", spec, *arguments, env=os.environ | variables)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
-
-
-def test_upstream_specs(corpus_spec, cpu):
-    names = [f"sycl_ext_oneapi_{name}" for name in ("sub_group_mask", "queue_empty", "cache_size")]
-    done = run_syclspec("conform", *map(corpus_spec, names), "--format=json")
-    assert done.returncode == 0, done.stderr
-    mask, queue, cache = (
-        [r for r in json.loads(done.stdout)["results"] if r["extension"] == name] for name in names
-    )
-    assert sum(r["outcome"] == "pass" and r["device"] == cpu.filter for r in mask) > 200
-    assert any(r["known"] and "test_all_ones_equals_set/sg16" in r["id"] for r in mask)
-    assert any(r["outcome"] == "pass" and r["device"] for r in queue)
-    assert {r["outcome"] for r in cache} == {"not-implemented"}

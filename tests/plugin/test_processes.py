@@ -15,7 +15,7 @@ from pathlib import Path
 import execnet
 import pytest
 
-from support import REPOSITORY, run_syclspec
+from support import REPOSITORY, run_pytest, run_syclspec, write_spec
 from syclspec.toolchain.cache import cache_root
 
 OPENING = """
@@ -27,15 +27,9 @@ suite = Suite("sycl_ext_intel_device_info")
 
 
 def write_suite(folder, tests):
+    write_spec(folder, "", "sycl_ext_intel_device_info")  # for plain pytest to find
     (folder / "test_suite.py").write_text(OPENING + tests)
     return folder
-
-
-def run_pytest(folder, *arguments, **variables):
-    command = [sys.executable, "-m", "pytest", *map(str, arguments)]
-    return subprocess.run(
-        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
-    )
 
 
 def wait_until(condition):
@@ -68,8 +62,9 @@ def test_where(device, n):
 
 def test_jobs_give_the_same_results(conform, tmp_path):
     arguments = "--tests", write_suite(tmp_path, WHERE), "-k", "test_where"
-    alone, together = conform(*arguments)[1], conform(*arguments, "-j2")[1]
-    assert [r["outcome"] for r in alone["results"]] == ["fail"] * 4
+    shutil.copy(tmp_path / "test_suite.py", tmp_path / "test_twin.py")
+    alone, together = conform(*arguments, "-j1")[1], conform(*arguments, "-j2")[1]
+    assert [r["outcome"] for r in alone["results"]] == ["fail"] * 8
     assert together["results"] == alone["results"]
 
 
@@ -125,11 +120,11 @@ def test_second(device):
     ("tests", "options", "number"),
     [
         (INTERRUPTED, [], signal.SIGINT),
-        (INTERRUPTED, ["-j2"], signal.SIGINT),
+        (INTERRUPTED, ["--gateway=popen"], signal.SIGINT),
         (COMPILING, [], signal.SIGINT),
         (INTERRUPTED, [], signal.SIGKILL),
     ],
-    ids=["running", "two_jobs", "compiling", "killed"],
+    ids=["running", "gateway", "compiling", "killed"],
 )
 def test_an_interrupt_leaves_no_process(spec, cpu, tmp_path, tests, options, number):
     mark, flag = uuid.uuid4().hex, tmp_path / "flag"
@@ -181,6 +176,7 @@ def test_sycl_root_governs_host_and_device_code(cpu, tmp_path):
 
 
 PLAIN = """
+from hypothesis import given, strategies
 one, broken = suite.host("return 1;"), suite.host("return no_such_name;")
 
 def test_good(device):
@@ -197,20 +193,25 @@ def test_broken(device):
 
 def test_later():
     untested()
+
+@given(v=strategies.integers(0, 100))
+def test_property(device, v):
+    assert one(device) + v <= 50
 """
 
 
 def test_plain_pytest(cpu, tmp_path):
     options = "--sycl-device", cpu.filter, "--junitxml=out.xml"
     done = run_pytest(write_suite(tmp_path, PLAIN), *options)
-    assert "1 failed, 1 passed, 2 inconclusive, 1 untested" in done.stdout
+    assert "4 failed, 1 passed, 1 untested" in done.stdout
+    assert "v=50" in done.stdout
     assert "no_such_name" in done.stdout
     assert f"test_suite.py::test_bad[{cpu.filter}]'" in done.stdout
-    assert 'failures="1" skipped="3"' in (tmp_path / "out.xml").read_text()
+    assert 'failures="4" skipped="1"' in (tmp_path / "out.xml").read_text()
 
     entry = {"id": "sycl_ext_intel_device_info/SYCL_EXT_INTEL_DEVICE_INFO/test_bad", "reason": "x"}
     (tmp_path / "known.json").write_text(json.dumps({"results": [entry]}))
-    done = run_pytest(tmp_path, *options, "--sycl-baseline=known.json")
+    done = run_pytest(tmp_path, *options, "--sycl-baseline=known.json", "-k", "test_bad")
     assert done.returncode == 0
     assert "1 xfailed" in done.stdout
 
@@ -219,17 +220,19 @@ def test_plain_pytest(cpu, tmp_path):
     assert "no SYCL device" in done.stdout
 
 
-def test_a_device_that_runs_no_kernels_is_unsupported(cpu, tmp_path):
+def test_a_device_that_runs_no_kernels_is_unsupported(cpu, conform, tmp_path):
     """This makes the driver refuse every kernel, as PoCL does."""
     cache = tmp_path / "cache"
     cache.mkdir()
-    for kind in ("host", "host-pch"):  # the probe's success must not be remembered; builds may be
-        (cache_root() / kind).mkdir(parents=True, exist_ok=True)
+    for kind in {each.name for each in cache_root().iterdir()} - {"device-probe"}:
         (cache / kind).symlink_to(cache_root() / kind)
     variables = {"SYCL_PROGRAM_COMPILE_OPTIONS": "-no-such", "SYCLSPEC_CACHE_DIR": str(cache)}
     done = run_pytest(write_suite(tmp_path, PLAIN), "--sycl-device", cpu.filter, "-rA", **variables)
-    assert "4 unsupported, 1 untested" in done.stdout
-    assert "cannot run SYCL kernels" in done.stdout
+    assert "5 unsupported, 1 untested" in done.stdout
+    assert (done.returncode, "cannot run SYCL kernels" in done.stdout) == (2, True)
+    done, run = conform(**variables)
+    assert (done.returncode, "No device could run anything" in done.stderr) == (2, True)
+    assert any(result["outcome"] == "pass" for result in run["results"])
 
 
 def test_other_pytest_runs_load_nothing_more(tmp_path):

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from trial_helper import ANSWER
+from hypothesis import given
+from hypothesis import strategies as st
+from trial_helper import ANSWER, check_answer
 
 from syclspec.testing import (
     Suite,
+    bfloat16,
     covers,
     environments,
     expect,
@@ -51,6 +54,52 @@ width = suite.kernel(
 barrier = suite.kernel("int* out", "sycl::group_barrier(item.get_group()); out[i] = 1;")
 wild = suite.kernel("uint64_t where", "*(volatile int*)where = 1;")
 bad_kernel = suite.kernel("int* out", "\nint fine;\nout[i] = not_declared_on_the_device;")
+BFLOAT16 = "sycl::ext::oneapi::bfloat16"
+twice_on_host = suite.host(
+    f"sycl::half h, {BFLOAT16} b, sycl::int3 v, sycl::marray<float, 2> m, sycl::span<sycl::int3> s",
+    """
+    for (auto& each : s) each *= 2;
+    return std::tuple{sycl::half(h + h), decltype(b)(b + b), v + v, std::vector{m, m + m}};
+    """,
+)
+convert = suite.kernel(
+    f"const float* x, {BFLOAT16}* b, sycl::half* h, sycl::half add",
+    "b[i] = x[i]; h[i] = x[i] + add;",
+)
+shift = suite.kernel(
+    "sycl::float3* v, sycl::marray<short, 3>* m, sycl::float3 by, sycl::marray<short, 3> too",
+    "v[i] += by; m[i] += too;",
+)
+reverse = suite.kernel(
+    "int* x, sycl::local_accessor<int, 1> tile",
+    """
+    tile[item.get_local_id(0)] = x[i];
+    sycl::group_barrier(item.get_group());
+    x[i] = tile[tile.size() - 1 - item.get_local_id(0)];
+    """,
+)
+third = suite.host("return 1.0f / 3;")
+up_to_50 = suite.host("int v", "return v > 50 ? 0 : v;")
+MOVE = "std::unique_ptr<int> a, b = std::move(a);"
+copy = suite.ill_formed("std::unique_ptr<int> a, b = a;", control=MOVE)
+throws_in_kernel = suite.ill_formed("throw 1;", control="", kernel=True)
+legal = suite.ill_formed("int a = 1.5;", control=MOVE)
+bad_control = suite.ill_formed("misspelt(1);", control="misspelt();")
+with_lambda = suite.host("q.single_task([] {}).wait(); return 1;")
+with_reduction = suite.host(
+    """
+    int sum = 0;
+    {
+      sycl::buffer total(&sum, sycl::range(1));
+      q.submit([&](sycl::handler& h) {
+        h.parallel_for(4, sycl::reduction(total, h, std::plus()), [](auto, auto& s) { s += 1; });
+      });
+    }
+    return sum;
+    """
+)
+declared_lambda = suite.host("never compiled", kernels=True)
+later_library = suite.host("never compiled", library="__cpp_lib_no_such_thing")
 
 
 def test_segfault(device):
@@ -164,6 +213,85 @@ def test_environment(device):
     assert value == (device.environment["TRIAL"] or "")
     assert process not in PROCESSES
     PROCESSES.add(process)
+
+
+def test_small_floats_and_vectors_on_the_host(device):
+    rows = np.int32([[1, 2, 3], [4, 5, 6]])
+    h, b, v, m = twice_on_host(device, 1.5, 2.5, [1, 2, 3], [0.5, 1], rows)
+    assert (h.dtype, b.dtype, v.dtype) == (np.float16, bfloat16, np.int32)
+    expect([h, float(b), *v], [3, 5, 2, 4, 6])
+    expect(m, [[0.5, 1], [1, 2]])
+    expect(rows, [[2, 4, 6], [8, 10, 12]])
+
+
+def test_small_floats_and_vectors_in_kernels(device):
+    x = np.float32([1.00390625, 1.01171875, -0.0, np.nan, np.inf, 3])
+    convert(device, x, b := np.zeros(6, bfloat16), h := np.zeros(6, np.float16), 1)
+    expect(b, x.astype(bfloat16))
+    expect(h, x + 1, ulp=0.5)
+    shift(
+        device, v := np.ones((2, 3), np.float32), m := np.ones((2, 3), np.int16), *[[1, 2, 3]] * 2
+    )
+    expect([v, m], [2, 3, 4])
+
+
+def test_local_memory(device):
+    reverse(device, x := np.arange(8, dtype=np.int32), 4, group=4)
+    expect(x, [3, 2, 1, 0, 7, 6, 5, 4])
+
+
+def test_ulp_of_a_result(device):
+    expect(third(device), 1 / 3, ulp=0.5)
+
+
+def test_approx(device):
+    assert third(device) == pytest.approx(
+        1 / 3,
+    )
+
+
+def test_numpy(device):
+    np.testing.assert_allclose(np.full(5, third(device)), 1 / 3, rtol=1e-6)
+
+
+def test_numpy_fails(device):
+    np.testing.assert_array_equal(answer(device), 41)
+
+
+def test_assert_of_a_helper(device):
+    check_answer(answer(device))
+
+
+@given(v=st.integers(0, 100))
+def test_hypothesis(device, v):
+    expect(up_to_50(device, v), v)
+
+
+@given(v=st.integers(0, 50))
+def test_hypothesis_holds(device, v):
+    assert up_to_50(device, v) == v
+
+
+def test_ill_formed(device):
+    copy(device)
+    throws_in_kernel(device)
+
+
+def test_well_formed(device):
+    legal(device)
+
+
+def test_control_does_not_compile(device):
+    bad_control(device)
+
+
+@pytest.mark.parametrize("name", ["with_lambda", "with_reduction", "declared_lambda"])
+def test_lambda(device, name):
+    assert globals()[name](device)
+
+
+def test_library(device):
+    later_library(device)
 
 
 def test_trace(device):
