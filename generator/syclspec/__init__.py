@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from syclspec.errors import SyclspecError as SyclspecError
 
 if TYPE_CHECKING:
+    from syclspec.api.conform import Interrupted as Interrupted
     from syclspec.api.conform import conform_specs as conform_specs
     from syclspec.api.diff import diff_against as diff_against
     from syclspec.api.diff import diff_specs as diff_specs
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Config": "config",
     "Erratum": "config",
+    "Interrupted": "api.conform",
     "LintConfig": "config",
     "Policy": "api.policy",
     "SyclspecError": "errors",

@@ -7,7 +7,8 @@ from syclspec.api.checking import conclude, prepare
 from syclspec.api.loading import Paths, StrPath
 from syclspec.api.policy import Policy
 from syclspec.config import Config
-from syclspec.conformance import ConformOptions, Interrupted, conform
+from syclspec.conformance import ConformOptions, conform
+from syclspec.conformance import Interrupted as Interrupted
 from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Run
 from syclspec.progress import Progress, silent

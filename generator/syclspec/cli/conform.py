@@ -56,8 +56,6 @@ def command(
                 against=against,
                 progress=progress,
             )
-        except KeyboardInterrupt as interrupt:
-            if not hasattr(interrupt, "run"):
-                raise
+        except syclspec.Interrupted as interrupt:
             run = interrupt.run
     output.finish(run, form, verbose=verbose, html=html)

@@ -14,6 +14,8 @@ from syclspec.toolchain.target import Target
 LIBRARY = "library.so"
 
 _FLAGS = ("-fPIC", "-pthread", "-w")
+# A library's inline functions must win over the loading program's, which may be of other headers.
+_SHARED = ("-shared", "-Wl,-Bsymbolic-functions")
 _PRECOMPILED = "".join(
     f"#include <{header}>\n"
     for header in ("sycl/sycl.hpp", "atomic", "chrono", "cstring", "future", "mutex", "thread")
@@ -35,7 +37,8 @@ class BuildError(SyclspecError):
 def toolchain_key(target: Target) -> str:
     """Changes with anything but the source that a build depends on."""
     runtime = target.runtime
-    return digest(_toolchain(target), runtime.stamp, runtime.link_flags, target.kernel_flags)
+    linking = runtime.stamp, runtime.link_flags, _SHARED
+    return digest(_toolchain(target), linking, target.kernel_flags)
 
 
 def precompiled_header(target: Target) -> Path:
@@ -94,7 +97,7 @@ def build_library(
     """
     runtime = target.runtime
     linking = () if runtime.archives else (*runtime.link_flags, "-Wl,-z,defs")
-    return _build(target, source, include_dirs, kernels, LIBRARY, "-shared", *linking)
+    return _build(target, source, include_dirs, kernels, LIBRARY, *_SHARED, *linking)
 
 
 def build_program(
