@@ -4,6 +4,7 @@ from syclspec.checks.calls import Call
 from syclspec.checks.check import HELPERS, PRELUDE, Check, Expect, Role
 from syclspec.checks.probe import Depth, Probe
 from syclspec.checks.prober import Prober
+from syclspec.checks.reasons import ReasonCode
 from syclspec.checks.samples import Binding, Sample
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Expect",
     "Probe",
     "Prober",
+    "ReasonCode",
     "Role",
     "Sample",
 ]

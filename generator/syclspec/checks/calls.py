@@ -1,17 +1,19 @@
 """Writing a call to a declared function."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from syclspec.checks.check import HELPERS
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, checked, is_name
-from syclspec.cpp import identifiers, is_conversion
+from syclspec.cpp import Form, TypeNode, is_conversion, parse_type
 from syclspec.model import Kind, Parameter, Qualifier
 
-_INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
+_INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<=>|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
+_STANDARD_ALIAS = re.compile(r"std::\w+_t|(?:remove|add|make)_\w+_t|(?:decay|enable_if|conditional)_t")
 Syntax = Literal["function", "member", "operator"]
 
 
@@ -44,20 +46,29 @@ class Call:
             return f"{operands[0]}{self.callee}"
         return f" {self.callee} ".join(operands)
 
-    def unevaluated(self, types: Sequence[str] | None = None, *, delayed: bool = False) -> str:
-        """The call on made-up arguments of these types, else of the spec's, for `decltype`.
+    def unevaluated(
+        self, types: Sequence[str] | None = None, *, delayed: bool = False, named: bool = False
+    ) -> str:
+        """The call, for `decltype`, on made-up arguments of these types, else of the spec's.
 
-        A `delayed` call depends on the type `Z`, so that it can fail softly.
+        They are temporaries unless `named`. A `delayed` call depends on the type `Z`, so that it
+        can fail softly.
         """
-
-        def late(type_: str) -> str:
-            return f"{HELPERS}delayed<Z, {type_}>" if delayed else type_
-
         types = self.argument_types if types is None else types
         if self.constructs and delayed and not types:
             return f"{late(self.callee)}()"
-        arguments = [f"{HELPERS}make<{late(f'{HELPERS}temporary<{each}>')}>()" for each in types]
-        return self.expression(arguments, f"{HELPERS}make<{late(self.object_type or '')}>()")
+        form = "named" if named else "temporary"
+        operands = [self.object_type or "", *(f"{HELPERS}{form}<{each}>" for each in types)]
+        on, *arguments = (made(late(each) if delayed else each) for each in operands)
+        return self.expression(arguments, on)
+
+
+def made(type_: str) -> str:
+    return f"{HELPERS}make<{type_}>()"
+
+
+def late(type_: str) -> str:
+    return f"{HELPERS}delayed<Z, {type_}>"
 
 
 def passed_parameters(setting: Setting) -> list[Parameter]:
@@ -140,9 +151,16 @@ def _is_omitted(setting: Setting, name: str) -> bool:
     return any(name in _deducible(each.type) for each in setting.declaration.parameters)
 
 
-def _deducible(type_: str) -> list[str]:
-    """Nothing can be deduced from what precedes a `::`, or through an alias like `decay_t`."""
-    hidden = re.search(r"(?:>|\b[A-Z]\w*)\s*::|\bdecltype\b|_t\s*<(?!.*\d)", type_)
-    if hidden and not re.search(r"\b(properties_t|value_t)\b", type_):
-        return []
-    return identifiers(type_)
+@lru_cache(maxsize=4096)
+def _deducible(type_: str) -> frozenset[str]:
+    node = parse_type(type_)
+    return frozenset(_deduced_from(node) if node else ())
+
+
+def _deduced_from(node: TypeNode) -> Iterator[str]:
+    """Nothing can be deduced from what precedes a `::`, or through an alias like `std::decay_t`."""
+    if node.form is Form.NAME and (node.inner or _STANDARD_ALIAS.fullmatch(node.name)):
+        return
+    yield node.name
+    for each in (node.inner, *(node.arguments or ())):
+        yield from _deduced_from(each) if each else ()

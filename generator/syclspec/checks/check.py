@@ -31,6 +31,7 @@ class Role(Enum):
     SPEC = auto()  # the spec's own types are wrong or missing, so nothing later can be judged
     USE = auto()  # the declaration cannot be used at all with this sample
     DETAIL = auto()  # it can, but not in every way that the spec allows
+    TENTATIVE = auto()  # as DETAIL if its static_assert fails; any other error shows nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Check:
     setup: tuple[str, ...] = ()  # C++ that comes first; if that is refused, nothing is shown
     place: Literal["host", "device"] = "host"  # where code that is run runs
     role: Role = Role.DETAIL
+    arguments: int | None = None  # if it names the type of a call, how many that call passes
 
     @property
     def statement(self) -> str:
@@ -55,3 +57,9 @@ class Check:
             use = f"template <typename Z> using use = decltype({self.code});"
             return f"{use} static_assert(!{HELPERS}compiles<use>);"
         return self.code
+
+
+def asserted(
+    name: str, condition: str, complaint: str, fault: str, role: Role = Role.DETAIL
+) -> Check:
+    return Check(name, f"static_assert({condition});", complaint, fault=fault, role=role)

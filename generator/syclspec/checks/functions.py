@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from syclspec.checks.calls import Call, is_operator, passed_parameters, write_call
-from syclspec.checks.check import Check, Role
-from syclspec.checks.probe import Depth, asserted
+from syclspec.checks.calls import Call, is_operator, late, made, passed_parameters, write_call
+from syclspec.checks.check import HELPERS, Check, Expect, Role, asserted
+from syclspec.checks.probe import Depth
+from syclspec.checks.reasons import ReasonCode as Code
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import is_name, is_open
 from syclspec.cpp import identifiers, is_conversion
 from syclspec.model import Declaration, Kind, Qualifier
 
-_HERE = "::syclspec_probe::"
 _SIMPLE_VALUE = re.compile(r"-?[\w:.]{1,200}", re.ASCII)
 
 
@@ -25,44 +26,48 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
     call = write_call(setting, unqualified=unqualified)
     types = [f"Parameter{number}" for number in range(1, len(call.argument_types) + 1)]
     for alias, type_ in zip(types, call.argument_types, strict=True):
-        yield Check("parameter", f"using {alias} = {type_};", role=Role.SPEC)
+        yield Check("parameter", f"using {alias} = {type_};", "a parameter's type", role=Role.SPEC)
     yield from _visibility(setting, call)
     if Qualifier.DELETED in qualifiers:
-        yield _deleted(call, types)
+        yield from _deleted(call, types)
         return
     yield from _defaults(setting)
-    full = _expression(call, types, _form(declaration))
-    yield Check("call", f"using call = decltype({full});", "cannot be called", role=Role.USE)
+    full = call.unevaluated(types, named=_is_copy(declaration))
+    main = _call("call", full, len(types), "cannot be called", Code.NOT_CALLABLE)
+    yield replace(main, role=Role.USE)
     if depth is not Depth.BRIEF:
         yield from _other_calls(setting, call, types, unqualified)
-    if Qualifier.NOEXCEPT in qualifiers:
-        yield asserted(Role.DETAIL, "noexcept", f"noexcept({full})", "is not noexcept")
+    yield from _noexcept(setting, full)
     yield from _explicitness(setting, call, types)
-    if declaration.kind is Kind.CONSTRUCTOR and Qualifier.CONSTEXPR in qualifiers and not types:
+    if call.constructs and Qualifier.CONSTEXPR in qualifiers and not types:
         variable = "[[clang::require_constant_initialization]] static Owner object{};"
         code = f"[[maybe_unused]] inline void initialise() {{ {variable} }}"
-        yield Check("constexpr", code, "is not constexpr")
-    yield from _result(setting)
-    if depth is Depth.DEFINITION and setting.sample.bindings:
+        yield Check("constexpr", code, "is not constexpr", fault=Code.NOT_CONSTEXPR)
+    # A call of a consteval function is evaluated, which made-up arguments cannot be.
+    has_body = bool(setting.sample.bindings) and Qualifier.CONSTEVAL not in qualifiers
+    if depth is Depth.DEFINITION and has_body:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
-        yield Check("body", code, "does not compile when it is instantiated")
+        complaint = "does not compile when it is instantiated"
+        yield Check("body", code, complaint, fault=Code.BROKEN_BODY)
+    yield from _result(setting)
 
 
-def _form(function: Declaration) -> str:
+def named_parameters(setting: Setting) -> str:
+    """`Parameter1 bits, Parameter2 count`, for the spec's code to refer to."""
+    names = (each.name if is_name(each.name or "") else "" for each in passed_parameters(setting))
+    return ", ".join(f"Parameter{number} {name}" for number, name in enumerate(names, 1))
+
+
+def _call(name: str, expression: str, arguments: int, complaint: str, fault: str) -> Check:
+    code = f"using {name} = decltype({expression});"
+    return Check(name, code, complaint, fault=fault, arguments=arguments)
+
+
+def _is_copy(function: Declaration) -> bool:
     """A copy is made of a named object, since the class may well refuse to be moved."""
     copied = f"const {function.scope.rpartition('::')[2]}&"
     is_special = function.kind is Kind.CONSTRUCTOR or function.name == "operator="
-    types = [each.type for each in function.parameters]
-    return "named" if is_special and types == [copied] else "temporary"
-
-
-def _made(type_: str) -> str:
-    return f"{_HERE}make<{type_}>()"
-
-
-def _expression(call: Call, types: Sequence[str], form: str, on: str | None = None) -> str:
-    arguments = [_made(f"{_HERE}{form}<{type_}>") for type_ in types]
-    return call.expression(arguments, _made(on or call.object_type or ""))
+    return is_special and [each.type for each in function.parameters] == [copied]
 
 
 def _visibility(setting: Setting, call: Call) -> Iterator[Check]:
@@ -87,73 +92,87 @@ def _defaults(setting: Setting) -> Iterator[Check]:
 
 
 def _destructor(setting: Setting) -> Check:
-    owner = setting.owner
-    if Qualifier.DELETED in setting.declaration.qualifiers:
-        return asserted(
-            Role.DETAIL, "deleted", f"!std::is_destructible_v<{owner}>", "is not deleted"
-        )
-    trait = "is_nothrow_destructible_v"
-    if Qualifier.NOEXCEPT not in setting.declaration.qualifiers:
-        trait = "is_destructible_v"
-    condition = f"std::{trait}<{owner}>"
-    if Qualifier.VIRTUAL in setting.declaration.qualifiers:
+    owner, qualifiers = setting.owner, setting.declaration.qualifiers
+    if Qualifier.DELETED in qualifiers:
+        condition = f"!std::is_destructible_v<{owner}>"
+        return asserted("deleted", condition, "is not deleted", Code.NOT_DELETED)
+    nothrow = "nothrow_" * (Qualifier.NOEXCEPT in qualifiers)
+    condition = f"std::is_{nothrow}destructible_v<{owner}>"
+    if Qualifier.VIRTUAL in qualifiers:
         condition += f" && std::has_virtual_destructor_v<{owner}>"
-    return asserted(Role.DETAIL, "destructor", condition, "cannot be used as specified")
+    return asserted("destructor", condition, "cannot be used as specified", Code.WRONG_DESTRUCTOR)
 
 
-def _deleted(call: Call, types: Sequence[str]) -> Check:
-    def delayed(type_: str) -> str:
-        return f"{_HERE}delayed<Z, {type_}>"
-
-    # A constructor has neither an object nor, it may be, an argument to delay the call.
-    arguments = [_made(delayed(f"{_HERE}named<{type_}>")) for type_ in types]
-    use = call.expression(arguments, _made(delayed(call.object_type or "")))
-    if not types and call.syntax == "function" and not call.callee.endswith(")"):
-        use = f"{delayed(call.callee)}()"
-    code = f"template <typename Z> using use = decltype({use}); "
-    return Check("deleted", f"{code}static_assert(!{_HERE}compiles<use>);", "is not deleted")
+def _deleted(call: Call, types: Sequence[str]) -> Iterator[Check]:
+    use = call.unevaluated(types, delayed=True, named=True)
+    yield Check(
+        "deleted",
+        use,
+        "is not deleted",
+        expect=Expect.NOT_VIABLE,
+        fault=Code.NOT_DELETED,
+        role=Role.TENTATIVE,
+    )
+    if call.constructs and not types:
+        code = f"template <typename Z> using braces = decltype({late(call.callee)}{{}}); "
+        code += f"static_assert(!{HELPERS}compiles<braces>);"
+        complaint = "is not deleted for empty braces, which make an object of an aggregate"
+        yield Check("braces", code, complaint, fault=Code.NOT_DELETED, role=Role.TENTATIVE)
 
 
 def _other_calls(
     setting: Setting, call: Call, types: Sequence[str], unqualified: bool
 ) -> Iterator[Check]:
     if types:
-        code = f"using call_named = decltype({_expression(call, types, 'named')});"
-        yield Check("call_named", code, "cannot be called with const lvalue arguments")
+        use = call.unevaluated(types, named=True)
+        complaint = "cannot be called with const lvalue arguments"
+        yield _call("call_named", use, len(types), complaint, Code.REFUSES_LVALUES)
     qualifiers = setting.declaration.qualifiers
     is_plain = Qualifier.LVALUE not in qualifiers and Qualifier.RVALUE not in qualifiers
     if call.object_type and is_plain and call.syntax == "member":
-        use = _expression(call, types, "temporary", f"{call.object_type}&")
-        code = f"using call_temporary = decltype({use});"
-        yield Check("call_temporary", code, "cannot be called on a temporary")
+        use = replace(call, object_type=f"{call.object_type}&").unevaluated(types)
+        code = f"using on_temporary = decltype({use});"
+        complaint = "cannot be called on a temporary"
+        yield Check("on_temporary", code, complaint, fault=Code.REFUSES_TEMPORARY)
     for count in range(call.required, len(types)):
-        shorter = write_call(setting, count, unqualified=unqualified)
-        code = f"using call_{count} = decltype({_expression(shorter, types[:count], 'temporary')});"
+        use = write_call(setting, count, unqualified=unqualified).unevaluated(types[:count])
         name = call.argument_names[count]
         omitted = f"`{name}`" if name else f"argument {count + 1}"
         complaint = f"cannot be called without {omitted}, which has a default in the spec"
-        yield Check(f"call_{count}", code, complaint)
+        yield _call(f"call_{count}", use, count, complaint, Code.MISSING_DEFAULT)
+
+
+def _noexcept(setting: Setting, call: str) -> Iterator[Check]:
+    declaration = setting.declaration
+    if Qualifier.NOEXCEPT in declaration.qualifiers:
+        yield asserted("noexcept", f"noexcept({call})", "is not noexcept", Code.NOT_NOEXCEPT)
+    elif not is_open(condition := declaration.noexcept_condition):
+        implied = f"!({setting.written(condition or '')}) || noexcept({call})"
+        complaint = f"is not noexcept where `{condition}`"
+        yield asserted("noexcept", implied, complaint, Code.NOT_NOEXCEPT, Role.TENTATIVE)
 
 
 def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterator[Check]:
     declaration = setting.declaration
+    if declaration.explicit_condition:
+        return
     if is_conversion(declaration):
         target = call.callee.removeprefix("operator ")
-        uses = [f"{_HERE}take<{target}>({_made(f'{_HERE}delayed<Z, {call.object_type}>')})"]
-    elif declaration.kind is Kind.CONSTRUCTOR:
-        form = _form(declaration)
-        arguments = [_made(f"{_HERE}delayed<Z, {_HERE}{form}<{each}>>") for each in types]
-        take = f"{_HERE}take<{_HERE}delayed<Z, {setting.owner}>>"
+        use = f"{HELPERS}take<{target}>({made(late(call.object_type or ''))})"
+    elif call.constructs:
+        form = "named" if _is_copy(declaration) else "temporary"
+        arguments = [made(late(f"{HELPERS}{form}<{each}>")) for each in types]
         given = arguments[0] if len(types) == 1 else f"{{{', '.join(arguments)}}}"
-        uses = [f"{take}({given})"]
+        use = f"{HELPERS}take<{late(call.callee)}>({given})"
     else:
         return
-    code = f"template <typename Z> using implicit = decltype({uses[0]}); static_assert("
+    start = f"template <typename Z> using implicit = decltype({use}); static_assert("
+    end = f"{HELPERS}compiles<implicit>);"
     if Qualifier.EXPLICIT in declaration.qualifiers:
-        yield Check("explicit", f"{code}!{_HERE}compiles<implicit>);", "is not explicit")
+        yield Check("explicit", f"{start}!{end}", "is not explicit", fault=Code.NOT_EXPLICIT)
     else:
         complaint = "is explicit, and in the spec it is not"
-        yield Check("implicit", f"{code}{_HERE}compiles<implicit>);", complaint)
+        yield Check("implicit", start + end, complaint, fault=Code.NOT_IMPLICIT)
 
 
 def _result(setting: Setting) -> Iterator[Check]:
@@ -162,10 +181,10 @@ def _result(setting: Setting) -> Iterator[Check]:
         return
     result = setting.written(declaration.type or "")
     code = f"using Specified = {result};"
-    names = [each.name if is_name(each.name or "") else "" for each in passed_parameters(setting)]
-    if "decltype" in result and not set(names).isdisjoint(identifiers(result)):
-        named = (f"Parameter{n} {name}" for n, name in enumerate(names, 1))
-        code = f"auto specified({', '.join(named)}) -> {result}; "
-        code += f"using Specified = decltype({_HERE}result_of(&specified));"
-    yield Check("result", code, role=Role.SPEC)
-    yield asserted(Role.DETAIL, "type", f"{_HERE}same<call, Specified>", "returns another type")
+    names = {each.name for each in declaration.parameters}
+    if "decltype" in result and not names.isdisjoint(identifiers(result)):
+        code = f"auto specified({named_parameters(setting)}) -> {result}; "
+        code += f"using Specified = decltype({HELPERS}result_of(&specified));"
+    yield Check("result", code, "its result", role=Role.SPEC)
+    same = f"{HELPERS}same<call, Specified>"
+    yield asserted("type", same, "returns another type", Code.WRONG_TYPE)

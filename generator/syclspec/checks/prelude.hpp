@@ -49,14 +49,35 @@ inline constexpr bool refuted<Condition, std::void_t<Condition<void>>> = !Condit
 
 template <typename T> void take(T) noexcept;
 
-// Only numbers and enumerators can be compared with the value that a spec states.
+template <typename T, typename U, typename = void> inline constexpr bool comparable = false;
+template <typename T, typename U>
+inline constexpr bool comparable<T, U, decltype(void(make<const T &>() == make<const U &>()))> = true;
+
+// Whether a constant has the value that a spec states, as far as it can be compared.
 template <typename T, typename U> constexpr bool holds(const T &actual, const U &stated) {
+  constexpr bool is_text = std::is_convertible_v<T, const char *> && std::is_same_v<U, const char *>;
   if constexpr (std::is_enum_v<T> && std::is_integral_v<U>)
     return static_cast<U>(actual) == stated && actual == static_cast<T>(stated);
   else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>)
     return actual == static_cast<T>(stated);
+  else if constexpr (is_text) {
+    std::size_t at = 0;
+    while (stated[at] && actual[at] == stated[at]) ++at;
+    return actual[at] == stated[at];
+  } else if constexpr (comparable<T, U> && !std::is_array_v<T>)
+    return bool(actual == stated);
   else
     return true;
+}
+
+// Of a trait, which derives from a constant, only the value matters.
+template <typename T, T Value> std::true_type is_constant(const std::integral_constant<T, Value> *);
+std::false_type is_constant(...);
+template <typename Derived, typename Base> constexpr bool derives() {
+  if constexpr (decltype(is_constant(make<Base *>()))::value)
+    return Derived::value == Base::value;
+  else
+    return std::is_convertible_v<Derived *, Base *>;
 }
 
 // Sample template arguments.

@@ -15,22 +15,31 @@ class Depth(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Proviso:
+    """A limit of the spec's that the sample is not yet known to be within."""
+
+    parameters: tuple[str, ...]
+    code: str = ""  # compiles only if the sample may be within it
+    is_exact: bool = False  # and if it compiles, the sample is
+
+
+@dataclass(frozen=True, slots=True)
 class Probe:
     declaration: Declaration
     sample: Sample
-    checks: tuple[Check, ...]  # each may use what earlier ones declare
+    checks: tuple[Check, ...]  # each is one line, and may use what earlier ones declare
     depth: Depth
     obstacle: str = ""  # why the checks stop short, if they do
+    provisos: tuple[Proviso, ...] = ()
+    is_unqualified: bool = False  # the function is left to argument-dependent lookup
 
     def lines(self, namespace: str) -> str:
-        """Check number n, from 0, is on line n + 2."""
-        return "\n".join((f"namespace {namespace} {{", *(c.code for c in self.checks), "}"))
+        """Check number n, from 0, is on line n + 2. The provisos follow."""
+        checks = (check.statement for check in self.checks)
+        provisos = (f"namespace proviso{n} {{ {p.code} }}" for n, p in enumerate(self.provisos))
+        return "\n".join((f"namespace {namespace} {{", *checks, *provisos, "}"))
 
     def source(self, namespace: str) -> str:
         """C++ that compiles, after `PRELUDE`, only if the declaration is as specified."""
-        lines = (f"  {check.code}\n" for check in self.checks if check.role is not Role.LOOKUP)
+        lines = (f"  {each.statement}\n" for each in self.checks if each.role is not Role.LOOKUP)
         return f"namespace {namespace} {{\n{''.join(lines)}}}\n"
-
-
-def asserted(role: Role, name: str, condition: str, complaint: str) -> Check:
-    return Check(name, f"static_assert({condition});", complaint, role=role)

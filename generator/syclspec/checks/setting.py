@@ -8,9 +8,8 @@ from functools import cached_property, lru_cache
 from syclspec.checks.check import Check, Role
 from syclspec.checks.samples import Binding, Sample, is_template, is_type
 from syclspec.checks.text import Unwritable, checked, is_name
-from syclspec.cpp import identifiers, spell, tokenize
+from syclspec.cpp import Resolver, identifiers, spell, tokenize
 from syclspec.model import Declaration, Kind, TemplateParameter
-from syclspec.render.names import Names
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Setting:
     enclosing: tuple[Declaration, ...]  # the spec's own classes and enum around it, outermost first
     nested: Mapping[str, frozenset[str]]  # by a class's id: the types and constants in it
     sample: Sample
-    names: Names
+    names: Resolver
     memo: dict[object, str]  # shared by the settings of one extension
 
     @cached_property
@@ -62,9 +61,7 @@ class Setting:
     def arguments(self, bindings: Sequence[Binding]) -> str:
         """`<T, Dimensions>`."""
         bindings = list(bindings)
-        while (
-            bindings and bindings[-1].name.startswith("Unnamed") and bindings[-1].parameter.default
-        ):
+        while bindings and bindings[-1].is_unnamed and bindings[-1].parameter.default:
             bindings.pop()  # `typename = void` only serves to constrain a template
         written = (self._textual.get(binding.name, binding.name) for binding in bindings)
         return f"<{', '.join(filter(None, written))}>"

@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from syclspec.cpp import nested_past, scan, tokenize, unmatched_brackets
+
 MAX_LENGTH = 2000
 MAX_DEPTH = 32
 
 _NAME = re.compile(r"[A-Za-z]\w*|_[a-z0-9]\w*", re.ASCII)
 # No directive, comment, digraph, escape or second statement can be spelt with what is left.
-_ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-]*"|'\w')*+""", re.ASCII)
+_ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-/@=!?%]*"|'\w')*+""", re.ASCII)
 _FORBIDDEN = re.compile(r"//|/\*|%:|<%|%>|<:(?!:)|:>|R\"|\basm\b|make_(index|integer)_sequence")
 _RESERVED = re.compile(r"\b(?:__|_[A-Z])\w*")
 _OPEN = re.compile(r"\b(?:__|_[A-Z]|auto\b)")
@@ -17,7 +19,6 @@ _KEYWORDS = frozenset(
     {"register", "delete", "new", "export", "default", "switch", "signed", "union", "inline"}
     | {"and", "or", "not", "xor", "private", "public", "explicit", "template", "virtual", "asm"}
 )
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Unwritable(Exception):
@@ -46,12 +47,14 @@ def checked(text: str) -> str:
 
 
 def _is_balanced(text: str) -> bool:
-    expected: list[str] = []
-    for character in text:
-        if character in _CLOSERS:
-            expected.append(_CLOSERS[character])
-        elif character in ")]}" and (not expected or expected.pop() != character):
-            return False
-        if len(expected) > MAX_DEPTH:
-            return False
-    return not expected and text.count("<") <= MAX_DEPTH
+    tokens = tokenize(text)
+    is_shallow = nested_past(tokens, MAX_DEPTH) is None and tokens.count("<") <= MAX_DEPTH
+    return is_shallow and not unmatched_brackets(tokens)
+
+
+def checked_body(code: str) -> str:
+    """A function's body on one line, if it can disturb nothing outside the function."""
+    tokens = [each.text for each in scan(code, as_compiler=True) if each.kind != "comment"]
+    body = " ".join(tokens)
+    checked(body.replace(";", ","))
+    return body

@@ -43,6 +43,7 @@ class HeaderIndex:
         self._implementation = implementation
         self._files = [str(path) for path in implementation.headers]
         self._texts: dict[str, str] = {}
+        self._branching: dict[str, bool] = {}
         self._lines: dict[str, list[str]] = {}
         self._names: dict[str, dict[str, msgspec.Raw]] = {}
 
@@ -118,6 +119,14 @@ class HeaderIndex:
             self._names[file] = msgpack.decode(self._scans[file], type=dict[str, msgspec.Raw])
         return [Mention(file, *spot) for spot in _SPOTS.decode(self._names[file][name])]
 
+    def has_name(self, name: str) -> bool:
+        return name in self._table.homes
+
+    def has_device_branches(self, file: str) -> bool:
+        if file not in self._branching:
+            self._branching[file] = header_scan.tests_for_device(self._text(file))
+        return self._branching[file]
+
     def may_be_friend(self, name: str) -> bool:
         return name in self._table.friends
 
@@ -129,15 +138,6 @@ class HeaderIndex:
         directive = re.compile(rf'#\s*include\s*[<"](?:[^\n]*/)?{re.escape(Path(file).name)}[>"]')
         found = (each for each in self._scans if directive.search(self._text(each)))
         return [each for each in found if not self.is_generated(each)]
-
-    def branch_text(self, mention: Mention) -> str:
-        """The unseen branch around a mention, in its namespaces and at its own line numbers."""
-        assert mention.branch
-        branch = mention.branch
-        names = [name for block in branch.blocks for name in block or ()]
-        lines = self._text(mention.file).split("\n")[branch.start - 1 : branch.end - 1]
-        opening = "".join(f"namespace {name} {{ " for name in names) + "\n" * (branch.start - 1)
-        return opening + "\n".join((*lines, "}" * len(names)))
 
     def excerpt(self, file: str, line: int) -> Excerpt:
         """The declaration whose name is on this line, without its body."""

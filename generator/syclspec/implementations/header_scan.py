@@ -31,9 +31,7 @@ class Branch:
     only: str  # ON_DEVICE, IN_LATER_CPP or ""
     later: str  # the same for the branches after it
     blocks: list[tuple[str, ...] | None]  # those that are open at its start
-    start: int
     is_alternative: bool  # it is compiled just when another branch, limited by `only`, is not
-    end: int = 0
 
 
 # Of a name: its line and scope, the outermost branch around it that host code in C++17 does not
@@ -50,6 +48,11 @@ def extension_macros(text: str) -> Iterator[tuple[str, int]]:
     """Each SYCL_EXT_* or SYCL_KHR_* macro that may be defined, with its line."""
     for match in _MACRO.finditer(text):
         yield match[1], text.count("\n", 0, match.start()) + 1
+
+
+def tests_for_device(text: str) -> bool:
+    conditions = (line for line in text.split("\n") if line.lstrip()[:1] == "#" and "if" in line)
+    return any(map(_DEVICE.search, conditions))
 
 
 def possible_friends(text: str) -> set[str]:
@@ -120,18 +123,16 @@ class _Scanner:
 
     def _directive(self, text: str) -> None:
         word, rest = split_directive(text)
-        start = self._line + text.count("\n") + 1
         if word in {"if", "ifdef", "ifndef"}:
             only, later = _limits("!" * (word == "ifndef") + rest)
-            self._branches.append(Branch(only, later, list(self._blocks), start, bool(later)))
+            self._branches.append(Branch(only, later, list(self._blocks), bool(later)))
         elif word in {"elif", "else", "endif"} and self._branches:
             last = self._branches.pop()
-            last.end = self._line
             if word != "endif":
                 only, later = _limits(rest) if word == "elif" else ("", "")
                 self._branches.append(
                     Branch(
-                        last.later or only, last.later or later, last.blocks, start, bool(last.only)
+                        last.later or only, last.later or later, last.blocks, bool(last.only)
                     )
                 )
                 self._blocks = list(last.blocks)  # both branches may open the same block

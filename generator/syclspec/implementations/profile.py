@@ -39,6 +39,7 @@ class Implementation(Target):
 
     name: ClassVar[str] = ""
     running: ClassVar[Running] = Running()
+    compiler_macros: ClassVar[frozenset[str]] = frozenset()  # SYCL's, that no header defines
 
     # What a profile overrides.
 

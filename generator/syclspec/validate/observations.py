@@ -1,16 +1,20 @@
 """Compiling checks that stand alone, such as those derived from clauses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 
 from syclspec.checks import Check, Expect, Prober, Sample
-from syclspec.model import Declaration, Excerpt, Result
-from syclspec.toolchain.clang import Diagnostic, parse
+from syclspec.model import Declaration, Excerpt, Outcome, Result
+from syclspec.toolchain.clang import ClangCrash, Diagnostic, parse
 from syclspec.toolchain.clang_snippets import compile_snippets, snippet_file
-from syclspec.validate.cursors import tidy
-from syclspec.validate.evidence import Evidence
+from syclspec.validate.clang_messages import header_places, tidy
+from syclspec.validate.compilation import Compilation
+from syclspec.validate.extension_trials import ExtensionTrials
+from syclspec.validate.probe_batches import in_batches
 from syclspec.validate.trials import State
+from syclspec.validate.verdicts import Judge
 
 
 class Seen(Enum):
@@ -31,45 +35,77 @@ class Observation:
 class Validated:
     """An extension whose declarations have their results, ready for further checks."""
 
-    def __init__(self, evidence: Evidence, results: Sequence[Result]) -> None:
-        self._evidence = evidence
-        self.prober: Prober = evidence.bench.prober
+    def __init__(self, trials: ExtensionTrials, judge: Judge, results: Sequence[Result]) -> None:
+        self._trials = trials
+        self._judge = judge
+        self._index = trials.headers.index
+        self._declarations = {each.id: each for each in trials.extension.declarations}
+        self.prober: Prober = trials.prober
         self.results: Mapping[str, Result] = {each.id: each for each in results}
 
     def accepted(self, declaration: Declaration) -> list[Sample]:
         """The samples with which the implementation's declaration can be used, best first."""
-        trials = self._evidence.trials[declaration.id]
-        usable = (each for each in trials if each.is_usable or each.state is State.HELD)
-        return list(dict.fromkeys(each.probe.sample for each in usable))
+        usable = (each for each in self._judge.trials(declaration) if each.is_usable)
+        ranked = sorted(usable, key=lambda each: each.state is not State.HELD)
+        return list(dict.fromkeys(each.probe.sample for each in ranked))
 
     def place(self, declaration: Declaration) -> Excerpt | None:
         """The implementation's declaration."""
-        trials = self._evidence.trials[declaration.id]
+        trials = self._judge.trials(declaration)
         place = next((each.places[0] for each in trials if each.is_usable and each.places), None)
-        return self._evidence.headers.index.excerpt(*place) if place else None
+        return self._index.excerpt(*place) if place else None
 
     def observe(self, checks: Sequence[Check]) -> list[Observation]:
         """Compile each check as if it were alone, where its subject was found."""
-        bench = self._evidence.bench
+        groups: dict[Compilation, list[int]] = {}
+        for number, check in enumerate(checks):
+            groups.setdefault(self._compilation(check.subject), []).append(number)
+        seen: dict[int, Observation] = {}
+        for compilation, numbers in groups.items():
+            found = in_batches(partial(self._batch, compilation), [checks[n] for n in numbers])
+            seen.update(zip(numbers, found, strict=True))
+        return [seen[number] for number in range(len(checks))]
+
+    def observe_alone(self, source: str) -> Observation:
+        """Compile a source with nothing included before it."""
+        implementation = self._trials.context.implementation
+        try:
+            errors = parse(implementation, source, precompiled=False, skip_bodies=True).errors
+        except ClangCrash as crash:
+            return Observation(Seen.LIMIT, crash.cause)
+        return self._observation(Check("alone", source), errors, "")
+
+    def completed(self, result: Result) -> Result:
+        """A further result, with its declaration's section and the code that a failure is in."""
+        key = result.id
+        while key and key not in self._declarations:
+            key = key.rpartition("/")[0]
+        if key:
+            result = replace(result, section=self._declarations[key].section)
+        if result.outcome is not Outcome.FAIL:
+            return result
+        return replace(result, code="device" if self._compilation(key).device else "host")
+
+    def _compilation(self, subject: str) -> Compilation:
+        if subject not in self._declarations:
+            return self._trials.compilation
+        found = self._judge.trial(self._declarations[subject]).compilation
+        return found if found.device else replace(self._trials.compilation, standard=found.standard)
+
+    def _batch(self, compilation: Compilation, checks: Sequence[Check]) -> list[Observation]:
         snippets = [_snippet(check, index) for index, check in enumerate(checks)]
-        compiled = compile_snippets(bench.parse, bench.prologue, snippets)
+        compiled = compile_snippets(compilation.parse, self._trials.compiler.prologue, snippets)
         return [
             self._observation(check, errors, snippet_file(index))
             for index, (check, errors) in enumerate(zip(checks, compiled.errors, strict=True))
         ]
-
-    def observe_alone(self, source: str) -> Observation:
-        """Compile a source with nothing included before it."""
-        implementation = self._evidence.bench.implementation
-        errors = parse(implementation, source, precompiled=False, skip_bodies=True).errors
-        return self._observation(Check("alone", source), errors, "")
 
     def _observation(self, check: Check, errors: Sequence[Diagnostic], file: str) -> Observation:
         if not errors:
             must_compile = check.expect not in {Expect.ILL_FORMED, Expect.WARNS}
             return Observation(Seen.HELD if must_compile else Seen.BROKEN)
         error = errors[0]
-        if not error.file:
+        if not error.file or "syclspec_shim" in error.message:
             seen = Seen.LIMIT
         elif any(each.line_in(file) == 1 for each in errors):
             seen = Seen.NO_SETUP
@@ -81,9 +117,8 @@ class Validated:
             seen = Seen.BROKEN if is_viable else Seen.HARD_ERROR
         else:
             seen = Seen.HELD if check.expect is Expect.ILL_FORMED else Seen.BROKEN
-        places = (each for each in (error, *error.notes) if each.file.startswith("/"))
-        place = next((each for each in places if not each.file.startswith("/syclspec/")), None)
-        excerpt = self._evidence.headers.index.excerpt(place.file, place.line) if place else None
+        place = next(iter(header_places(error)), None)
+        excerpt = self._index.excerpt(*place) if place else None
         return Observation(seen, tidy(error.message), excerpt)
 
 

@@ -1,93 +1,105 @@
 """Whether the function that a call reaches is the one that the spec declares."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, takewhile
-from typing import Any
 
+from syclspec.checks import Check, Prober, ReasonCode
 from syclspec.checks.calls import is_operator
+from syclspec.core import REFERENCE_CLASSES
+from syclspec.cpp import identifiers
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.validate.cursors import Callee, Type, aliased, number
+from syclspec.model.facts import Guarantee
+from syclspec.toolchain.clang_aliases import Aliases, Callee, CanonicalType
+from syclspec.validate.clang_messages import tidy
+from syclspec.validate.trials import Fault
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")
-# Copies of these refer to one object, so that taking one by value loses nothing.
-_HANDLE = re.compile(
-    r"sycl::(?:\w+::)*(?:queue|context|device|platform|event|kernel|buffer|\w+_(?:graph|bundle))\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
-    complaint: str = ""  # empty if it is the specified overload
+class OverloadMatch:
+    fault: Fault | None = None
     is_loose: bool = False  # it takes by const what the spec takes as mutable
-    loses_output: bool = False
 
 
-def match(
-    declaration: Declaration, probe: Mapping[str, Any], call: str, spec_words: frozenset[str]
-) -> Match:
-    """`probe` has the cursors of a probe's aliases, by name, and `call` names one of them."""
-    callee = Callee.of(probe[call])
-    is_infix = is_operator(declaration.name)
-    if callee is None:
-        return Match("exists only as a built-in operator, after a conversion" if is_infix else "")
-    if callee.takes_anything:
-        main = Callee.of(probe["call"])
-        is_fallback = main is not None and not main.takes_anything
-        return Match("leaves a call that the spec allows to a catch-all overload" * is_fallback)
-    names = takewhile(probe.__contains__, (f"Parameter{n}" for n in count(1)))
-    wanted: list[Type | None] = [Type.of(aliased(probe[name])) for name in names]
-    if call[-1].isdigit():
-        del wanted[int(call.rpartition("_")[2]) :]
-    taken: list[Type | None] = list(callee.parameters)
-    if is_infix:  # a member on one side may be a non-member on the other
-        if declaration.kind is Kind.METHOD:
-            wanted.insert(0, Type.of(aliased(probe["Owner"])))
-        if callee.is_method:
-            taken.insert(0, None)
-    if len(taken) < len(wanted):
-        return Match("takes `...` in place of a parameter")
-    is_loose = False
-    for position, (want, take) in enumerate(zip(wanted, taken, strict=False)):
-        if want is None or take is None:
-            continue
-        if want.bare == take.bare:
-            if _loses_writes(want, take) and not is_infix:
-                return Match(f"takes `{take}` by value, not `{want}`", loses_output=True)
-            is_loose |= _is_mutable(want) and take.reference == "&" and take.is_const
-        elif want.pointee is not None and want.pointee == take.pointee:
-            is_loose = True
-        elif not _is_internal(take, callee, position, spec_words):
-            return Match(f"takes `{take}`, not `{want}`, so a call needs an implicit conversion")
-    return Match("", is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
+class Overloads:
+    def __init__(self, prober: Prober) -> None:
+        extension = prober.extension
+        signatures = {each.signature for each in extension.declarations}
+        self._specified = frozenset(name for each in signatures for name in identifiers(each))
+        facts = (each for each in extension.facts if each.guarantee is Guarantee.REFERENCE_SEMANTICS)
+        shared = {each.declaration for each in facts}
+        # Copies of these refer to one object, so that taking one by value loses nothing.
+        self._handles = {each.rpartition("::")[2] for each in REFERENCE_CLASSES}
+        self._handles |= {each.name for each in extension.declarations if each.id in shared}
+
+    def match(self, declaration: Declaration, aliases: Aliases, call: Check) -> OverloadMatch:
+        callee = aliases.callees[call.name]
+        is_infix = is_operator(declaration.name)
+        if callee is None:
+            built_in = _other("exists only as a built-in operator, after a conversion")
+            return built_in if is_infix else OverloadMatch()
+        if callee.takes_anything:
+            main = aliases.callees["call"]
+            catch_all = _other("leaves a call that the spec allows to a catch-all overload")
+            return catch_all if main and not main.takes_anything else OverloadMatch()
+        numbers = range(1, (call.arguments or 0) + 1)
+        wanted = [aliases.types.get(f"Parameter{number}") for number in numbers]
+        taken: list[CanonicalType | None] = list(callee.parameters)
+        if is_infix:  # a member on one side may be a non-member on the other
+            wanted[:0] = [aliases.types.get("Owner")] * (declaration.kind is Kind.METHOD)
+            taken[:0] = [None] * callee.is_method
+        if len(taken) < len(wanted):
+            return _other("takes `...` in place of a parameter")
+        converted = aliases.converted.get(call.name, frozenset())
+        is_loose = False
+        for position, (want, take) in enumerate(zip(wanted, taken, strict=False)):
+            if want is None or take is None:
+                continue
+            is_mutable = bool(want.reference) and not want.is_const
+            if want.bare == take.bare:
+                is_output = is_mutable and want.reference == "&" and not is_infix
+                if is_output and not take.reference and _name(want) not in self._handles:
+                    complaint = f"takes `{_shown(take)}` by value, not `{_shown(want)}`"
+                    return OverloadMatch(Fault(ReasonCode.OUTPUT_BY_VALUE, complaint))
+                is_loose |= is_mutable and take.reference == "&" and take.is_const
+            elif want.pointee is not None and want.pointee == take.pointee:
+                is_loose = True
+            elif not self._is_internal(take, position in converted):
+                types = f"takes `{_shown(take)}`, not `{_shown(want)}`"
+                return _other(f"{types}, so a call needs an implicit conversion")
+        return OverloadMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
+
+    def _is_internal(self, take: CanonicalType, is_converted: bool) -> bool:
+        """An adapter or a base class that is the implementation's own business."""
+        if _PRIVATE_TYPE.match(take.bare):
+            return True
+        is_class = "::" in take.bare and take.pointee is None and bool(take.reference)
+        return is_class and _name(take) not in self._specified and not is_converted
 
 
-def wrong_default(probe: Mapping[str, Any], callee: Callee) -> str:
-    """A complaint about a default argument that is another number or enumerator."""
-    if not any(name.startswith("default") for name in probe):
-        return ""
-    for position, parameter in enumerate(callee.function.get_arguments(), 1):
-        if (stated := probe.get(f"default{position}")) is not None:
-            wanted, actual = number(stated), number(parameter)
-            if wanted is not None and actual is not None and wanted != actual:
-                return f"has another default for argument {position}: {actual}, not {wanted}"
-    return ""
+def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee) -> Iterator[Fault]:
+    """What no use can show, for want of constant arguments or of a derived class."""
+    qualifiers = declaration.qualifiers
+    if not callee.is_constexpr and {Qualifier.CONSTEXPR, Qualifier.CONSTEVAL} & {*qualifiers}:
+        yield Fault(ReasonCode.NOT_CONSTEXPR, "is not constexpr")
+    if Qualifier.VIRTUAL in qualifiers and not callee.is_virtual:
+        yield Fault(ReasonCode.NOT_VIRTUAL, "is not virtual")
+    for position, actual in enumerate(callee.defaults, 1):
+        wanted = aliases.numbers.get(f"default{position}")
+        if wanted is not None and actual is not None and wanted != actual:
+            complaint = f"has another default for argument {position}: {actual}, not {wanted}"
+            yield Fault(ReasonCode.WRONG_DEFAULT, complaint)
 
 
-def _is_mutable(type_: Type) -> bool:
-    return bool(type_.reference) and not type_.is_const
+def _other(complaint: str) -> OverloadMatch:
+    return OverloadMatch(Fault(ReasonCode.WRONG_PARAMETER, complaint))
 
 
-def _loses_writes(want: Type, take: Type) -> bool:
-    is_output = want.reference == "&" and not want.is_const
-    return is_output and not take.reference and not _HANDLE.match(want.bare)
+def _name(type_: CanonicalType) -> str:
+    return type_.bare.partition("<")[0].rpartition("::")[2]
 
 
-def _is_internal(take: Type, callee: Callee, position: int, spec_words: frozenset[str]) -> bool:
-    """An adapter or a base class that is the implementation's own business."""
-    if _PRIVATE_TYPE.match(take.bare):
-        return True
-    name = take.bare.partition("<")[0].rpartition("::")[2]
-    is_class = "::" in take.bare and take.pointee is None and bool(take.reference)
-    return is_class and name not in spec_words and callee.binds_directly(position)
+def _shown(type_: CanonicalType) -> str:
+    return tidy(type_.spelling.replace(" *", "*").replace(" &", "&"))

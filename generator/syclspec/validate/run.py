@@ -1,28 +1,28 @@
 """A run over several extensions."""
 
-import os
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
-from syclspec.checks import Prober
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
 from syclspec.implementations.implementation import Implementation
 from syclspec.model import CheckedExtension, Extension, Result, Run
-from syclspec.progress import Progress, silent
+from syclspec.progress import Progress, Step, silent
 from syclspec.toolchain.clang import precompile
-from syclspec.validate.bench import Bench, parse_after
-from syclspec.validate.elsewhere import Headers
-from syclspec.validate.evidence import Evidence
-from syclspec.validate.macros import conventional_name, read_macros
-from syclspec.validate.prose import Prose
-from syclspec.validate.results import results_of
-from syclspec.validate.reuse import reusing
+from syclspec.toolchain.host_processes import core_count
+from syclspec.validate.compilation import Compilation
+from syclspec.validate.extension_trials import ExtensionTrials, RunContext
+from syclspec.validate.header_search import HeaderSearch
+from syclspec.validate.macros import Macro, conventional_name, macro_names, read_macros
+from syclspec.validate.results import ExtensionResults
+from syclspec.validate.verdict_cache import cached_run
 
-MAX_THREADS = 8
+MAX_THREADS = 10
 
 
 def validate(
@@ -33,85 +33,82 @@ def validate(
     references: Mapping[str, Path] = MappingProxyType({}),
     progress: Progress = silent,
 ) -> Run:
-    """A result for each feature-test macro and each declaration.
+    """A result for each feature-test macro, each declaration and each derived check.
 
     `references` maps an extension's name to a header that is included when it alone is checked.
     """
     extensions = tuple(extensions)
-    headers = Headers(implementation)
-    with ThreadPoolExecutor(1) as aside:  # libclang works with the GIL released
-        aside.submit(headers.index.prepare)
-        precompile(implementation, progress)
+    headers = HeaderSearch(implementation)
+    standard = implementation.standard  # finding it may take libclang, so not in both threads
+    with ThreadPoolExecutor(2) as aside:
+        indexed = aside.submit(headers.index.prepare)
+        on_host = aside.submit(precompile, implementation, progress, standard)
+        try:
+            if implementation.device_flags:
+                precompile(implementation, progress, standard, device=True)
+        finally:
+            on_host.result()  # an error in host code is the one to show
+        indexed.result()
     judge = partial(_judge, extensions, implementation, headers, config, references, progress)
-    further = [*implementation.includes, *map(str, references.values())]
-    given = extensions, config.samples, dict(references)
-    return reusing(judge, implementation, further, given)
+    named = {name: str(path) for name, path in references.items()}
+    given = extensions, dict(config.samples), named
+    return cached_run(judge, implementation, [*implementation.includes, *named.values()], given)
+
+
+class _Counter:
+    """Counts declarations, whose work is done in parts and in several threads."""
+
+    def __init__(self, total: int, progress: Progress) -> None:
+        self._total, self._progress = total, progress
+        self._done, self._shown = 0.0, -1
+        self._lock = threading.Lock()
+
+    def advance(self, declarations: float) -> None:
+        with self._lock:
+            self._done += declarations
+            if (done := min(round(self._done), self._total)) > self._shown:
+                self._shown = done
+                self._progress(Step("Checking declarations", done, self._total))
 
 
 def _judge(
-    extensions: tuple[Extension, ...],
+    extensions: Sequence[Extension],
     implementation: Implementation,
-    headers: Headers,
+    headers: HeaderSearch,
     config: Config,
     references: Mapping[str, Path],
     progress: Progress,
 ) -> Run:
-    named = {conventional_name(each) for each in extensions}
-    named |= {each.feature_macro.name for each in extensions if each.feature_macro}
+    counter = _Counter(sum(len(each.declarations) for each in extensions), progress)
+    counter.advance(0)
+    named = {name for each in extensions for name in macro_names(each)}
     on_command_line = (define.partition("=")[0] for define in implementation.defines)
     known = {*headers.index.extension_macros, *filter(_is_extension_macro, on_command_line)}
-    parse_with = partial(parse_after, implementation, implementation.includes)
-    if implementation.includes and (errors := parse_with("").errors):
-        raise SyclspecError(
-            f"A header named with --include does not compile: {errors[0].message}.",
-            "Mend it, or give the -I and -D options that it needs.",
-            errors[0].file,
-            errors[0].line,
-        )
-    macros = read_macros(parse_with, sorted(named | known))
-    described = named | {each.name for extension in extensions for each in extension.declarations}
-    # What a claimed extension declares does not show that another, which has it too, is present.
-    claimed = frozenset(
-        each.qualified_name
-        for extension in extensions
-        if macros[conventional_name(extension)].claims
-        for each in extension.declarations
-    )
-
-    def check(extension: Extension) -> tuple[CheckedExtension, list[Result]]:
-        # The index does not read a header that was named from outside the include path.
-        is_named = extension.name in references or bool(implementation.includes)
-        may_be_friend = bool if is_named else headers.index.may_be_friend
-        prober = Prober(extension, extensions, config.samples)
-        bench = Bench(implementation, prober, Prose(prober), may_be_friend, implementation.includes)
-        evidence = Evidence(bench, headers, macros)
-        evidence.gather(references.get(extension.name))
-        checked = CheckedExtension(
-            name=extension.name,
-            file=extension.file,
-            status=extension.status,
-            requirements=extension.requirements,
-            headers=tuple(evidence.own_headers),
-        )
-        results = list(results_of(evidence, claimed))
-        return checked, results
-
-    done = []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+    pool = ThreadPoolExecutor(min(core_count() + 2, MAX_THREADS))
     try:
+        read = partial(_read_macros, implementation, named | known)
+        macros, device_macros = pool.map(read, (False, True))
+        context = RunContext(
+            implementation, extensions, config.samples, headers, macros, device_macros, counter.advance
+        )
+        # What a claimed extension declares does not show that another, which has it too, is there.
+        claimed = (each for each in extensions if macros[conventional_name(each)].claims)
+        names = frozenset(d.qualified_name for each in claimed for d in each.declarations)
         # The largest start first, so that no core is left idle at the end.
-        order = sorted(range(len(extensions)), key=lambda at: -len(extensions[at].declarations))
-        futures = {at: pool.submit(check, extensions[at]) for at in order}
-        for at, extension in enumerate(extensions):
-            progress(f"Checking the headers against {extension.name}")
-            done.append(futures[at].result())
+        futures = {
+            at: pool.submit(_check, each, context, references.get(each.name), names)
+            for at, each in sorted(enumerate(extensions), key=lambda e: -len(e[1].declarations))
+        }
+        done = [futures[at].result() for at in range(len(extensions))]
     finally:
         pool.shutdown(cancel_futures=True)
+    described = named | {each.name for extension in extensions for each in extension.declarations}
+    undescribed = [name for name in sorted(known - described) if macros[name].value]
     return Run(
         implementation=implementation.info,
         extensions=tuple(checked for checked, _ in done),
         results=tuple(result for _, results in done for result in results),
-        undescribed_macros=tuple(name for name in sorted(known - described) if macros[name].value),
+        undescribed_macros=tuple(undescribed) * (not all(each.is_core for each in extensions)),
         notes=tuple(
             f"{each.name} was checked with syclspec's own reference header, "
             f"{references[each.name].name}, not with the implementation alone."
@@ -119,6 +116,41 @@ def _judge(
             if each.name in references
         ),
     )
+
+
+def _read_macros(implementation: Implementation, names: set[str], device: bool) -> dict[str, Macro]:
+    if device and not implementation.device_flags:
+        return {}
+    compilation = Compilation(implementation, implementation.includes, device=device)
+    if implementation.includes and (errors := compilation.parse("").errors):
+        raise SyclspecError(
+            f"A header named with --include does not compile as {'device' if device else 'host'} "
+            f"code: {errors[0].message}.",
+            "Mend it, or give the -I and -D options that it needs.",
+            errors[0].file,
+            errors[0].line,
+        )
+    return read_macros(compilation, names)
+
+
+def _check(
+    extension: Extension, context: RunContext, reference: Path | None, claimed: frozenset[str]
+) -> tuple[CheckedExtension, list[Result]]:
+    trials = ExtensionTrials(extension, context)
+    trials.gather(reference)
+    declared = ExtensionResults(trials, claimed)
+    results = list(declared)
+    if reference:
+        results = [replace(each, reference=reference.name) for each in results]
+    context.advance(len(extension.declarations) - trials.advanced)
+    checked = CheckedExtension(
+        name=extension.name,
+        file=extension.file,
+        status=extension.status,
+        requirements=extension.requirements,
+        headers=tuple(trials.own_headers),
+    )
+    return checked, results
 
 
 def _is_extension_macro(name: str) -> bool:

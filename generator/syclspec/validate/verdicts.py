@@ -1,308 +1,230 @@
-"""From a declaration's trials to its outcome."""
+"""The one place where a declaration's outcome and reason are decided."""
 
-import re
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from syclspec.checks import Binding, Prober
-from syclspec.checks.samples import is_type
-from syclspec.cpp import FUNCTIONS, identifiers, normalize_type, split_template, strip_qualifiers
-from syclspec.model import Declaration, Outcome
-from syclspec.toolchain.clang import Diagnostic
-from syclspec.validate.cursors import tidy
-from syclspec.validate.prose import Prose
-from syclspec.validate.trials import State, Trial, Trials
+from syclspec.checks import ReasonCode as Code
+from syclspec.core import ALL_CORE_NAMES
+from syclspec.cpp import FUNCTIONS, identifiers
+from syclspec.implementations.header_scan import IN_LATER_CPP, ON_DEVICE
+from syclspec.model import Declaration, Kind, Outcome, Qualifier, Status
+from syclspec.toolchain.clang_cursors import Place
+from syclspec.validate import messages
+from syclspec.validate.alternatives import Alternative, find_alternatives
+from syclspec.validate.clang_messages import is_about_abstract_class
+from syclspec.validate.device_code import deciding
+from syclspec.validate.extension_trials import ExtensionTrials
+from syclspec.validate.macros import conventional_name
+from syclspec.validate.messages import SPECS_FAULT
+from syclspec.validate.nearest import Nearest
+from syclspec.validate.sample_doubts import Decisive, SampleDoubts
+from syclspec.validate.trials import State, Trial
 
-_WRONG_SHAPE = re.compile(
-    r"requires (?:at (?:least|most) |single )?(?:\d+ )?arguments?|allows at most"
-    r"|'this' argument|object argument|without an object"
-    r"|(?:private|protected) member|calling a (?:private|protected)"
-    r"|too (?:many|few) (?:template )?arguments|couldn't infer template|invalid explicitly"
-    r"|does not name a template|non-template|must be (?:a type|an expression)|^expected"
-)
-_WRONG_COUNT = re.compile(r"requires (?:single |\d+ )arguments?|at most|too many arguments")
-_WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
-_NOT_FOR_HOST = re.compile(
-    r"\b(?:on|in|for|from) (?:the )?host\b|\bdevice[- ](?:code|only)\b", re.I
-)
-ADD_SAMPLES = "Add a suitable one under [samples] in the configuration."
+_LACKING = frozenset({State.ABSENT, State.REFUSED})
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     outcome: Outcome
+    reason: Code
     message: str
-    trial: Trial  # the one that decided
+    place: Place | None = None  # what the implementation has instead
+    faults: tuple[Code, ...] = ()
+    cause: Declaration | None = None  # whose failure this only follows from
 
 
 class Judge:
-    def __init__(self, prober: Prober, prose: Prose, trials: Trials) -> None:
-        self._prober = prober
-        self._prose = prose
+    def __init__(self, trials: ExtensionTrials) -> None:
         self._trials = trials
-        self._specialised = {
-            each.qualified_name
-            for each in prober.extension.declarations
-            if each.specialization is not None
+        self._prober = prober = trials.prober
+        self._extension = extension = prober.extension
+        self._by_name: dict[str, list[Declaration]] = {}
+        for each in extension.declarations:
+            self._by_name.setdefault(each.name, []).append(each)
+        self.nearest = Nearest(trials.headers.index, self._by_name)
+        on_host, on_device = SampleDoubts(prober, trials.host), SampleDoubts(prober, trials.device)
+        self._on_device = {key: on_device.decisive(each) for key, each in trials.device.items()}
+        self._decisive = {
+            key: deciding(trials, on_host.decisive(each), self._on_device.get(key))
+            for key, each in trials.host.items()
         }
-        # The arguments that are accepted somewhere, with the clauses that limit them there.
-        self._accepted: dict[tuple[str, str], set[str]] = {}
-        self._accepted_by_overload: set[tuple[str, tuple[str, str]]] = set()
-        self._exact: dict[tuple[str, object], Declaration] = {}
-        for trial in (
-            each for group in trials.values() for each in group if each.state is State.HELD
-        ):
-            declaration = trial.probe.declaration
-            if not trial.is_loose and not trial.probe.sample.bindings:
-                self._exact[declaration.qualified_name, trial.places] = declaration
-            for binding in trial.probe.sample.bindings:
-                clause = self._prose.clause(declaration, binding.name)
-                self._accepted.setdefault(_key(binding), set()).add(clause)
-                self._accepted_by_overload.add((declaration.qualified_name, _key(binding)))
+        self._alternatives: dict[str, Alternative] | None = None
+        self._verdicts: dict[str, Verdict] = {}
+
+    def trial(self, declaration: Declaration) -> Trial:
+        """The one that decides."""
+        return self._decisive[declaration.id].trial
+
+    def trials(self, declaration: Declaration) -> list[Trial]:
+        """All those of the compilation that decides."""
+        is_device = self.trial(declaration).compilation.device
+        return (self._trials.device if is_device else self._trials.host)[declaration.id]
 
     def verdict(self, declaration: Declaration) -> Verdict:
-        trials = self._trials[declaration.id]
-        held = [trial for trial in trials if trial.state is State.HELD]
-        if held:
-            return self._despite(held, trials)
-        for state in (State.FLAWED, State.ABSENT, State.REFUSED):
-            if found := [trial for trial in trials if trial.state is state]:
-                if state is State.REFUSED and any(
-                    trial.is_usable and trial.state is State.BLOCKED for trial in trials
-                ):
-                    break
-                return self._failed(found)
-        blocked = [trial for trial in trials if trial.state is State.BLOCKED]
-        trial = next((each for each in blocked if each.is_usable), (blocked or trials)[0])
-        return Verdict(Outcome.INCONCLUSIVE, _why_undecided(trial), trial)
-
-    def is_certain_refusal(self, declaration: Declaration) -> bool:
-        """Whether it is pointless to try further samples."""
-
-        def is_allowed(binding: Binding) -> bool:
-            clause = self._prose.clause(declaration, binding.name)
-            return binding.stated or bool(
-                clause and clause in self._accepted.get(_key(binding), ())
+        if declaration.id not in self._verdicts:
+            decisive = self._decisive[declaration.id]
+            self._verdicts[declaration.id] = (
+                self._not_required(decisive.trial)
+                or self._not_read(decisive.trial)
+                or self._held(decisive.trial)
+                or self._consequence(decisive.trial)
+                or self._not_held(decisive)
             )
+        return self._verdicts[declaration.id]
 
-        refused = (each for each in self._trials[declaration.id] if each.state is State.REFUSED)
-        return any(
-            all(map(is_allowed, trial.probe.sample.bindings))
-            or _is_structural(trial, trial.probe.sample.bindings)
-            for trial in refused
-        )
+    def _not_required(self, trial: Trial) -> Verdict | None:
+        declaration, trials = trial.declaration, self._trials
+        macro = trials.macros[trials.macro_name]
+        macro = macro if macro.claims else trials.macros[conventional_name(self._extension)]
+        stated = self._extension.feature_macro
+        first = min(stated.values if stated else (), default=1)
+        is_new = f"It is new in version {declaration.since}"
+        if macro.value and first <= macro.value < declaration.since:
+            message = f"{is_new}; `{macro.name}` is {macro.value}."
+            return Verdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
+        if trial.state in _LACKING and not macro.claims and declaration.since > first:
+            message = f"{is_new}, which the implementation does not claim."
+            return Verdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
+        if message := trials.standards.unavailable.get(declaration.id, ""):
+            return Verdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message)
+        if self._decisive[declaration.id].is_failure and self._extension.status is Status.REMOVED:
+            message = "The extension is removed, so it need not be provided."
+            return Verdict(Outcome.NOT_IMPLEMENTED, Code.REMOVED, message)
+        if trial.state is State.ABSENT and declaration.availability != "required":
+            part = f" ({declaration.condition})" if declaration.condition else ""
+            message = f"It is not declared, and belongs to a part that is optional{part}."
+            return Verdict(Outcome.UNSUPPORTED, Code.OPTIONAL, message)
+        return None
 
-    def retold(self, verdict: Verdict, nearest: tuple[str, int]) -> Verdict:
-        """The same verdict, with the reason why this candidate was refused."""
-        trial = replace(
-            verdict.trial, places=(nearest, *(p for p in verdict.trial.places if p != nearest))
-        )
-        message = verdict.message.replace(_complaint(verdict.trial), _complaint(trial))
-        return Verdict(verdict.outcome, message, trial)
+    def _not_read(self, trial: Trial) -> Verdict | None:
+        """The implementation may have it where libclang could not look."""
+        declaration, trials, headers = trial.declaration, self._trials, self._trials.headers
+        implementation = trials.context.implementation
+        if trial.state is State.ABSENT and declaration.name in implementation.compiler_macros:
+            message = f"`{declaration.name}` comes from the compiler, not from the headers."
+            return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message)
+        if not (trial.state in _LACKING or trial.missing or trial.takes_anything):
+            return None
+        has_device = bool(trials.device_macros) or self._extension.is_core
+        unseen = headers.in_branch(trial, [IN_LATER_CPP, *[ON_DEVICE] * (not has_device)])
+        if unseen and not (self._extension.is_core and trial.state is State.REFUSED):
+            message = f"`{trial.missing or declaration.name}` is declared {unseen.only}."
+            place = unseen.file, unseen.line
+            if unseen.only == IN_LATER_CPP and declaration.standard > 17:
+                return Verdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message, place)
+            remedy = " Give --std to check it." * (unseen.only == IN_LATER_CPP)
+            return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message + remedy, place)
+        for header, error in trials.broken.items() if trial.state in _LACKING else ():
+            if not trial.compilation.device and headers.declares(header, trial):
+                message = f"It may be in {headers.spelt(header)}, which does not compile: {error}."
+                return Verdict(Outcome.INCONCLUSIVE, Code.BROKEN_HEADER, message)
+        return None
 
-    def _despite(self, held: Sequence[Trial], trials: Sequence[Trial]) -> Verdict:
-        """Some samples hold. Another's failure counts if the spec plainly allows that sample."""
-        first = held[0]
-        declaration = first.probe.declaration
-        if first.is_loose and (
-            other := self._exact.get((declaration.qualified_name, first.places))
-        ):
-            message = f"`{declaration.name}` lacks this overload; `{other.signature}` stands in."
-            return Verdict(Outcome.FAIL, message, first)
-        for trial in trials:
-            if trial.check == "output":
-                return Verdict(Outcome.FAIL, _complaint(trial), trial)
-            if trial.state in {State.FLAWED, State.REFUSED, State.ABSENT} and any(
-                all(self._must_work(trial, binding) for binding in _differing(trial, each))
-                for each in held
-            ):
-                return Verdict(Outcome.FAIL, _complaint(trial), trial)
-        samples = "; ".join(filter(None, (str(trial.probe.sample) for trial in held[:4])))
-        more = f"; and {len(held) - 4} more" if len(held) > 4 else ""
-        return Verdict(Outcome.PASS, f"Holds with {samples}{more}." if samples else "", first)
+    def _held(self, trial: Trial) -> Verdict | None:
+        if trial.state is not State.HELD:
+            return None
+        message = messages.held_with(self.trials(trial.declaration))
+        if trial.compilation.standard:
+            message += f" Checked as {trial.compilation.standard.upper()}."
+        if trial.compilation.device:
+            message += " It is declared as specified for device code, and not for host code."
+        reason = Code.DEVICE_ONLY if trial.compilation.device else Code.AS_SPECIFIED
+        return Verdict(Outcome.PASS, reason, message.strip())
 
-    def _must_work(self, trial: Trial, binding: Binding) -> bool:
-        declaration = trial.probe.declaration
-        if self._prose.is_conditional(declaration):
-            return False
-        if binding.argument == binding.parameter.default and trial.check != "body":
-            return True
-        if binding.parameter.pack and _takes_too_few(trial):
-            return True
-        if binding in _outer_bindings(trial):  # its class accepts this argument
-            enclosing = self._prober.enclosing(declaration)
-            is_special = any(each.qualified_name in self._specialised for each in enclosing)
-            is_general = trial.check not in {"body", "call", "overload"} or (
-                trial.check == "call" and _is_structural(trial, trial.probe.sample.bindings)
-            )
-            if not is_special and is_general and not _is_guessed_value(binding):
-                return True
-        if trial.state is State.FLAWED and trial.check not in {"body", "type", "value", "base"}:
-            return binding.typical
-        is_plain = binding.every and declaration.qualified_name not in self._specialised
-        return is_plain and not self._prose.limits(declaration, binding.parameter)
-
-    def _failed(self, trials: Sequence[Trial]) -> Verdict:
-        """No sample holds. That is a failure unless the samples may be to blame."""
-        for trial in trials:
-            error = trial.error
-            if trial.check == "body" and error and _NOT_FOR_HOST.search(error.message):
-                message = f"It can be used only in device compilation: {tidy(error.message)}."
-                return Verdict(Outcome.INCONCLUSIVE, message, trial)
-            is_about_sample = trial.state is State.REFUSED or trial.check in {"body", "base"}
-            doubtful = list(self._doubtful(trial)) if is_about_sample else []
-            is_refusal = trial.state is State.REFUSED and not trial.is_guess
-            if not doubtful or (is_refusal and _is_structural(trial, doubtful)):
-                return Verdict(Outcome.FAIL, _complaint(trial), trial)
-        names = ", ".join(f"`{binding.name}`" for binding in self._doubtful(trials[0]))
-        message = f"The implementation accepts none of the samples for {names}. {ADD_SAMPLES}"
-        return Verdict(Outcome.INCONCLUSIVE, f"{message} {_complaint(trials[0])}", trials[0])
-
-    def _doubtful(self, trial: Trial) -> Iterator[Binding]:
-        """The arguments that the spec may not allow."""
-        declaration = trial.probe.declaration
-        outer = _outer_bindings(trial)
-        is_asserted = bool(trial.error and trial.error.message.startswith("static assertion"))
-        is_conditional = self._prose.is_conditional(declaration)
-        for binding in trial.probe.sample.bindings:
-            clause = self._prose.clause(declaration, binding.name)
-            elsewhere = self._accepted.get(_key(binding), set())
-            if is_asserted and _is_guessed_value(binding):
-                is_sure = False
-            elif binding in outer:
-                is_sure = not is_conditional and not _is_guessed_value(binding)
-            elif binding.stated or declaration.specialization is not None:
-                is_sure = binding.stated
-            elif binding.argument == binding.parameter.default and not clause:
+    def _consequence(self, trial: Trial) -> Verdict | None:
+        if trial.state in {State.FLAWED, State.STOPPED}:
+            return None
+        for other in self._prerequisites(trial):
+            if other.id == trial.declaration.id or self.trial(other).state not in _LACKING:
                 continue
-            elif binding.typical and not self._prose.limits(declaration, binding.parameter):
-                is_sure = True
-            else:
-                is_shared = (
-                    declaration.qualified_name,
-                    _key(binding),
-                ) in self._accepted_by_overload
-                is_sure = clause in elsewhere if clause else is_shared and not is_conditional
-                is_sure &= binding.typical or trial.check != "body"
-            if not is_sure:
-                yield binding
+            verdict = self.verdict(other)
+            if verdict.outcome in {Outcome.UNSUPPORTED, Outcome.NOT_IMPLEMENTED}:
+                return Verdict(verdict.outcome, verdict.reason, verdict.message)
+            if cause := other if verdict.outcome is Outcome.FAIL else verdict.cause:
+                is_absent = self.trial(cause).state is State.ABSENT
+                lacks = "lacks" if is_absent else "differs from the spec in"
+                message = f"It cannot be checked, because the implementation {lacks} "
+                message += f"`{cause.qualified_name}`."
+                return Verdict(Outcome.INCONCLUSIVE, Code.CONSEQUENCE, message, cause=cause)
+            if trial.state is State.ABSENT:
+                return verdict
+        return None
 
+    def _prerequisites(self, trial: Trial) -> Iterator[Declaration]:
+        """The spec's own types that the probe could not do without."""
+        declaration = trial.declaration
+        around = self._prober.enclosing(declaration)
+        yield from around
+        top = (*around, declaration)[0]
+        if top.specialization is not None or top.kind is Kind.DEDUCTION_GUIDE:
+            namesakes = (each for each in self._by_name[top.name] if each.scope == top.scope)
+            yield from (e for e in namesakes if e.specialization is None and e.kind not in FUNCTIONS)
+        if trial.state in {State.BLOCKED, State.UNSUITED}:
+            scopes = {None, *(each.id for each in around), declaration.id}
+            for name in [trial.missing] if trial.missing else identifiers(declaration.signature):
+                types = [each for each in self._by_name.get(name, ()) if each.kind not in FUNCTIONS]
+                yield from [each for each in types if each.parent in scopes] or types[:1]
 
-def _is_guessed_value(binding: Binding) -> bool:
-    """Members often exist for only some sizes or modes, and a spec may say so far from each."""
-    is_given = binding.every or binding.argument == binding.parameter.default
-    return not is_type(binding.parameter) and not is_given
+    def _not_held(self, decisive: Decisive) -> Verdict:
+        trial, declaration = decisive.trial, decisive.trial.declaration
+        if trial.state not in {*_LACKING, State.FLAWED}:
+            return self._undecided(trial)
+        place = self.nearest.place(trial)
+        complaint = messages.complaint(trial, place)
+        if alternative := self._alternative(declaration):
+            place = next(iter(alternative.trial.places), place)
+        if doubt := self._spec_at_fault(trial, alternative):
+            return Verdict(Outcome.INCONCLUSIVE, doubt[0], f"{complaint} {doubt[1]}", place)
+        if alternative:
+            message = f"`{declaration.name}` {alternative.words}."
+            return Verdict(Outcome.FAIL, alternative.code, message, place, (alternative.code,))
+        if decisive.doubtful:
+            message = messages.no_sample(trial, decisive.doubtful, place)
+            return Verdict(Outcome.INCONCLUSIVE, Code.NO_SAMPLE, message, place)
+        namesakes = self._by_name[declaration.name]
+        is_overloaded = sum(each.scope == declaration.scope for each in namesakes) > 1
+        codes = [each.code for each in messages.faults_of(trial, place, is_overloaded)]
+        device = None if trial.compilation.device else self._on_device.get(declaration.id)
+        if device and device.trial.state is State.HELD:
+            complaint += " Device code has it as specified."
+        elif device and device.is_failure and device.trial.state is State.FLAWED:
+            codes += sorted(device.trial.codes - {*codes})
+        return Verdict(Outcome.FAIL, codes[0], complaint, place, tuple(codes))
 
+    def _undecided(self, trial: Trial) -> Verdict:
+        declaration = trial.declaration
+        providers = self._prober.resolver.providers(declaration.signature, declaration)
+        is_foreign = trial.missing in ALL_CORE_NAMES and trial.missing not in self._by_name
+        if trial.missing and (
+            is_foreign or any(name.endswith(f"::{trial.missing}") for name, _ in providers)
+        ):
+            message = f"It cannot be checked, because the implementation lacks `{trial.missing}`."
+            return Verdict(Outcome.INCONCLUSIVE, Code.MISSING_DEPENDENCY, message)
+        return Verdict(Outcome.INCONCLUSIVE, trial.faults[0].code, messages.why_undecided(trial))
 
-def _key(binding: Binding) -> tuple[str, str]:
-    return binding.name, normalize_type(binding.argument)
+    def _alternative(self, declaration: Declaration) -> Alternative | None:
+        if self._alternatives is None:
+            failed = (each.trial for each in self._decisive.values() if each.is_failure)
+            self._alternatives = find_alternatives(self._trials, failed)
+        return self._alternatives.get(declaration.id)
 
-
-def _outer_bindings(trial: Trial) -> tuple[Binding, ...]:
-    bindings = trial.probe.sample.bindings
-    return bindings[: len(bindings) - len(trial.probe.declaration.template_parameters or ())]
-
-
-def _differing(trial: Trial, other: Trial) -> Iterator[Binding]:
-    pairs = zip(trial.probe.sample.bindings, other.probe.sample.bindings, strict=True)
-    return (one for one, two in pairs if one.argument != two.argument)
-
-
-def _is_structural(trial: Trial, doubtful: Sequence[Binding]) -> bool:
-    """Whether every candidate was refused for a reason that no other sample would mend."""
-    declaration, error = trial.probe.declaration, trial.error
-    names = {binding.name for binding in doubtful}
-    types = [parameter.type for parameter in declaration.parameters]
-    if any(each in _outer_bindings(trial) and _is_guessed_value(each) for each in doubtful):
-        return False
-    if error is None:  # another overload was reached, which a better sample might pass over
-        return not any(strip_qualifiers(type_) in names for type_ in types)
-    if "deleted" in error.message:  # which a spec's Constraints may be written as
-        return not any(strip_qualifiers(type_) in names for type_ in types)
-    if declaration.kind not in FUNCTIONS:
-        return bool(_WRONG_SHAPE.search(error.message))
-
-    def is_firm(reason: str) -> bool:
-        if "substitution failure" in reason or "requirement" in reason:
-            return False
-        if _WRONG_SHAPE.search(reason):
-            return True
-        if found := _WRONG_ARGUMENT.search(reason):
-            # The compiler counts an operator's operands, which may include the object.
-            near = types[
-                max(int(found[1]) - 1 - declaration.name.startswith("operator"), 0) : int(found[1])
-            ]
-            target = reason.rpartition(" to '")[2]
-            return not any(_may_become(type_, names, target) for type_ in near)
-        is_bare = any(strip_qualifiers(type_).rstrip("*") in names for type_ in types)
-        return "could not match" in reason and not is_bare
-
-    return all(map(is_firm, _refusals(error)))
-
-
-def _candidates(error: Diagnostic) -> list[Diagnostic]:
-    return [note for note in error.notes if note.message.startswith("candidate")]
-
-
-def _refusals(error: Diagnostic) -> list[str]:
-    """Why each candidate of a call was refused, else the error's own words."""
-    return [note.message for note in _candidates(error)] or [error.message]
-
-
-def _takes_too_few(trial: Trial) -> bool:
-    """Whether every candidate was refused for the number of the arguments alone."""
-    if trial.check != "call" or not trial.error:
-        return False
-    return all(map(_WRONG_COUNT.search, _refusals(trial.error)))
-
-
-def _may_become(type_: str, names: Container[str], target: str) -> bool:
-    """Whether other arguments for these template parameters could make it the target type."""
-    if not any(name in names for name in identifiers(type_)):
-        return False
-    template, arguments = split_template(strip_qualifiers(type_))
-    return arguments is None or template.rpartition("::")[2] in target
-
-
-def _complaint(trial: Trial) -> str:
-    declaration = trial.probe.declaration
-    sample = f" (with {trial.probe.sample})" if trial.probe.sample.bindings else ""
-    if trial.state is State.ABSENT:
-        name = declaration.qualified_name
-        if trial.missing != declaration.name and not trial.missing.startswith("operator"):
-            return f"`{name}` is not declared: there is no `{trial.missing}`."
-        return f"`{name}` is not declared{sample if _outer_bindings(trial) else ''}."
-    reason = ""
-    if trial.error and not trial.error.message.startswith("static assertion failed due to"):
-        reason = f": {_reason(trial)}"
-    elif trial.error and trial.check in {"body", "call", "complete"}:
-        reason = f": {tidy(trial.error.message)}"
-    return f"`{declaration.name}` {trial.complaint}{sample}{reason}."
-
-
-def _reason(trial: Trial) -> str:
-    """The compiler's reason; for a call, why the nearest candidate was refused."""
-    assert trial.error
-    notes = _candidates(trial.error)
-    if not notes or "ambiguous" in trial.error.message:
-        return tidy(trial.error.message)
-    nearest = next((note for note in notes if (note.file, note.line) in trial.places[:1]), notes[0])
-    return tidy(nearest.message.partition(": ")[2] or trial.error.message)
-
-
-def _why_undecided(trial: Trial) -> str:
-    complaint = trial.complaint
-    if trial.check == "owner":
-        return f"Its class cannot be used, so it cannot be checked: {complaint}."
-    if trial.check == "sample":
-        return f"No sample template argument compiles: {complaint}. {ADD_SAMPLES}"
-    if trial.check == "probe":
-        return f"It cannot be checked: {complaint}."
-    part = {"parameter": "a parameter's type", "result": "its type"}.get(
-        trial.check, "a part of it"
-    )
-    works = "It can be used, but " if trial.is_usable else "It cannot be checked, because "
-    blame = "The fault is the spec's."
-    if trial.probe.sample.bindings and not trial.missing:
-        blame = f"The fault is the spec's, unless no sample suits it ({trial.probe.sample})."
-    return f"{works}{part}, as the spec writes it, does not compile: {complaint}. {blame}"
+    def _spec_at_fault(
+        self, trial: Trial, alternative: Alternative | None
+    ) -> tuple[Code, str] | None:
+        declaration = trial.declaration
+        if alternative and alternative.code is Code.SPEC_CONTRADICTION:
+            return alternative.code, f"{SPECS_FAULT}: {alternative.words}, and that holds."
+        if is_about_abstract_class(trial.error) and any(
+            Qualifier.PURE in each.qualifiers for each in self._extension.declarations
+        ):
+            return Code.ABSTRACT_CLASS, "The spec makes the class abstract, so no call shows this."
+        if trial.state is not State.ABSENT:
+            return None
+        if "__" in declaration.name:
+            return Code.SPEC_NAME, f"{SPECS_FAULT}: C++ reserves names with a double underscore."
+        top = (*self._prober.enclosing(declaration), declaration)[0]
+        is_assumed = top.scope_source == "assumed" and trial.missing in top.qualified_name.split("::")
+        if is_assumed and (homes := self._trials.headers.homes(top)):
+            has = f"The implementation has the name in `{homes[0]}`; an erratum can say so."
+            return Code.SPEC_GIVES_NO_SCOPE, f"{SPECS_FAULT}: it gives no scope. {has}"
+        return None

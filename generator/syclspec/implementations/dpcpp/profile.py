@@ -37,6 +37,7 @@ _RELEASE = re.compile(r"\d{4}(\.\d+)+")
 class Dpcpp(Implementation):
     name = "DPC++"
     running = DpcppRunning()
+    compiler_macros = frozenset({"SYCL_LANGUAGE_VERSION"})
 
     @classmethod
     def recognises(cls, root: Path) -> bool:

@@ -3,22 +3,24 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
-from syclspec.implementations.implementation import Implementation, stamp
+from syclspec.checks import ReasonCode
+from syclspec.implementations.implementation import Implementation
 from syclspec.model import Run
-from syclspec.toolchain.cache import cached, cannot_write, digest, discard
-from syclspec.toolchain.clang import precompile
-from syclspec.validate.bench import parse_after
+from syclspec.toolchain.cache import cached, cannot_write, digest, discard, stamp
+from syclspec.toolchain.clang import included_files, precompile
+from syclspec.validate.compilation import Compilation
 
 _PACKAGE = Path(__file__).parents[1]
-_JUDGING_STAGES = ("checks", "cpp", "implementations", "model", "render", "toolchain", "validate")
+_STAGES = ("checks", "core", "cpp", "implementations", "model", "render", "toolchain", "validate")
 
 
-def reusing(
-    judge: Callable[[], Run], implementation: Implementation, headers: Sequence[str], *given: object
+def cached_run(
+    judge: Callable[[], Run], implementation: Implementation, headers: Sequence[str], given: object
 ) -> Run:
     """`judge()`, which reads the implementation, these further `headers` and what is `given`."""
     fresh: list[Run] = []
@@ -36,10 +38,16 @@ def reusing(
         except OSError as error:
             raise cannot_write(error.strerror) from None
 
-    # The precompiled header's path stands for every header, flag, the compiler and libclang.
-    setting = precompile(implementation), _stamp_with_includes(implementation, headers)
-    folder = cached("verdicts", digest(setting, _stamp_of_our_code(), given), build)
+    # A precompiled header's path stands for every header, flag, the compiler and libclang.
+    devices = (False, True) if implementation.device_flags else (False,)
+    precompiled = [precompile(implementation, device=device) for device in devices]
+    question = sha256(msgspec.json.encode(given)).hexdigest()
+    further = _stamp_with_includes(implementation, headers)
+    folder = cached("verdicts", digest(precompiled, further, _stamp_of_our_code(), question), build)
     if fresh:
+        # A limit of time or memory may not be met again.
+        if any(each.reason == ReasonCode.COMPILER_LIMIT for each in fresh[0].results):
+            discard(folder)
         return fresh[0]
     with suppress(OSError, msgspec.DecodeError):
         run = msgspec.json.decode((folder / "run.json").read_bytes(), type=Run)
@@ -52,11 +60,11 @@ def reusing(
 def _stamp_with_includes(implementation: Implementation, headers: Sequence[str]) -> str:
     if not headers:
         return ""
-    parsed = parse_after(implementation, headers, "")
-    included = sorted(inclusion.include.name for inclusion in parsed.unit.get_includes())
-    return stamp([*headers, *included])
+    devices = (False, True) if implementation.device_flags else (False,)
+    compilations = (Compilation(implementation, (*headers,), device=each) for each in devices)
+    return stamp([*headers, *(f for c in compilations for f in c.parse("", included_files).data)])
 
 
 def _stamp_of_our_code() -> str:
-    files = (path for stage in _JUDGING_STAGES for path in (_PACKAGE / stage).rglob("*.*"))
+    files = (path for stage in _STAGES for path in (_PACKAGE / stage).rglob("*.*"))
     return stamp(sorted(path for path in files if path.suffix != ".pyc"))

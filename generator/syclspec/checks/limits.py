@@ -1,0 +1,102 @@
+"""Which template arguments the spec allows, by its facts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from syclspec.checks.derived.candidates import PLAIN, suggestions
+from syclspec.checks.derived.conditions import satisfies
+from syclspec.checks.samples import Binding, Sample, is_type
+from syclspec.cpp import Resolver, name_paths, tokenize
+from syclspec.model import Declaration, Extension
+from syclspec.model.facts import Condition, FactKind
+
+_LIMITING = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Limit:
+    """With neither a condition nor code, nothing shows that an argument is within it."""
+
+    declaration: Declaration
+    parameters: tuple[str, ...]
+    condition: Condition | None = None
+    code: str = ""  # a function's body that must compile
+    words: str = ""
+
+
+class Limits:
+    def __init__(self, extension: Extension, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._limits: dict[str, list[Limit]] = {}
+        self._answers: dict[tuple[object, ...], bool | None] = {}
+        for limit in (*self._stated(extension), *self._implied(extension)):
+            self._limits.setdefault(limit.declaration.id, []).append(limit)
+
+    def own(self, declaration: Declaration) -> Sequence[Limit]:
+        return self._limits.get(declaration.id, ())
+
+    def around(self, declaration: Declaration) -> list[Limit]:
+        """Its own and its classes'."""
+        return [limit for each in self._resolver.enclosing(declaration) for limit in self.own(each)]
+
+    def holds(self, limit: Limit, arguments: Mapping[str, str]) -> bool | None:
+        """None if only a compiler can tell, or nothing can."""
+        if limit.condition is None:
+            return None
+        key = (limit, *arguments.items())
+        if key not in self._answers:
+            qualify = partial(self._resolver.qualify, declaration=limit.declaration)
+            self._answers[key] = satisfies(limit.condition, arguments, qualify)
+        return self._answers[key]
+
+    def allows(self, declaration: Declaration, arguments: Mapping[str, str]) -> bool | None:
+        answers = [self.holds(limit, arguments) for limit in self.around(declaration)]
+        return False if False in answers else None if None in answers else True
+
+    def singles_out(self, declaration: Declaration, binding: Binding, sample: Sample) -> bool:
+        """Whether a limit names the kind of the argument, as against merely not excluding it."""
+        for limit in self.own(declaration):
+            if limit.condition and binding.name in limit.parameters:
+                other = sample.arguments | {binding.name: PLAIN}
+                if binding.typical or not is_type(binding.parameter):
+                    return True
+                if self.holds(limit, other) is False:
+                    return True
+        return False
+
+    def class_may_exclude(self, declaration: Declaration, name: str, sample: Sample) -> bool:
+        limits = self.around(declaration)[len(self.own(declaration)) :]
+        return any(name in e.parameters and not self.holds(e, sample.arguments) for e in limits)
+
+    def suggested(self, declaration: Declaration, name: str) -> list[str]:
+        """Arguments for one parameter that its limits point to and do not rule out."""
+        qualify = partial(self._resolver.qualify, declaration=declaration)
+        found = dict.fromkeys(
+            argument
+            for limit in self.own(declaration)
+            if limit.condition and name in limit.parameters
+            for argument in suggestions(limit.condition, name, qualify)
+        )
+        return [each for each in found if self.allows(declaration, {name: each}) is not False]
+
+    def _stated(self, extension: Extension) -> Iterator[Limit]:
+        by_id = {each.id: each for each in extension.declarations}
+        for fact in extension.facts:
+            if fact.kind in _LIMITING and (declaration := by_id.get(fact.declaration)):
+                everything = sorted(self._resolver.template_parameters(declaration))
+                parameters = fact.parameters or tuple(everything)
+                yield Limit(declaration, parameters, fact.condition, fact.code, fact.words)
+
+    def _implied(self, extension: Extension) -> Iterator[Limit]:
+        """A class whose members name `T::type` cannot take every `T`."""
+        for member in extension.declarations:
+            classes = [c for c in self._resolver.enclosing(member) if c.template_parameters]
+            if not classes or "::" not in member.signature + (member.type or ""):
+                continue
+            paths = name_paths(tokenize(f"{member.signature} {member.type}"))
+            opened = {path[0] for _, path in paths if path[1:]}
+            for each in classes:
+                names = opened.intersection(p.name for p in each.template_parameters or ())
+                if names and each is not member:
+                    yield Limit(each, tuple(sorted(names)))
