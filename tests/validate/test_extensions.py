@@ -76,7 +76,7 @@ def test_an_api_shipped_under_another_given_extension_is_that_ones(tmp_path):
         ("", [f"{MACRO} 1"], ("fail", "not-implemented")),
         (CODE, [f"{MACRO} 1"], ("fail", "pass")),
         (CODE, [], ("pass", "pass")),
-        ("", [], ("not-implemented", "not-implemented")),
+        ("", [], ("pass", "not-implemented")),
     ],
 )
 def test_a_removed_extension_must_not_be_claimed(tmp_path, code, macros, expected):

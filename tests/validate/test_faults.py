@@ -56,6 +56,7 @@ CASES = [
     function("throws", "void f() noexcept;", "void f();", "noexcept"),
     function("noexcept_false", "void f() noexcept;", "void f() noexcept(sizeof(int) == 1);"),
     function("not_constexpr", "constexpr int f(int);", "inline int f(int) { return 0; }"),
+    function("not_inline", "int f();", "int f() { return 0; }", "not inline"),
     function("a_variable", "int f();", "inline int f;"),
     function("a_class", "int f();", "struct f {};"),
     function("template_parameter", f"{T} T* f(T* p);", f"{T} T* f(T* p, int);"),
@@ -137,7 +138,7 @@ CASES = [
          f"{T} struct c {{ void f(); }}; template <> struct c<float> {{}};", {"c::f": "fail"}, "T = float"),
     Case("one_dimension_differs", f"{DIMENSIONS} struct c {{ using t = range<Dimensions>; }};",
          f"{DIMENSIONS} struct c {{ using t = range<1>; }};", {"c::t": "fail"}, prose="`Dimensions` is a number."),
-    Case("class_missing", "struct c { void f(); }; void g();", "void g();", {"c": "fail", "c::f": "fail"}),
+    Case("class_missing", "struct c { void f(); }; void g();", "void g();", {"c": "fail", "c::f": "inconclusive"}),
     Case("class_incomplete", "struct c {};", "struct c;", {"c": "fail"}),
     Case("class_is_int", "struct c {};", "using c = int;", {"c": "fail"}),
     Case("class_not_template", f"{T} struct c {{}};", "struct c {};", {"c": "fail"}),
@@ -168,7 +169,7 @@ CASES = [
     Case("unnamed_enum", "enum { a = 2, b };", "enum { a = 2, b = 4 };", {"b": "fail"}),
     member("abstract_unlike_its_spec", "c();", "c(); virtual void g() = 0;", "abstract", "c"),
     Case("uses_what_is_missing", "enum class e { a }; void f(e x);", "enum class d { a }; void f(d x);",
-         {"e": "fail", "e::a": "fail", "f": "inconclusive"}, "the implementation lacks"),
+         {"e": "fail", "e::a": "inconclusive", "f": "inconclusive"}, "the implementation lacks"),
 ]
 # fmt: on
 

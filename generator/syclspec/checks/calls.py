@@ -13,7 +13,9 @@ from syclspec.cpp import Form, TypeNode, is_conversion, parse_type
 from syclspec.model import Kind, Parameter, Qualifier
 
 _INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<=>|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
-_STANDARD_ALIAS = re.compile(r"std::\w+_t|(?:remove|add|make)_\w+_t|(?:decay|enable_if|conditional)_t")
+_STANDARD_ALIAS = re.compile(
+    r"std::\w+_t|(?:remove|add|make)_\w+_t|(?:decay|enable_if|conditional)_t"
+)
 Syntax = Literal["function", "member", "operator"]
 
 

@@ -5,7 +5,8 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Literal
 
-PRELUDE = Path(__file__).with_name("prelude.hpp").read_text(encoding="utf-8")
+_HEADERS = (Path(__file__).parent / name for name in ("prelude.hpp", "derived/samples.hpp"))
+PRELUDE = "".join(path.read_text(encoding="utf-8") for path in _HEADERS)
 HELPERS = "::syclspec_probe::"  # the namespace of PRELUDE
 
 
@@ -46,7 +47,8 @@ class Check:
     subject: str = ""  # a declaration's id; a probe's checks leave it to the probe
     requirements: tuple[str, ...] = ()  # the ids of those that it speaks for
     setup: tuple[str, ...] = ()  # C++ that comes first; if that is refused, nothing is shown
-    place: Literal["host", "device"] = "host"  # where code that is run runs
+    preamble: str = ""  # one line at global scope, before the setup
+    place: Literal["host", "device"] = "host"  # as which code it is compiled or run
     role: Role = Role.DETAIL
     arguments: int | None = None  # if it names the type of a call, how many that call passes
 

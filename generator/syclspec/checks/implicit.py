@@ -43,7 +43,9 @@ def _with_invented_parameters(function: Declaration) -> Declaration:
             at, name = tokens.index("auto"), f"Auto{number}"
             start = int(tokens[0] == "const")
             constraint = spell(tokens[start:at]) or None
-            invented.append(TemplateParameter(name=name, pack=parameter.pack, constraint=constraint))
+            invented.append(
+                TemplateParameter(name=name, pack=parameter.pack, constraint=constraint)
+            )
             parameter = replace(parameter, type=spell([*tokens[:start], name, *tokens[at + 1 :]]))
         parameters.append(parameter)
     if parameters == list(function.parameters):

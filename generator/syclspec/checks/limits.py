@@ -89,8 +89,11 @@ class Limits:
                 yield Limit(declaration, parameters, fact.condition, fact.code, fact.words)
 
     def _implied(self, extension: Extension) -> Iterator[Limit]:
-        """A class whose members name `T::type` cannot take every `T`."""
+        """A class that names `T::type`, or takes a value of type `T`, cannot take every `T`."""
         for member in extension.declarations:
+            listed = member.template_parameters or ()
+            if typed := {p.type for p in listed}.intersection(p.name or "" for p in listed):
+                yield Limit(member, tuple(sorted(typed)))
             classes = [c for c in self._resolver.enclosing(member) if c.template_parameters]
             if not classes or "::" not in member.signature + (member.type or ""):
                 continue

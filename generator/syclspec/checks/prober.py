@@ -46,7 +46,7 @@ class Prober:
             if each.parent and each.kind not in FUNCTIONS and each.kind is not Kind.FIELD:
                 nested.setdefault(each.parent, set()).add(each.name)
         self._nested = {parent: frozenset(names) for parent, names in nested.items()}
-        self._names = {each.qualified_name for each in extension.declarations}
+        self._names = {d.qualified_name for each in (extension, *others) for d in each.declarations}
         specialised = (each for each in extension.declarations if each.specialization is not None)
         self._specialised = {each.qualified_name for each in specialised}
         self._memo: dict[object, str] = {}
@@ -68,6 +68,7 @@ class Prober:
         return tuple(self.resolver.enclosing(declaration))[:0:-1]
 
     def declares(self, qualified_name: str) -> bool:
+        """Whether this or another given extension does."""
         return qualified_name in self._names
 
     def is_specialised(self, declaration: Declaration) -> bool:
@@ -81,6 +82,10 @@ class Prober:
     def wider_samples(self, declaration: Declaration, outer: Sequence[Sample] = ()) -> list[Sample]:
         """Further ones, to try when none of the likely ones works."""
         return self._choice.wider(self._plain(declaration), outer)
+
+    def candidates(self, declaration: Declaration, name: str) -> list[str]:
+        """Likely arguments for one of its or its classes' parameters, whatever the limits say."""
+        return self._choice.unlimited(self._plain(declaration), name)
 
     def probe(
         self,

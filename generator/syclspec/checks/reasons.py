@@ -34,6 +34,7 @@ class ReasonCode(StrEnum):
     NOT_STATIC = "not-static"
     NOT_NOEXCEPT = "not-noexcept"
     NOT_CONSTEXPR = "not-constexpr"
+    NOT_INLINE = "not-inline"
     NOT_VIRTUAL = "not-virtual"
     NOT_EXPLICIT = "not-explicit"
     NOT_IMPLICIT = "not-implicit"

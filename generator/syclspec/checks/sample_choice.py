@@ -50,10 +50,19 @@ class SampleChoice:
             first, likely = (), self._candidates(classes[0])
         wide = wider_samples([self._sampler.wider(each) for each in likely])
         found = (Sample(first + each) for each in chain(likely_samples(likely, MAX_SAMPLES), wide))
-        others = (Sample(each.bindings + tried[0].bindings[len(first) :]) for each in outer if first)
+        others = (
+            Sample(each.bindings + tried[0].bindings[len(first) :]) for each in outer if first
+        )
         fresh = _distinct([*tried, *others, *found])[len(tried) :]
         allowed = (s for s in fresh if self._limits.allows(declaration, s.arguments) is not False)
         return list(islice(allowed, MAX_SAMPLES))
+
+    def unlimited(self, declaration: Declaration, name: str) -> list[str]:
+        for each in self._resolver.enclosing(declaration):
+            for parameter in (*(each.template_parameters or ()), *each.scope_template_parameters):
+                if parameter.name == name:
+                    return [b.argument for b in self._sampler.candidates(parameter, each, ())]
+        return []
 
     def _outer(self, declaration: Declaration) -> list[Sample]:
         if owner := next(islice(self._resolver.enclosing(declaration), 1, None), None):

@@ -129,9 +129,9 @@ def _as_used(parameter: TemplateParameter, declaration: Declaration) -> str:
     for each in declaration.parameters:
         if name not in each.type:
             continue
-        if len(name) <= 2 and _CALLABLE.fullmatch(each.name or ""):
-            if strip_qualifiers(each.type) == name:
-                return "Function"
+        is_bare = len(name) <= 2 and strip_qualifiers(each.type) == name
+        if is_bare and _CALLABLE.fullmatch(each.name or ""):
+            return "Function"
         for template, position in _uses(name, each.type):
             listed = _table()["templates"].get(template)
             if not listed and not is_known and template in CORE_TEMPLATE_PARAMETERS:

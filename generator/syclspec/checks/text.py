@@ -10,7 +10,9 @@ MAX_DEPTH = 32
 
 _NAME = re.compile(r"[A-Za-z]\w*|_[a-z0-9]\w*", re.ASCII)
 # No directive, comment, digraph, escape or second statement can be spelt with what is left.
-_ALLOWED = re.compile(r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-/@=!?%]*"|'\w')*+""", re.ASCII)
+_ALLOWED = re.compile(
+    r"""(?:[\w ,.:<>()\[\]{}*&|^~!=+\-/%?]|"[\w ,.:+\-/@=!?%]*"|'\w')*+""", re.ASCII
+)
 _FORBIDDEN = re.compile(r"//|/\*|%:|<%|%>|<:(?!:)|:>|R\"|\basm\b|make_(index|integer)_sequence")
 _RESERVED = re.compile(r"\b(?:__|_[A-Z])\w*")
 _OPEN = re.compile(r"\b(?:__|_[A-Z]|auto\b)")

@@ -131,9 +131,7 @@ class _Scanner:
             if word != "endif":
                 only, later = _limits(rest) if word == "elif" else ("", "")
                 self._branches.append(
-                    Branch(
-                        last.later or only, last.later or later, last.blocks, bool(last.only)
-                    )
+                    Branch(last.later or only, last.later or later, last.blocks, bool(last.only))
                 )
                 self._blocks = list(last.blocks)  # both branches may open the same block
         elif word == "define" and (name := re.match(r"\w+", rest)):

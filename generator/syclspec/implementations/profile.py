@@ -39,7 +39,6 @@ class Implementation(Target):
 
     name: ClassVar[str] = ""
     running: ClassVar[Running] = Running()
-    compiler_macros: ClassVar[frozenset[str]] = frozenset()  # SYCL's, that no header defines
 
     # What a profile overrides.
 

@@ -47,6 +47,8 @@ class Result:
     requirements: tuple[str, ...] = ()  # the ids of those that this result speaks for
     spec: Excerpt | None = None
     implementation: Excerpt | None = None
+    # Of a template's pass: template arguments with which it held, by parameter, best first.
+    samples: tuple[dict[str, str], ...] = field(default=(), hash=False)
     inputs: str = ""  # of the failing case
     repeat: str = ""  # a command that repeats a failure
     values_compared: int = 0

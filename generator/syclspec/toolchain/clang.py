@@ -250,6 +250,7 @@ def _flags(target: Target, standard: str, device: bool) -> tuple[str, ...]:
         f"-std={standard}",
         "-nostdinc",
         *filter(_MEANINGFUL.fullmatch, target.compiler.arguments),
+        *(f"-D{name}={value}" for name, value in target.compiler_macros.items()),
         *(target.device_flags if device else ()),
         *target.flags,
         *(f"-isystem{folder}" for folder in dict.fromkeys([*system, builtin]) if folder),

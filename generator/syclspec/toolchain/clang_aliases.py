@@ -37,6 +37,7 @@ class Callee(NamedTuple):
     is_special: bool  # a default, copy or move constructor
     is_explicit: bool
     is_virtual: bool
+    is_defined_once: bool  # its definition here may be in only one source file of a program
     # The rest only on request.
     is_constexpr: bool = False
     is_hidden_friend: bool = False
@@ -144,6 +145,7 @@ class _Reader:
             and (not count or function.is_copy_constructor() or function.is_move_constructor()),
             is_explicit=function.is_explicit_method(),
             is_virtual=function.is_virtual_method(),
+            is_defined_once=pattern is function and cursors.has_strong_definition(function),
         )
 
     def _type(self, canonical: Any) -> CanonicalType:

@@ -26,6 +26,7 @@ def library() -> Any:
         ("clang_PrintingPolicy_setProperty", [c_void_p, c_int, c_uint], None),
         ("clang_PrintingPolicy_dispose", [c_void_p], None),
         ("clang_getCursorPrettyPrinted", [clang.Cursor, c_void_p], clang._CXString),
+        ("clang_Cursor_isFunctionInlined", [clang.Cursor], c_uint),
         ("clang_Cursor_Evaluate", [clang.Cursor], c_void_p),
         ("clang_EvalResult_getKind", [c_void_p], c_int),
         ("clang_EvalResult_getAsLongLong", [c_void_p], c_longlong),
@@ -74,11 +75,24 @@ def descendants(cursor: Any) -> Iterator[Any]:
 def is_constexpr(function: Any) -> bool:
     if function.is_default_method():
         return True  # it is wherever it can be, though the printer does not say so
-    policy = library().clang_getCursorPrintingPolicy(function)
+    return any(_CONSTEXPR.findall(_printed(function)))
+
+
+def has_strong_definition(function: Any) -> bool:
+    """Whether two source files that both see its definition would fail to link."""
+    definition = function.get_definition()
+    if not definition or library().clang_Cursor_isFunctionInlined(definition):
+        return False
+    return definition.linkage.name == "EXTERNAL" and "weak" not in _printed(definition)
+
+
+def _printed(cursor: Any) -> str:
+    """A declaration without its body."""
+    policy = library().clang_getCursorPrintingPolicy(cursor)
     library().clang_PrintingPolicy_setProperty(policy, _TERSE_OUTPUT, 1)
-    printed = library().clang_getCursorPrettyPrinted(function, policy)
+    printed = library().clang_getCursorPrettyPrinted(cursor, policy)
     library().clang_PrintingPolicy_dispose(policy)
-    return any(_CONSTEXPR.findall(cindex()._CXString.from_result(printed)))
+    return str(cindex()._CXString.from_result(printed))
 
 
 def number(cursor: Any) -> float | None:
@@ -123,4 +137,6 @@ def members(owner: Any, depth: int = 0) -> Iterator[Any]:
 
 def variables(unit: Any) -> dict[str, float | None]:
     """A `read` that gives each global variable of the source, with its value if it is a number."""
-    return {each.spelling: number(each) for each in children(unit.cursor) if kind(each) == "VAR_DECL"}
+    return {
+        each.spelling: number(each) for each in children(unit.cursor) if kind(each) == "VAR_DECL"
+    }

@@ -71,6 +71,11 @@ class Target(ABC):
         """Raises if no code can be linked."""
 
     @property
+    def compiler_macros(self) -> dict[str, str]:
+        """Those that its SYCL compiler predefines, and libclang therefore has to be given."""
+        return {}
+
+    @property
     def device_flags(self) -> tuple[str, ...]:
         """With which libclang reads the headers as device code. Empty if it cannot."""
         return ()

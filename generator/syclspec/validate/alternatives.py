@@ -105,10 +105,9 @@ def _moved(trials: ExtensionTrials, trial: Trial) -> Iterator[tuple[Code, str, P
     is_free = declaration.parent is None and not declaration.extends_core
     if not is_free or declaration.kind is Kind.MACRO or trial.state is State.FLAWED:
         return
-    homes = (h for h in trials.headers.homes(declaration) if "::detail" not in h)
-    if declaration.kind in FUNCTIONS:
-        homes = (h for h in homes if not trials.prober.declares(f"{h}::{declaration.name}"))
-    for home in list(homes)[:_MAX_HOMES]:
+    homes = [home for home in trials.headers.homes(declaration) if "::detail" not in home]
+    homes = [home for home in homes if not trials.prober.declares(f"{home}::{declaration.name}")]
+    for home in homes[:_MAX_HOMES]:
         moved = replace(declaration, scope=home, qualified_name=f"{home}::{declaration.name}")
         probe = trials.prober.probe(moved, trial.probe.sample, depth=Depth.BRIEF)
-        yield Code.WRONG_NAMESPACE, f"is in `{home}`, not in `{declaration.scope}`", probe
+        yield Code.WRONG_NAMESPACE, f"is not in `{declaration.scope}`, but `{home}` has it", probe

@@ -116,7 +116,9 @@ def is_firm(error: Diagnostic | None, declaration: Declaration, names: Collectio
             # The compiler counts an operator's operands, which may include the object.
             first = max(int(found[1]) - 1 - declaration.name.startswith("operator"), 0)
             target = reason.rpartition(" to '")[2]
-            return not any(_may_become(each, names, target) for each in types[first : int(found[1])])
+            return not any(
+                _may_become(each, names, target) for each in types[first : int(found[1])]
+            )
         is_bare = any(strip_qualifiers(type_).rstrip("*") in names for type_ in types)
         return "could not match" in reason and not is_bare
 

@@ -43,7 +43,8 @@ class ExtensionTrials:
         self.compiler = ProbeCompiler(Prober(extension, context.extensions, context.samples))
         self.compilation = Compilation(context.implementation, context.implementation.includes)
         self.host: Trials = {}
-        self.device: Trials = {}
+        self.device: Trials = {}  # only of the declarations that fare otherwise than on the host
+        self.same_on_device: set[str] = set()  # the ids of the others that were tried
         self.macros = context.macros
         self.device_macros = context.device_macros
         self.standards = LaterStandards()
@@ -63,6 +64,11 @@ class ExtensionTrials:
         """The one that the spec names."""
         stated = self.extension.feature_macro
         return stated.name if stated else conventional_name(self.extension)
+
+    @property
+    def device_compilation(self) -> Compilation:
+        headers = (*self.compilation.headers, *self._device_headers)
+        return replace(self.compilation, headers=headers, device=True)
 
     def is_claimed_by(self, name: str) -> bool:
         found = (macros.get(name) for macros in (self.macros, self.device_macros))
@@ -119,7 +125,9 @@ class ExtensionTrials:
         trials: Trials = {}
         for name, group in groupby(sorted(declarations, key=standard), standard):
             chosen = replace(compilation, standard=name or None)
-            search = SampleSearch(self.compiler, chosen, may_be_friend, lambda: self._advance(share))
+            search = SampleSearch(
+                self.compiler, chosen, may_be_friend, lambda: self._advance(share)
+            )
             trials |= search.run(list(group), known | trials)
         return trials
 
@@ -127,9 +135,7 @@ class ExtensionTrials:
         self.advanced += share
         self.context.advance(share)
 
-    def _again(
-        self, compilation: Compilation, probes: Sequence[Probe], share: float = 0
-    ) -> Trials:
+    def _again(self, compilation: Compilation, probes: Sequence[Probe], share: float = 0) -> Trials:
         """The same probes in another compilation, which is cheaper than a new search."""
 
         def standard(probe: Probe) -> str:
@@ -137,7 +143,9 @@ class ExtensionTrials:
 
         trials: Trials = {}
         for name, group in groupby(sorted(probes, key=standard), standard):
-            for trial in self.compiler.trials(replace(compilation, standard=name or None), [*group]):
+            for trial in self.compiler.trials(
+                replace(compilation, standard=name or None), [*group]
+            ):
                 self._advance(share * (trial.declaration.id not in trials))
                 trials.setdefault(trial.declaration.id, []).append(trial)
         return trials
@@ -199,7 +207,10 @@ class ExtensionTrials:
         name, compilation = self.macro_name, self.compilation.including(header)
         if errors := compilation.parse("").errors:
             self.broken[header] = tidy(errors[0].message)
-            if self.context.device_macros and not replace(compilation, device=True).parse("").errors:
+            if (
+                self.context.device_macros
+                and not replace(compilation, device=True).parse("").errors
+            ):
                 self._device_headers += (header,)
             return
         gained = self._improve(compilation, self._unsettled())
@@ -217,9 +228,8 @@ class ExtensionTrials:
                 self.remarks[key] = f"{self.remarks.get(key, '')} {remark}".strip()
 
     def _try_as_device_code(self) -> None:
-        headers = (*self.compilation.headers, *self._device_headers)
-        compilation = replace(self.compilation, headers=headers, device=True)
-        if headers != self.context.implementation.includes and self.device_macros:
+        compilation = self.device_compilation
+        if compilation.headers != self.context.implementation.includes and self.device_macros:
             if compilation.parse("").errors:
                 return
             self.device_macros = read_macros(compilation, macro_names(self.extension))
@@ -235,9 +245,8 @@ class ExtensionTrials:
         self.device = self._again(compilation, probes, DEVICE_SHARE)
         changed = [each for each in declarations if self._differs_on_device(each)]
         self.device |= self._search(compilation, changed, self.host | self.device)
-        # Any other's few trials say nothing that the host's many do not.
-        for each in {each.id for each in declarations} - {each.id for each in changed}:
-            del self.device[each]
+        self.same_on_device = self.device.keys() - {each.id for each in changed}
+        self.device = {each.id: self.device[each.id] for each in changed}
 
     def _worth_repeating(self, declaration: Declaration) -> list[Trial]:
         trials = self.host[declaration.id]

@@ -75,15 +75,12 @@ class HeaderSearch:
             found = self.index.mentions(name, scope[-1] if scope else "")
             found = [each for each in found if is_in(each, scope, or_base=each.file in files)]
             unseen = [each for each in found if each.only in branches]
+            unseen = [each for each in unseen if not _is_among(each, trial.places)]
             # The host has the name too, so there must be an overload that it has no twin for.
             twins = sum(each.is_alternative for each in found) * (trial.state is State.REFUSED)
             if len(unseen) > twins:
                 return unseen[0]
         return None
-
-    def mention_at(self, name: str, place: Place) -> Mention | None:
-        found = self.index.mentions(indexed_name(name))
-        return next((each for each in found if (each.file, each.line) == place), None)
 
     def homes(self, declaration: Declaration) -> list[str]:
         """The other scopes that have a declaration's name, those most like its own first."""
@@ -94,7 +91,7 @@ class HeaderSearch:
         return ["::".join(each) for each in ranked if list(each) != own]
 
 
-def indexed_name(name: str) -> str:
+def _indexed_name(name: str) -> str:
     return "operator" if name.startswith("operator") and not name[8:9].isalnum() else name
 
 
@@ -111,13 +108,18 @@ def sought(trial: Trial) -> tuple[str, Scope]:
         return parts[last], parts[:last]
     if declaration.kind is Kind.MACRO:
         return name, ()
-    return (indexed_name(name) if declaration.kind in FUNCTIONS else name), parts
+    return (_indexed_name(name) if declaration.kind in FUNCTIONS else name), parts
 
 
 def is_in(mention: Mention, scope: Scope, *, or_base: bool = False) -> bool:
     if not scope or not mention.scope:  # a fragment that is included inside its scope has none
         return not scope or or_base
     return mention.scope[-2:] == scope[-2:] or (or_base and "detail" in mention.scope)
+
+
+def _is_among(mention: Mention, places: Sequence[Place]) -> bool:
+    """Whether it was compiled after all."""
+    return (mention.file, mention.line) in places
 
 
 def _lacking(trial: Trial) -> list[tuple[str, Scope]]:

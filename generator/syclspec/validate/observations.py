@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
+from typing import Literal
 
 from syclspec.checks import Check, Expect, Prober, Sample
-from syclspec.model import Declaration, Excerpt, Outcome, Result
+from syclspec.model import Declaration, Excerpt, Result
 from syclspec.toolchain.clang import ClangCrash, Diagnostic, parse
+from syclspec.toolchain.clang_aliases import Question, read_aliases
+from syclspec.toolchain.clang_cursors import Place
 from syclspec.toolchain.clang_snippets import compile_snippets, snippet_file
 from syclspec.validate.clang_messages import header_places, tidy
 from syclspec.validate.compilation import Compilation
@@ -30,6 +33,8 @@ class Observation:
     seen: Seen
     error: str = ""  # the compiler's first, also of an ill-formed check that held
     place: Excerpt | None = None  # in the implementation, if the error leads there
+    notes: tuple[str, ...] = ()  # the error's
+    callee: Place | None = None  # what `using call = decltype(...)` reaches, in a check named "call"
 
 
 class Validated:
@@ -43,9 +48,18 @@ class Validated:
         self.prober: Prober = trials.prober
         self.results: Mapping[str, Result] = {each.id: each for each in results}
 
+    def codes(self, declaration: Declaration) -> tuple[Literal["host", "device"], ...]:
+        """The compilations in which it can be used. A stand-in that takes anything is no use."""
+        trials, key = self._trials, declaration.id
+        on_host = any(each.is_usable and not each.takes_anything for each in trials.host[key])
+        on_device = any(e.is_usable and not e.takes_anything for e in trials.device.get(key, ()))
+        on_device |= on_host and key in trials.same_on_device
+        return (*(["host"] if on_host else ()), *(["device"] if on_device else ()))
+
     def accepted(self, declaration: Declaration) -> list[Sample]:
         """The samples with which the implementation's declaration can be used, best first."""
-        usable = (each for each in self._judge.trials(declaration) if each.is_usable)
+        trials = (*self._trials.device.get(declaration.id, ()), *self._judge.trials(declaration))
+        usable = (each for each in trials if each.is_usable)
         ranked = sorted(usable, key=lambda each: each.state is not State.HELD)
         return list(dict.fromkeys(each.probe.sample for each in ranked))
 
@@ -56,10 +70,10 @@ class Validated:
         return self._index.excerpt(*place) if place else None
 
     def observe(self, checks: Sequence[Check]) -> list[Observation]:
-        """Compile each check as if it were alone, where its subject was found."""
+        """Compile each check as if it were alone, in the standard of its subject."""
         groups: dict[Compilation, list[int]] = {}
         for number, check in enumerate(checks):
-            groups.setdefault(self._compilation(check.subject), []).append(number)
+            groups.setdefault(self._compilation(check), []).append(number)
         seen: dict[int, Observation] = {}
         for compilation, numbers in groups.items():
             found = in_batches(partial(self._batch, compilation), [checks[n] for n in numbers])
@@ -76,29 +90,30 @@ class Validated:
         return self._observation(Check("alone", source), errors, "")
 
     def completed(self, result: Result) -> Result:
-        """A further result, with its declaration's section and the code that a failure is in."""
+        """A further result, with the section of its declaration."""
         key = result.id
         while key and key not in self._declarations:
             key = key.rpartition("/")[0]
-        if key:
-            result = replace(result, section=self._declarations[key].section)
-        if result.outcome is not Outcome.FAIL:
-            return result
-        return replace(result, code="device" if self._compilation(key).device else "host")
+        return replace(result, section=self._declarations[key].section) if key else result
 
-    def _compilation(self, subject: str) -> Compilation:
-        if subject not in self._declarations:
-            return self._trials.compilation
-        found = self._judge.trial(self._declarations[subject]).compilation
-        return found if found.device else replace(self._trials.compilation, standard=found.standard)
+    def _compilation(self, check: Check) -> Compilation:
+        trials = self._trials
+        compilation = trials.device_compilation if check.place == "device" else trials.compilation
+        return replace(compilation, standard=trials.standards.chosen.get(check.subject))
 
     def _batch(self, compilation: Compilation, checks: Sequence[Check]) -> list[Observation]:
         snippets = [_snippet(check, index) for index, check in enumerate(checks)]
-        compiled = compile_snippets(compilation.parse, self._trials.compiler.prologue, snippets)
-        return [
-            self._observation(check, errors, snippet_file(index))
-            for index, (check, errors) in enumerate(zip(checks, compiled.errors, strict=True))
-        ]
+        calls = (index for index, check in enumerate(checks) if check.name == "call")
+        read = partial(read_aliases, {f"check_{index}": Question(("call",)) for index in calls})
+        compile_ = partial(compilation.parse, read=read)
+        compiled = compile_snippets(compile_, self._trials.compiler.prologue, snippets)
+        found = []
+        for index, (check, errors) in enumerate(zip(checks, compiled.errors, strict=True)):
+            parsed = compiled.parses[index]
+            aliases = parsed.data.get(f"check_{index}") if parsed and not errors else None
+            observation = self._observation(check, errors, snippet_file(index))
+            found.append(replace(observation, callee=aliases.place) if aliases else observation)
+        return found
 
     def _observation(self, check: Check, errors: Sequence[Diagnostic], file: str) -> Observation:
         if not errors:
@@ -119,12 +134,14 @@ class Validated:
             seen = Seen.HELD if check.expect is Expect.ILL_FORMED else Seen.BROKEN
         place = next(iter(header_places(error)), None)
         excerpt = self._index.excerpt(*place) if place else None
-        return Observation(seen, tidy(error.message), excerpt)
+        notes = tuple(tidy(each.message) for each in error.notes)
+        return Observation(seen, tidy(error.message), excerpt, notes)
 
 
 def _snippet(check: Check, index: int) -> str:
     """The setup is on line 1."""
-    lines = [f"namespace check_{index} {{ {' '.join(check.setup)}", check.statement, "}"]
+    start = f"{check.preamble} namespace check_{index} {{ {' '.join(check.setup)}"
+    lines = [start, check.statement, "}"]
     if check.expect is Expect.WARNS:
         pragma = "#pragma clang diagnostic"
         lines[1:2] = (

@@ -28,7 +28,9 @@ class Overloads:
         extension = prober.extension
         signatures = {each.signature for each in extension.declarations}
         self._specified = frozenset(name for each in signatures for name in identifiers(each))
-        facts = (each for each in extension.facts if each.guarantee is Guarantee.REFERENCE_SEMANTICS)
+        facts = (
+            each for each in extension.facts if each.guarantee is Guarantee.REFERENCE_SEMANTICS
+        )
         shared = {each.declaration for each in facts}
         # Copies of these refer to one object, so that taking one by value loses nothing.
         self._handles = {each.rpartition("::")[2] for each in REFERENCE_CLASSES}
@@ -86,6 +88,9 @@ def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee)
         yield Fault(ReasonCode.NOT_CONSTEXPR, "is not constexpr")
     if Qualifier.VIRTUAL in qualifiers and not callee.is_virtual:
         yield Fault(ReasonCode.NOT_VIRTUAL, "is not virtual")
+    if callee.is_defined_once:
+        complaint = "is defined in a header and is not inline, so two source files do not link"
+        yield Fault(ReasonCode.NOT_INLINE, complaint)
     for position, actual in enumerate(callee.defaults, 1):
         wanted = aliases.numbers.get(f"default{position}")
         if wanted is not None and actual is not None and wanted != actual:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from syclspec.checks import Depth
 from syclspec.checks import ReasonCode as Code
 from syclspec.core import has_vendor_prefix
 from syclspec.cpp import CLASSES
@@ -11,6 +12,7 @@ from syclspec.model import Declaration, Excerpt, Kind, Outcome, Result, Status
 from syclspec.toolchain.clang_cursors import Place
 from syclspec.validate.extension_trials import ExtensionTrials
 from syclspec.validate.macros import conventional_name, judge_macro
+from syclspec.validate.sample_search import MAX_BODIES
 from syclspec.validate.trials import State
 from syclspec.validate.verdicts import Judge, Verdict
 
@@ -101,7 +103,11 @@ class ExtensionResults:
         spec = Excerpt(file=declaration.file, line=declaration.line, text=declaration.signature)
         is_device = self.judge.trial(declaration).compilation.device
         result = self._result(declaration.id, declaration.qualified_name, spec, verdict, is_device)
-        return replace(result, section=declaration.section)
+        held = (each.probe for each in self.judge.trials(declaration) if each.state is State.HELD)
+        deep = [each.sample for each in held if each.depth is Depth.DEFINITION]
+        samples = [each.arguments for each in deep if each.bindings and self.is_implemented]
+        kept = samples[:MAX_BODIES] * (verdict.outcome is Outcome.PASS)
+        return replace(result, section=declaration.section, samples=tuple(kept))
 
     def _neighbour(self, declaration: Declaration) -> Place | None:
         """With nothing like a declaration to show: what the spec has next to it, else the macro."""
@@ -110,7 +116,9 @@ class ExtensionResults:
         trials = (self.judge.trial(each) for each in near)
         place = next((each.places[0] for each in trials if each.is_usable and each.places), None)
         main = str(self._trials.context.implementation.header_dir / "sycl/sycl.hpp"), 1
-        return place or self._trials.headers.index.extension_macros.get(self._trials.macro_name, main)
+        return place or self._trials.headers.index.extension_macros.get(
+            self._trials.macro_name, main
+        )
 
     def _result(
         self, key: str, subject: str, spec: Excerpt, verdict: Verdict, is_device: bool

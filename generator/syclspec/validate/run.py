@@ -16,6 +16,7 @@ from syclspec.progress import Progress, Step, silent
 from syclspec.toolchain.clang import precompile
 from syclspec.toolchain.host_processes import core_count
 from syclspec.validate.compilation import Compilation
+from syclspec.validate.device_header import DeviceCode, precompile_device_code
 from syclspec.validate.extension_trials import ExtensionTrials, RunContext
 from syclspec.validate.header_search import HeaderSearch
 from syclspec.validate.macros import Macro, conventional_name, macro_names, read_macros
@@ -42,17 +43,25 @@ def validate(
     standard = implementation.standard  # finding it may take libclang, so not in both threads
     with ThreadPoolExecutor(2) as aside:
         indexed = aside.submit(headers.index.prepare)
-        on_host = aside.submit(precompile, implementation, progress, standard)
-        try:
-            if implementation.device_flags:
-                precompile(implementation, progress, standard, device=True)
-        finally:
-            on_host.result()  # an error in host code is the one to show
+        on_device = aside.submit(precompile_device_code, implementation, standard, progress)
+        precompiled = precompile(implementation, progress, standard)
+        device = on_device.result()
         indexed.result()
-    judge = partial(_judge, extensions, implementation, headers, config, references, progress)
     named = {name: str(path) for name, path in references.items()}
-    given = extensions, dict(config.samples), named
-    return cached_run(judge, implementation, [*implementation.includes, *named.values()], given)
+    judge = partial(
+        _judge, extensions, implementation, headers, device, config, references, progress
+    )
+    # A precompiled header's path stands for every header, flag, the compiler and libclang.
+    given = extensions, dict(config.samples), named, str(precompiled), str(device.precompiled)
+    compilations = [Compilation(implementation)]
+    compilations += [Compilation(implementation, device=True)] * bool(device.precompiled)
+    run = cached_run(judge, compilations, [*implementation.includes, *named.values()], given)
+    return replace(
+        run,
+        implementation=implementation.info,
+        notes=(*run.notes, *device.notes),
+        incomplete=(*run.incomplete, *device.incomplete),
+    )
 
 
 class _Counter:
@@ -75,6 +84,7 @@ def _judge(
     extensions: Sequence[Extension],
     implementation: Implementation,
     headers: HeaderSearch,
+    device: DeviceCode,
     config: Config,
     references: Mapping[str, Path],
     progress: Progress,
@@ -87,9 +97,17 @@ def _judge(
     pool = ThreadPoolExecutor(min(core_count() + 2, MAX_THREADS))
     try:
         read = partial(_read_macros, implementation, named | known)
-        macros, device_macros = pool.map(read, (False, True))
+        on_device = pool.submit(read, device=True) if device.precompiled else None
+        macros = read(device=False)
+        device_macros = on_device.result() if on_device else {}
         context = RunContext(
-            implementation, extensions, config.samples, headers, macros, device_macros, counter.advance
+            implementation,
+            extensions,
+            config.samples,
+            headers,
+            macros,
+            device_macros,
+            counter.advance,
         )
         # What a claimed extension declares does not show that another, which has it too, is there.
         claimed = (each for each in extensions if macros[conventional_name(each)].claims)
@@ -119,13 +137,10 @@ def _judge(
 
 
 def _read_macros(implementation: Implementation, names: set[str], device: bool) -> dict[str, Macro]:
-    if device and not implementation.device_flags:
-        return {}
     compilation = Compilation(implementation, implementation.includes, device=device)
-    if implementation.includes and (errors := compilation.parse("").errors):
+    if implementation.includes and not device and (errors := compilation.parse("").errors):
         raise SyclspecError(
-            f"A header named with --include does not compile as {'device' if device else 'host'} "
-            f"code: {errors[0].message}.",
+            f"A header named with --include does not compile: {errors[0].message}.",
             "Mend it, or give the -I and -D options that it needs.",
             errors[0].file,
             errors[0].line,

@@ -51,7 +51,9 @@ class SampleDoubts:
             if found and (state is State.FLAWED or not is_usable):
                 weighed = (Decisive(each, self._to_blame(each)) for each in found)
                 first = next(weighed)
-                return next((e for e in weighed if e.is_failure), first) if first.doubtful else first
+                return (
+                    next((e for e in weighed if e.is_failure), first) if first.doubtful else first
+                )
         return Decisive(best(trials))
 
     def is_certain(self, trial: Trial) -> bool:
@@ -73,7 +75,9 @@ class SampleDoubts:
         other = self._exact.get((first.declaration.qualified_name, first.places))
         if first.is_loose and other:
             complaint = f"lacks this overload; `{other.signature}` stands in"
-            return replace(first, state=State.FLAWED, faults=(Fault(Code.MISSING_OVERLOAD, complaint),))
+            return replace(
+                first, state=State.FLAWED, faults=(Fault(Code.MISSING_OVERLOAD, complaint),)
+            )
         for trial in trials:
             if trial.state not in {State.FLAWED, State.REFUSED, State.ABSENT} or trial.is_guess:
                 continue
@@ -114,7 +118,7 @@ class SampleDoubts:
         """No sample holds: the arguments of this one that may be why."""
         bindings = trial.probe.sample.bindings
         if trial.state is State.ABSENT:
-            is_member = bool(trial.places)
+            is_member = bool(trial.places) and not trial.declaration.template_parameters
             return tuple(b for b in trial.class_bindings if is_member and b.name in trial.unsure)
         if trial.state is State.FLAWED and not trial.codes <= _OF_THE_SAMPLE:
             return ()

@@ -145,10 +145,10 @@ class _Stage:
             return False
         if first.state is State.ABSENT:  # a member of a class template may depend on its arguments
             return bool(first.places) and not declaration.template_parameters
-        if first.state is State.BLOCKED and first.missing:
-            # Another sample helps only if the name was sought in one.
-            if not any(f"{name}::" in declaration.signature for name in first.probe.sample.arguments):
-                return False
+        names = first.probe.sample.arguments
+        is_sought_in_sample = any(f"{name}::" in declaration.signature for name in names)
+        if first.state is State.BLOCKED and first.missing and not is_sought_in_sample:
+            return False
         if any(self._doubts.is_certain(each) for each in trials if not each.is_guess):
             return False
         return not any(t.is_usable and ReasonCode.BROKEN_BODY not in t.codes for t in trials)

@@ -22,23 +22,19 @@ class LaterStandards:
 
 def later_standards(prober: Prober, implementation: Implementation) -> LaterStandards:
     own = int(implementation.standard[-2:])
-    # The members that a class has from one standard on tend to stand or fall together.
-    groups: dict[tuple[int, str], list[Declaration]] = {}
-    for each in prober.extension.declarations:
-        year = max(map(_year, (*prober.enclosing(each), each)))
-        if year > 17:
-            groups.setdefault((year, each.parent or each.id), []).append(each)
     found = LaterStandards()
     obstacles: dict[tuple[int, frozenset[str]], str] = {}
-    for (year, _), declarations in groups.items():
-        names = frozenset(name for each in declarations for name in _later_names(each))
+    for each in prober.extension.declarations:
+        around = (*prober.enclosing(each), each)
+        if (year := max(map(_year, around))) <= 17:
+            continue
+        names = frozenset(name for one in around for name in _later_names(one))
         if (year, names) not in obstacles:
             obstacles[year, names] = _obstacle(implementation, max(year, own), names)
-        keys = [each.id for each in declarations]
         if obstacle := obstacles[year, names]:
-            found.unavailable |= dict.fromkeys(keys, f"It needs C++{year}, and {obstacle}.")
+            found.unavailable[each.id] = f"It needs C++{year}, and {obstacle}."
         elif year > own:
-            found.chosen |= dict.fromkeys(keys, f"c++{year}")
+            found.chosen[each.id] = f"c++{year}"
     return found
 
 

@@ -57,10 +57,10 @@ class TrialReader:
                 complaint = f"the probe does not compile: {clang.tidy(stray.message)}"
                 return self._ended(State.BLOCKED, Fault(Code.SPEC_NOT_WRITABLE, complaint, stray))
         trial = self._by_checks()
-        # What holds is usable whatever the spec allows, and a missing class lacks every sample.
-        is_about_sample = State.BLOCKED <= trial.state < State.HELD or (
-            trial.state is State.ABSENT and trial.places
-        )
+        # A member may be missing for some arguments of its class, but not for some of its own.
+        is_member = bool(trial.places) and not self._declaration.template_parameters
+        is_about_sample = State.BLOCKED <= trial.state < State.HELD
+        is_about_sample |= trial.state is State.ABSENT and is_member
         if is_about_sample and (error := self._ruled_out()):
             fault = Fault(Code.NO_SAMPLE, "the spec rules it out", error)
             return replace(trial, state=State.UNSUITED, faults=(fault,), is_usable=False)
@@ -84,7 +84,7 @@ class TrialReader:
 
     def _ended(self, state: State, fault: Fault | None = None, missing: str = "") -> Trial:
         """Faults that were found on the way outrank what stopped the probe."""
-        faults = (fault,) if fault else ()
+        faults: tuple[Fault, ...] = (fault,) if fault else ()
         if self._faults:
             state, faults, missing = State.FLAWED, tuple(self._faults), ""
         aliases, error = self._aliases, faults[0].error if faults else None
@@ -163,7 +163,9 @@ class TrialReader:
 
     def _shows_fault(self, check: Check, error: Diagnostic) -> bool:
         callee = self._callee
-        if check.role is Role.TENTATIVE and (error.file[:1] == "/" or not clang.is_assertion(error)):
+        if check.role is Role.TENTATIVE and (
+            error.file[:1] == "/" or not clang.is_assertion(error)
+        ):
             return False
         if callee and check.fault is Code.NOT_NOEXCEPT:
             return not callee.is_noexcept  # else a conversion or the result's destructor throws

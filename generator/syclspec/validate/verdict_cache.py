@@ -9,10 +9,9 @@ from pathlib import Path
 import msgspec
 
 from syclspec.checks import ReasonCode
-from syclspec.implementations.implementation import Implementation
 from syclspec.model import Run
 from syclspec.toolchain.cache import cached, cannot_write, digest, discard, stamp
-from syclspec.toolchain.clang import included_files, precompile
+from syclspec.toolchain.clang import included_files
 from syclspec.validate.compilation import Compilation
 
 _PACKAGE = Path(__file__).parents[1]
@@ -20,15 +19,15 @@ _STAGES = ("checks", "core", "cpp", "implementations", "model", "render", "toolc
 
 
 def cached_run(
-    judge: Callable[[], Run], implementation: Implementation, headers: Sequence[str], given: object
+    judge: Callable[[], Run], compilations: Sequence[Compilation], headers: Sequence[str], given: object
 ) -> Run:
-    """`judge()`, which reads the implementation, these further `headers` and what is `given`."""
+    """`judge()`, which reads these further `headers` and what is `given`."""
     fresh: list[Run] = []
 
     def stamp_of_found_headers(run: Run) -> str:
         """They are on the include path, but what they include need not be."""
         found = [header for extension in run.extensions for header in extension.headers]
-        return _stamp_with_includes(implementation, found)
+        return _stamp_with_includes(compilations, found)
 
     def build(folder: Path) -> None:
         fresh.append(judge())
@@ -38,12 +37,9 @@ def cached_run(
         except OSError as error:
             raise cannot_write(error.strerror) from None
 
-    # A precompiled header's path stands for every header, flag, the compiler and libclang.
-    devices = (False, True) if implementation.device_flags else (False,)
-    precompiled = [precompile(implementation, device=device) for device in devices]
     question = sha256(msgspec.json.encode(given)).hexdigest()
-    further = _stamp_with_includes(implementation, headers)
-    folder = cached("verdicts", digest(precompiled, further, _stamp_of_our_code(), question), build)
+    further = _stamp_with_includes(compilations, headers)
+    folder = cached("verdicts", digest(question, further, _stamp_of_our_code()), build)
     if fresh:
         # A limit of time or memory may not be met again.
         if any(each.reason == ReasonCode.COMPILER_LIMIT for each in fresh[0].results):
@@ -52,17 +48,16 @@ def cached_run(
     with suppress(OSError, msgspec.DecodeError):
         run = msgspec.json.decode((folder / "run.json").read_bytes(), type=Run)
         if (folder / "found.stamp").read_text() == stamp_of_found_headers(run):
-            return replace(run, implementation=implementation.info)
+            return run
     discard(folder)
     return judge()
 
 
-def _stamp_with_includes(implementation: Implementation, headers: Sequence[str]) -> str:
+def _stamp_with_includes(compilations: Sequence[Compilation], headers: Sequence[str]) -> str:
     if not headers:
         return ""
-    devices = (False, True) if implementation.device_flags else (False,)
-    compilations = (Compilation(implementation, (*headers,), device=each) for each in devices)
-    return stamp([*headers, *(f for c in compilations for f in c.parse("", included_files).data)])
+    parses = (replace(each, headers=(*headers,)).parse("", included_files) for each in compilations)
+    return stamp([*headers, *(file for parsed in parses for file in parsed.data)])
 
 
 def _stamp_of_our_code() -> str:

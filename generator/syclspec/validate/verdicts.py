@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from syclspec.checks import ReasonCode as Code
-from syclspec.core import ALL_CORE_NAMES
+from syclspec.core import CORE_NAMES
 from syclspec.cpp import FUNCTIONS, identifiers
 from syclspec.implementations.header_scan import IN_LATER_CPP, ON_DEVICE
 from syclspec.model import Declaration, Kind, Outcome, Qualifier, Status
 from syclspec.toolchain.clang_cursors import Place
 from syclspec.validate import messages
 from syclspec.validate.alternatives import Alternative, find_alternatives
-from syclspec.validate.clang_messages import is_about_abstract_class
+from syclspec.validate.clang_messages import is_about_abstract_class, searched_scope
 from syclspec.validate.device_code import deciding
 from syclspec.validate.extension_trials import ExtensionTrials
 from syclspec.validate.macros import conventional_name
@@ -100,7 +100,7 @@ class Judge:
         """The implementation may have it where libclang could not look."""
         declaration, trials, headers = trial.declaration, self._trials, self._trials.headers
         implementation = trials.context.implementation
-        if trial.state is State.ABSENT and declaration.name in implementation.compiler_macros:
+        if declaration.name in implementation.compiler_macros:
             message = f"`{declaration.name}` comes from the compiler, not from the headers."
             return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message)
         if not (trial.state in _LACKING or trial.missing or trial.takes_anything):
@@ -158,7 +158,9 @@ class Judge:
         top = (*around, declaration)[0]
         if top.specialization is not None or top.kind is Kind.DEDUCTION_GUIDE:
             namesakes = (each for each in self._by_name[top.name] if each.scope == top.scope)
-            yield from (e for e in namesakes if e.specialization is None and e.kind not in FUNCTIONS)
+            yield from (
+                e for e in namesakes if e.specialization is None and e.kind not in FUNCTIONS
+            )
         if trial.state in {State.BLOCKED, State.UNSUITED}:
             scopes = {None, *(each.id for each in around), declaration.id}
             for name in [trial.missing] if trial.missing else identifiers(declaration.signature):
@@ -194,7 +196,8 @@ class Judge:
     def _undecided(self, trial: Trial) -> Verdict:
         declaration = trial.declaration
         providers = self._prober.resolver.providers(declaration.signature, declaration)
-        is_foreign = trial.missing in ALL_CORE_NAMES and trial.missing not in self._by_name
+        is_in_sycl = trial.error is not None and searched_scope(trial.error) == ("sycl",)
+        is_foreign = is_in_sycl and trial.missing in CORE_NAMES and not self._extension.is_core
         if trial.missing and (
             is_foreign or any(name.endswith(f"::{trial.missing}") for name, _ in providers)
         ):
@@ -223,7 +226,9 @@ class Judge:
         if "__" in declaration.name:
             return Code.SPEC_NAME, f"{SPECS_FAULT}: C++ reserves names with a double underscore."
         top = (*self._prober.enclosing(declaration), declaration)[0]
-        is_assumed = top.scope_source == "assumed" and trial.missing in top.qualified_name.split("::")
+        is_assumed = top.scope_source == "assumed" and trial.missing in top.qualified_name.split(
+            "::"
+        )
         if is_assumed and (homes := self._trials.headers.homes(top)):
             has = f"The implementation has the name in `{homes[0]}`; an erratum can say so."
             return Code.SPEC_GIVES_NO_SCOPE, f"{SPECS_FAULT}: it gives no scope. {has}"

@@ -37,7 +37,6 @@ _RELEASE = re.compile(r"\d{4}(\.\d+)+")
 class Dpcpp(Implementation):
     name = "DPC++"
     running = DpcppRunning()
-    compiler_macros = frozenset({"SYCL_LANGUAGE_VERSION"})
 
     @classmethod
     def recognises(cls, root: Path) -> bool:
@@ -64,6 +63,10 @@ class Dpcpp(Implementation):
     @property
     def own_standard(self) -> str:
         return "c++17"
+
+    @property
+    def compiler_macros(self) -> dict[str, str]:
+        return {"SYCL_LANGUAGE_VERSION": "202012L"}
 
     @property
     def own_flags(self) -> tuple[str, ...]:
