@@ -72,11 +72,15 @@ def test_a_failure_says_where_it_is(case, code, results):
 
 def check(folder, code, macros=("SYCL_EXT_ACME_LANES 1",)):
     spec = write_spec(folder, source_block("namespace sycl::ext::acme { void f(); }"))
-    return run([spec], write_implementation(folder / "impl", f"namespace ext::acme {{ {code} }}", macros))
+    return run(
+        [spec], write_implementation(folder / "impl", f"namespace ext::acme {{ {code} }}", macros)
+    )
 
 
 def test_the_macro_must_be_there_in_both(tmp_path):
-    macro = check(tmp_path, "void f();" + branches("", "#define SYCL_EXT_ACME_LANES 1"), ()).results[0]
+    macro = check(
+        tmp_path, "void f();" + branches("", "#define SYCL_EXT_ACME_LANES 1"), ()
+    ).results[0]
     assert (macro.outcome, macro.reason, macro.code) == ("fail", "macro-missing", "device")
 
 

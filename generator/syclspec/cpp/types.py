@@ -132,7 +132,7 @@ def short_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
     return _compact(_substituted(_without_own_const(list(_normal_tokens(text, True))), renames))
 
 
-normalize_type, normalize_parameter = short_type, short_parameter
+normalize_parameter = short_parameter
 
 
 def namespaces_agree(left: str, right: str) -> bool:

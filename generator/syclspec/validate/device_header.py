@@ -27,7 +27,9 @@ def precompile_device_code(
         header = precompile(implementation, progress, standard, device=True)
         compilation = Compilation(implementation, implementation.includes, device=True)
         if implementation.includes and (errors := compilation.parse("").errors):
-            cause = f"A header named with --include does not compile for devices: {errors[0].message}."
+            cause = (
+                f"A header named with --include does not compile for devices: {errors[0].message}."
+            )
             raise SyclspecError(cause, "Mend it.", errors[0].file, errors[0].line)
     except SyclspecError as error:
         message = f"Device code was not checked. {error.cause}"

@@ -34,7 +34,9 @@ class Observation:
     error: str = ""  # the compiler's first, also of an ill-formed check that held
     place: Excerpt | None = None  # in the implementation, if the error leads there
     notes: tuple[str, ...] = ()  # the error's
-    callee: Place | None = None  # what `using call = decltype(...)` reaches, in a check named "call"
+    callee: Place | None = (
+        None  # what `using call = decltype(...)` reaches, in a check named "call"
+    )
 
 
 class Validated:

@@ -19,7 +19,10 @@ _STAGES = ("checks", "core", "cpp", "implementations", "model", "render", "toolc
 
 
 def cached_run(
-    judge: Callable[[], Run], compilations: Sequence[Compilation], headers: Sequence[str], given: object
+    judge: Callable[[], Run],
+    compilations: Sequence[Compilation],
+    headers: Sequence[str],
+    given: object,
 ) -> Run:
     """`judge()`, which reads these further `headers` and what is `given`."""
     fresh: list[Run] = []

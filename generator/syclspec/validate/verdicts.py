@@ -127,7 +127,7 @@ class Judge:
         if trial.compilation.standard:
             message += f" Checked as {trial.compilation.standard.upper()}."
         if trial.compilation.device:
-            message += " It is declared as specified for device code, and not for host code."
+            message += " Only device code declares it as specified."
         reason = Code.DEVICE_ONLY if trial.compilation.device else Code.AS_SPECIFIED
         return Verdict(Outcome.PASS, reason, message.strip())
 

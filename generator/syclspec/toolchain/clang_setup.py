@@ -1,3 +1,0 @@
-"""Moved to `libclang`."""
-
-from syclspec.toolchain.libclang import cindex as cindex

@@ -1,5 +1,0 @@
-"""Until bindings has moved."""
-
-from syclspec.implementations.header_index import HeaderIndex
-
-__all__ = ["HeaderIndex"]
