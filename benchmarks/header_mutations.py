@@ -1,6 +1,7 @@
 """Plants faults in a copy of DPC++'s headers, and counts those that `validate` catches.
 
-A fault is caught if its own result turns into a failure and no other result changes.
+A fault is caught if its own declaration's result turns into a failure, and no other subject's
+result changes except as a consequence.
 """
 
 import os
@@ -8,7 +9,6 @@ import re
 import shutil
 import sys
 import tempfile
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -51,8 +51,11 @@ class Fault:
         """Whether a result's subject is this fault's, or a member of it."""
         return f"::{self.subject}::" in f"::{subject}::"
 
+    def is_on(self, subject):
+        return f"::{subject}".endswith(f"::{self.subject}")
+
     def plant(self, include):
-        parts = re.split("«(.*?)→(.*?)»", self.edit)
+        parts = re.split("«(.*?)→(.*?)»", self.edit.replace("⏎", "\n"), flags=re.S)
         context, old, new = parts[0::3], parts[1::3], parts[2::3]
         pattern = f"({_loose(context[0])})" + "".join(
             f"{_loose(each)}({_loose(after)})" for each, after in zip(old, context[1:], strict=True)
@@ -76,13 +79,15 @@ def _loose(text):
     return r"\s+".join(map(re.escape, text.split(" ")))
 
 
-def read_faults():
-    lines = Path(__file__).with_name("header_faults.txt").read_text(encoding="utf-8").splitlines()
+def read_faults(name):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    faults = []
     for line in lines:
         if line and not line.startswith("#"):
             kind, subject, header, edit = line.split(" | ", 3)
             subject, _, count = subject.partition(" x")
-            yield Fault(kind, subject, int(count or 1), header, edit)
+            faults.append(Fault(kind, subject, int(count or 1), header, edit))
+    return faults
 
 
 def batches(faults):
@@ -101,7 +106,7 @@ def batches(faults):
 
 
 def results_with(faults, specs):
-    """Each result's subject and outcome, by id."""
+    """Each result, by id."""
     with tempfile.TemporaryDirectory() as folder:
         include = Path(folder, "include")
         shutil.copytree(SYCL_INCLUDE, include, ignore=shutil.ignore_patterns("python*"))
@@ -109,47 +114,55 @@ def results_with(faults, specs):
             fault.plant(include)
         with mock.patch.dict(os.environ, SYCLSPEC_CACHE_DIR=f"{folder}/cache"):
             run = syclspec.validate_specs(specs, Config(sycl_root=Path(folder)))
-    return {result.id: (result.subject, result.outcome) for result in run.results}
+    if run.incomplete and (broken := [e for e in run.incomplete if e.file.startswith(folder)]):
+        raise RuntimeError(f"A planted fault breaks the headers themselves: {broken[0].message}")
+    return {result.id: result for result in run.results}
 
 
-def missed(faults, specs, before):
+def missed(faults, specs, before, code):
     """Each fault that is not caught, with the reason. A disturbance is traced by halving."""
-    changed = [now for key, now in results_with(faults, specs).items() if now != before[key]]
-    strays = [name for name, _ in changed if not any(fault.owns(name) for fault in faults)]
+    changed = [
+        now
+        for key, now in results_with(faults, specs).items()
+        if key in before and now.outcome != before[key].outcome and not now.consequence_of
+    ]
+    strays = [e.subject for e in changed if not any(fault.owns(e.subject) for fault in faults)]
     if strays and len(faults) > 1:
         for half in (faults[::2], faults[1::2]):
-            yield from missed(half, specs, before)
+            yield from missed(half, specs, before, code)
         return
     for fault in faults:
-        own = [outcome for name, outcome in changed if f"::{name}".endswith(f"::{fault.subject}")]
+        # A check that is derived from a clause has its declaration's id and one more part.
+        own = [each for each in changed if fault.is_on(each.subject)]
+        own = [each for each in own if each.id.rpartition("/")[0] not in before]
+        found = [f"{each.outcome} {each.code}" for each in own]
         if strays:
             yield fault, f"disturbs {', '.join(strays)}"
-        elif own != ["fail"] * fault.results:
-            yield fault, f"gives {', '.join(own) or 'no change'}"
+        elif found != [f"fail {code}"] * fault.results:
+            yield fault, f"gives {', '.join(found) or 'no change'}"
+
+
+def caught(faults, specs, before, code, at_least):
+    try:
+        misses = [miss for each in batches(faults) for miss in missed(each, specs, before, code)]
+    except SyclspecError as error:
+        raise RuntimeError(f"A planted fault breaks the headers themselves: {error}") from None
+    for fault, reason in misses:
+        print(f"missed: {fault.kind} on {fault.subject} {reason}", file=sys.stderr)
+    count, kinds = len(faults) - len(misses), len({fault.kind for fault in faults})
+    detail = f"{count} of {len(faults)}, of {kinds} kinds"
+    name = f"faults in {code} code caught by validate, %"
+    return Figure(name, 100 * count / len(faults), at_least=at_least, detail=detail)
 
 
 def figures():
-    faults = list(read_faults())
     with tempfile.TemporaryDirectory() as folder:
         extra = Path(folder, "sycl_ext_oneapi_kernel_compiler.asciidoc")
         extra.write_text(STATED_VALUES)
         specs = [corpus_specs(), extra]
-        before = {r.id: (r.subject, r.outcome) for r in syclspec.validate_specs(specs).results}
-        try:
-            misses = [miss for batch in batches(faults) for miss in missed(batch, specs, before)]
-        except SyclspecError as error:
-            raise RuntimeError(f"A planted fault breaks the headers themselves: {error}") from None
-    for fault, reason in misses:
-        print(f"missed: {fault.kind} on {fault.subject} {reason}", file=sys.stderr)
-    kinds = Counter(fault.kind for fault in faults)
-    yield Figure("header faults planted", len(faults), at_least=100, detail=f"{len(kinds)} kinds")
-    caught = len(faults) - len(misses)
-    yield Figure(
-        "header faults caught by validate, %",
-        100 * caught / len(faults),
-        at_least=95,
-        detail=f"{caught} of {len(faults)}",
-    )
+        before = {result.id: result for result in syclspec.validate_specs(specs).results}
+        yield caught(read_faults("header_faults_device.txt"), specs, before, "device", 100)
+        yield caught(read_faults("header_faults.txt"), specs, before, "host", 95)
 
 
 if __name__ == "__main__":

@@ -132,9 +132,6 @@ def short_parameter(text: str, renames: Mapping[str, str] = _NO_RENAMES) -> str:
     return _compact(_substituted(_without_own_const(list(_normal_tokens(text, True))), renames))
 
 
-normalize_parameter = short_parameter
-
-
 def namespaces_agree(left: str, right: str) -> bool:
     """Whether two types with one short spelling can be the same, where lookup is not possible.
 
