@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from syclspec.api.diff import diff_against as diff_against
     from syclspec.api.diff import diff_specs as diff_specs
     from syclspec.api.doctor import diagnose as diagnose
+    from syclspec.api.editor import Workspace as Workspace
     from syclspec.api.generate import generate_files as generate_files
     from syclspec.api.lint import explain_rule as explain_rule
     from syclspec.api.lint import lint_specs as lint_specs
@@ -39,6 +40,7 @@ _HOMES = {
     "LintConfig": "config",
     "Policy": "api.policy",
     "SyclspecError": "errors",
+    "Workspace": "api.editor",
     "conform_specs": "api.conform",
     "diagnose": "api.doctor",
     "diff_against": "api.diff",

@@ -69,7 +69,9 @@ def format_report(
 
             return junit.render(report)
         case "sarif", LintReport() | DiffReport():
-            return annotations.sarif(report)
+            from syclspec.lint import describe_rules
+
+            return annotations.sarif(report, describe_rules())
         case "github", LintReport() | DiffReport():
             return annotations.github(report)
     raise SyclspecError(f"A {type(report).__name__} has no format {format!r}.", "Use text or json.")

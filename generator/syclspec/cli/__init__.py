@@ -10,7 +10,18 @@ import click
 
 from syclspec.errors import SyclspecError
 
-_COMMANDS = ("new", "lint", "model", "diff", "generate", "validate", "conform", "report", "doctor")
+_COMMANDS = (
+    "new",
+    "lint",
+    "model",
+    "diff",
+    "generate",
+    "validate",
+    "conform",
+    "report",
+    "doctor",
+    "lsp",
+)
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 

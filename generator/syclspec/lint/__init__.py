@@ -1,6 +1,6 @@
 """Specs to findings. A rule is a small function with an id and a doc."""
 
-from syclspec.lint.catalog import describe_rule, describe_rules, rules_page
+from syclspec.lint.catalog import describe_rule, describe_rules, rule_file, rules_page
 from syclspec.lint.fixes import apply_fixes
 from syclspec.lint.neighbours import SpecCache, SpecTree
 from syclspec.lint.runner import lint
@@ -12,5 +12,6 @@ __all__ = [
     "describe_rule",
     "describe_rules",
     "lint",
+    "rule_file",
     "rules_page",
 ]

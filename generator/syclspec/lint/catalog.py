@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
@@ -114,6 +115,15 @@ def rules_page() -> str:
     for rule in rules:
         lines += ["", f"## {rule.id}", "", rule.text]
     return "\n".join(lines) + "\n"
+
+
+def rule_file(name: str) -> Path:
+    """A rule's text as a Markdown file in the cache."""
+    from syclspec.toolchain.cache import cached, digest
+
+    text = f"# {name}\n\n{_find(name).description.text}\n"
+    folder = cached("rules", digest(text), lambda new: (new / f"{name}.md").write_text(text))
+    return folder.absolute() / f"{name}.md"
 
 
 def _find(name: str) -> Rule:

@@ -195,6 +195,14 @@ class SpecView:
         members = (each for each in self.extension.declarations if each.parent)
         return grouped(members, lambda each: each.parent or "")
 
+    def neighbours_with(self, word: str) -> list["SpecView"]:
+        """The neighbouring specs of other extensions, if their text has this word."""
+        paths = (each for each in self.family.spec_files if word in self.tree.words(each))
+        specs = filter(
+            None, (self.tree.spec(each) for each in paths if each.stem != self.path.stem)
+        )
+        return [SpecView(e, self.tree) for e in specs if e.extension.name != self.extension.name]
+
     @property
     def title(self) -> Span:
         """Where to say what is about the whole spec."""

@@ -71,10 +71,9 @@ class CompileContext:
 
     def provider(self, name: str, scope: str | None = None) -> str | None:
         """Another extension in sight that declares a name, in this scope if one is given."""
-        view = self.view
-        neighbours = (view.tree.spec(path) for path in view.family.specs_with(name))
-        for other in (*self._given.values(), *(each.extension for each in neighbours if each)):
-            for each in other.declarations if other.name != self.extension.name else ():
+        neighbours = (each.extension for each in self.view.neighbours_with(name))
+        for other in (*self._given.values(), *neighbours):
+            for each in other.declarations:
                 if each.name == name and (is_in(each, scope) if scope else each.parent is None):
                     return other.name
         return None

@@ -20,7 +20,7 @@ _IMAGE_COLUMN = len("image::") + 1
 _EXTENSION_NAME = re.compile(r"sycl_(?:ext|khr)_\w+")
 
 
-class _FileLink(NamedTuple):
+class FileLink(NamedTuple):
     reference: Reference
     written: str  # the part before the `#`
     path: Path
@@ -39,7 +39,7 @@ def link_moved(view: SpecView) -> Iterator[Violation]:
     Specs move between the status folders. `--fix` writes the new place, if there is only one.
     """
     for link in _dead_links(view):
-        if places := _new_places(view, link):
+        if places := new_places(view, link):
             new = Path(os.path.relpath(places[0], view.folder))
             if new.parent == Path() and link.written.startswith("../"):
                 new = Path("..", places[0].parent.name, new)
@@ -60,7 +60,7 @@ def link_broken(view: SpecView) -> Iterator[Violation]:
     `link-unchecked` instead.
     """
     for link in _dead_links(view):
-        if not _new_places(view, link) and not _doubt(view, link):
+        if not new_places(view, link) and not _doubt(view, link):
             close = _likely_spec(view, link)
             remedy = f"Did you mean `{_shown(view, close)}`?" if close else "Correct or remove it."
             message = f"The link's target `{link.written}` does not exist."
@@ -76,7 +76,7 @@ def link_unchecked(view: SpecView) -> Iterator[Violation]:
     fifth of them, are absent.
     """
     for link in _dead_links(view):
-        if not _new_places(view, link) and (doubt := _doubt(view, link)):
+        if not new_places(view, link) and (doubt := _doubt(view, link)):
             message = f"The link's target `{link.written}` is not here, but {doubt}."
             remedy = "Lint the whole tree to check it."
             yield Violation(link.at, message, remedy, link.written)
@@ -113,7 +113,7 @@ def xref_broken(view: SpecView) -> Iterator[Violation]:
         if view.spec.style != "khronos" or _belongs_to_chapter(view, name, own):
             yield _broken_xref(reference, name, "this spec", own)
     others: dict[Path, _Anchors | None] = {}
-    for link in _links(view):
+    for link in file_links(view):
         if link.fragment and link.path.suffix.lower() in DOCUMENT_SUFFIXES and _is_near(view, link):
             if link.path not in others:
                 document = view.tree.document(link.path)
@@ -227,7 +227,7 @@ def _file_part(reference: Reference) -> str:
     return f"{written}.adoc" if written and mark and reference.kind == "xref" else ""
 
 
-def _links(view: SpecView) -> Iterator[_FileLink]:
+def file_links(view: SpecView) -> Iterator[FileLink]:
     references = list(view.references)
     if "imagesdir" not in view.document.attributes and view.spec.style != "khronos":
         references += (
@@ -245,15 +245,17 @@ def _links(view: SpecView) -> Iterator[_FileLink]:
         written = _file_part(reference).partition("?")[0]
         if written and not _NOT_A_FILE.match(written):
             path = Path(os.path.normpath(view.folder / unquote(written).replace("\0", "?")))
-            yield _FileLink(reference, written, path, unquote(reference.target.partition("#")[2]))
+            yield FileLink(reference, written, path, unquote(reference.target.partition("#")[2]))
 
 
-def _dead_links(view: SpecView) -> Iterator[_FileLink]:
+def _dead_links(view: SpecView) -> Iterator[FileLink]:
     sources = view.tree.sources
-    return (e for e in _links(view) if not (sources.is_file(e.path) or sources.is_folder(e.path)))
+    return (
+        e for e in file_links(view) if not (sources.is_file(e.path) or sources.is_folder(e.path))
+    )
 
 
-def _new_places(view: SpecView, link: _FileLink) -> list[Path]:
+def new_places(view: SpecView, link: FileLink) -> list[Path]:
     """A spec is known by its name in any format; any other file by its whole name."""
     stem = link.path.stem.lower()
     paths = view.family.files_by_stem.get(stem, [])
@@ -268,19 +270,19 @@ def _shown(view: SpecView, path: Path) -> str:
     return path.relative_to(view.family.folder).as_posix()
 
 
-def _likely_spec(view: SpecView, link: _FileLink) -> Path | None:
+def _likely_spec(view: SpecView, link: FileLink) -> Path | None:
     specs = view.family.specs
     label = link.reference.label.strip("`").lower()
     name = label if label in specs else nearest(link.path.stem, specs)
     return specs[name][0] if name else None
 
 
-def _is_near(view: SpecView, link: _FileLink) -> bool:
+def _is_near(view: SpecView, link: FileLink) -> bool:
     folders = (view.family.folder, view.root)
     return any(view.tree.sources.real_path(link.path).is_relative_to(folder) for folder in folders)
 
 
-def _doubt(view: SpecView, link: _FileLink) -> str | None:
+def _doubt(view: SpecView, link: FileLink) -> str | None:
     """Why a missing target may exist in the tree that these specs came from."""
     if _likely_spec(view, link):
         return None
