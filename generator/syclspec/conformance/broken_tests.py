@@ -10,8 +10,16 @@ from syclspec.files import display_path
 from syclspec.model import Finding, Outcome, Result, Severity
 
 # Faults of a declaration that stop no ordinary use of it from compiling.
-_HARMLESS = {"not-noexcept", "not-explicit", "not-deleted", "macro-missing", "macro-value"}
+_HARMLESS = {
+    "not-noexcept",
+    "not-explicit",
+    "not-deleted",
+    "not-inline",
+    "macro-missing",
+    "macro-value",
+}
 _ABSENT = {"missing", "missing-overload", "wrong-namespace", "consequence"}
+_UNUSABLE = {"wrong-kind", "wrong-template-parameters", "not-callable", "broken-body"}
 _NO_MEMBER = (
     r"'(?:\w+ )?(?P<scope>[\w:]+)[^']*'(?: \{aka [^}]*\})? has no member named '(?P<name>\w+)'",
     r"'(?P<name>\w+)' is not a member of '(?P<scope>[\w:]+)",
@@ -36,6 +44,10 @@ def may_stop_code(result: Result) -> bool:
         return not result.device and not _HARMLESS.issuperset(result.faults or [result.reason])
     is_absent = result.outcome in (Outcome.UNSUPPORTED, Outcome.NOT_IMPLEMENTED)
     return (is_absent and not result.device) or bool(result.consequence_of)
+
+
+def is_likely_to_stop_code(result: Result) -> bool:
+    return may_stop_code(result) and (_is_absent(result) or result.reason in _UNUSABLE)
 
 
 def as_consequence(

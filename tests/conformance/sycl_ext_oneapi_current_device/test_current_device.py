@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from syclspec.testing import Suite, covers, expect, unsupported, untested
+from syclspec.testing import Suite, covers, expect, unsupported
 
 suite = Suite(
     "sycl_ext_oneapi_current_device",
@@ -82,8 +82,3 @@ def test_each_thread_has_its_own(device):
         unsupported("There is no second device or sub-device to choose.")
     expect(childs_first, 0, what="a new thread starts with the default device")
     expect(parents_last, parents_choice, what="another thread's choice changes nothing here")
-
-
-@covers("get_current_device", "set_current_device", kind="preconditions")
-def test_preconditions():
-    untested("A precondition binds the caller, and breaking it has no defined result.")

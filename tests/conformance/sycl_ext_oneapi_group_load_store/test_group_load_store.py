@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from syclspec.testing import Suite, covers, expect, optimisation, timed, untested
+from syclspec.testing import Suite, covers, expect, optimisation, timed
 
 suite = Suite(
     "sycl_ext_oneapi_group_load_store",
@@ -236,14 +236,23 @@ def test_constraints(device, row):
     expect(out[row], list(USES.values()), call=[", ".join(use) for use in USES])
 
 
-@covers("group_load", "group_store", kind="preconditions")
-def test_preconditions():
-    untested("No test can exist: a program that breaks a precondition has undefined behaviour.")
+def aligned(direction, shape):
+    """Alignment is promised of an iterator that is no pointer, and then of one that is."""
+    own = "held, {}" if direction == "store" else "{}, held"
+    call = f"group_{direction}(item.get_sub_group(), {own}, properties{{{{alignment<16>}}}});"
+    body, control = (
+        f"auto held = {HELD[shape]}; {call.format(at)}" for at in ("std::reverse_iterator(p)", "p")
+    )
+    return pytest.param(
+        suite.ill_formed(body, control=control, parameters="int* p", kernel=True),
+        id=f"{direction}_{shape}",
+        marks=covers(f"group_{direction}{OVERLOADS[direction][shape]}", kind="mandates"),
+    )
 
 
-@covers("group_load", "group_store", kind="mandates")
-def test_mandates():
-    untested("No test on a device can exist: a program that breaks a mandate does not compile.")
+@pytest.mark.parametrize("misuse", [aligned(*each) for each in SHAPES])
+def test_mandates(device, misuse):
+    misuse(device)
 
 
 ALIGNED = "contiguous_memory, alignment<16>"

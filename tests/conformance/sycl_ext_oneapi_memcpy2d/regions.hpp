@@ -14,18 +14,19 @@ struct Record { int64_t key; double weight; int32_t x, y; };
   DO(6, double) DO(7, Colour) DO(8, Record)
 
 // Where the backend has no 2D command, DPC++ launches a kernel lambda from its header. A host
-// compiler cannot build that kernel and the launch would abort, so here it throws instead.
+// compiler cannot build that kernel. Refusing it here saves compiling it, and a new process after
+// each launch.
 #if defined(__LIBSYCL_MAJOR_VERSION) && !defined(SYCL_LANGUAGE_VERSION)
 #define REFUSE_FALLBACK_KERNELS(_, T)                                                          \
   template <>                                                                                  \
   void sycl::handler::commonUSMCopy2DFallbackKernel<T>(const void *, size_t, void *, size_t,   \
                                                        size_t, size_t) {                       \
-    throw std::runtime_error("needs a device compiler");                                       \
+    sycl::detail::refuse_nameless_kernel();                                                    \
   }                                                                                            \
   template <>                                                                                  \
   void sycl::handler::commonUSMFill2DFallbackKernel<T>(void *, size_t, const T &, size_t,      \
                                                        size_t) {                               \
-    throw std::runtime_error("needs a device compiler");                                       \
+    sycl::detail::refuse_nameless_kernel();                                                    \
   }
 EACH_TYPE(REFUSE_FALLBACK_KERNELS)
 #endif

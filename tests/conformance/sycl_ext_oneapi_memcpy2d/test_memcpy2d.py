@@ -7,16 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from syclspec.testing import (
-    Suite,
-    SyclError,
-    covers,
-    environments,
-    expect,
-    needs,
-    unsupported,
-    untested,
-)
+from syclspec.testing import Suite, covers, environments, expect, needs
 
 suite = Suite("sycl_ext_oneapi_memcpy2d", host='#include "regions.hpp"')
 pytestmark = needs(aspect=[f"usm_{kind}_allocations" for kind in ("host", "shared", "device")])
@@ -104,15 +95,7 @@ def check(device, operation, route, type_name, src_kind, dest_kind, regions=tupl
     src, before, after, placed = model(operation in COPIES, type_name, regions)
     dest = before.copy()
     call = operation, route, list(TYPES).index(type_name)
-    try:
-        transfer(device, *call, src_kind, dest_kind, src, dest, placed)
-    except SyclError as error:
-        if "needs a device compiler" not in error.message:
-            raise
-        unsupported(
-            f"The {device.backend} backend has no command for {operation.name} in device or shared "
-            "memory. DPC++ uses a kernel lambda instead, which a host compiler cannot build."
-        )
+    transfer(device, *call, src_kind, dest_kind, src, dest, placed)
     expect(dest, after, type=type_name, src=src_kind.name, dest=dest_kind.name)
 
 
@@ -292,8 +275,3 @@ def test_copies_between_kernels(device):
 def test_batched_copies_between_kernels(device):
     batch = int(device.environment["UR_L0_COPY_BATCH_SIZE"])
     check_interleaved(device, sorted({max(batch - 1, 1), batch, batch + 1, 2 * batch + 1}))
-
-
-@covers(*(f"handler::ext_oneapi_{each.name}" for each in Operation), kind="preconditions")
-def test_preconditions():
-    untested("A precondition binds the caller, and breaking it has no defined result.")

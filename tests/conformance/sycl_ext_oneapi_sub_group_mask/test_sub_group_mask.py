@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from syclspec.testing import Suite, covers, expect, needs, timed, unsupported, untested
+from syclspec.testing import Suite, covers, expect, needs, timed, unsupported
 
 suite = Suite(
     "sycl_ext_oneapi_sub_group_mask",
@@ -438,11 +438,6 @@ def test_constraint(device, kernel):
     accepted = np.zeros(2, bool)
     kernel(device, accepted, size=1)
     expect(accepted, [True, False], argument=["an allowed type", "a type that is not allowed"])
-
-
-@covers("group_ballot", M + "sub_group_mask(sub_group_mask)", M + "operator=", kind="preconditions")
-def test_preconditions():
-    untested("No test can exist: a program that breaks a precondition has undefined behaviour.")
 
 
 def repeating(step):

@@ -6,7 +6,7 @@ Kernels here get their `item` from a query of the same kind, so it is no indepen
 import numpy as np
 import pytest
 
-from syclspec.testing import Suite, covers, expect, untested
+from syclspec.testing import Suite, covers, expect
 
 suite = Suite("sycl_khr_work_item_queries")
 
@@ -102,8 +102,3 @@ def test_sub_group_is_the_callers(device, dimensions):
             expect(lanes[members], len(members), **where)
             expect(total[members], members.sum(), **where)
             expect(sub_groups[members], len(set(sub_group[work_group == outer])), **where)
-
-
-@covers("this_nd_item", "this_group", "this_sub_group", kind="preconditions")
-def test_preconditions():
-    untested("A precondition binds the caller, and breaking it has no defined result.")
