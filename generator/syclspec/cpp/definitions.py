@@ -17,7 +17,8 @@ from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 def give_condition(entity: Entity, condition: Condition) -> None:
     """A declaration needs at least the standard of its own syntax, and a member its class's."""
-    entity.declaration = replace(entity.declaration, since=condition.since)
+    if entity.declaration.since != condition.since:
+        entity.declaration = replace(entity.declaration, since=condition.since)
     standard = max(condition.standard, standard_of_syntax(entity.declaration))
     for each in entity.walk() if standard > 17 or condition.device_only else ():
         each.declaration = replace(

@@ -47,6 +47,8 @@ def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
         found = [_function(rest, opening)]
     else:
         found = list(_data(rest))
+    if not (specifiers or explicit_condition):
+        return tuple(found)
     return tuple(
         replace(
             each,
@@ -61,7 +63,12 @@ def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
 
 
 def parse_parameter(tokens: Sequence[str]) -> Parameter:
-    if list(tokens) == ["..."]:
+    return _parameter(tuple(tokens))
+
+
+@lru_cache(maxsize=2048)
+def _parameter(tokens: tuple[str, ...]) -> Parameter:
+    if tokens == ("...",):
         return Parameter(type="...")
     parser = DeclaratorParser(tokens, verbatim=True)
     type_ = parser.declarator(parser.base_type())
@@ -221,6 +228,8 @@ def _named(
 
 def _with_trailers(function: Declaration, parser: DeclaratorParser) -> Declaration:
     """The function with all that follows its parameters."""
+    if not parser.peek():
+        return function
     qualifiers = []
     while (token := parser.peek()) not in {"", "=", "requires"}:
         parser.index += 1

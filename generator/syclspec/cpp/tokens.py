@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ _BINARY = frozenset(
     | {"<<=", "&="}
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_BRACKETS = frozenset("()[]{}<>;")
 
 
 class Token(NamedTuple):
@@ -72,10 +74,17 @@ def scan(code: str, *, as_compiler: bool = False) -> list[Token]:
 
     With `as_compiler`, `>>` is one token and `operator<<` is two.
     """
-    return [
-        Token(_text(match), *place, match.start(), len(match[0]), match.lastgroup)
-        for match, place in located(_COMPILER_TOKEN if as_compiler else _TOKEN, code)
-    ]
+    tokens = []
+    line, line_start, line_end = -1, 0, -1
+    for match in (_COMPILER_TOKEN if as_compiler else _TOKEN).finditer(code):
+        start, end = match.span()
+        while line_end < start:
+            line, line_start = line + 1, line_end + 1
+            line_end = code.find("\n", line_start) % (len(code) + 1)
+        kind = match.lastgroup
+        text = _operator_name(match[0]) if kind == "operator" else match[0]
+        tokens.append(Token(text, line, start - line_start, start, end - start, kind))
+    return tokens
 
 
 def next_token(code: str, offset: int) -> tuple[str, int] | None:
@@ -96,27 +105,22 @@ def split_directive(text: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else ("", "")
 
 
-def located(pattern: re.Pattern[str], code: str) -> Iterator[tuple[re.Match[str], tuple[int, int]]]:
-    """Each match, with its line and column as a token has them."""
-    line = line_start = position = 0
-    for match in pattern.finditer(code):
-        start = match.start()
-        if breaks := code.count("\n", position, start):
-            line += breaks
-            line_start = code.rindex("\n", position, start) + 1
-        position = start
-        yield match, (line, start - line_start)
-
-
 def tokenize(text: str) -> list[str]:
     """The tokens of a type, an expression or a signature. `operator <<` is one token."""
-    return [_text(match) for match in _TOKEN.finditer(text) if match.lastgroup != "comment"]
+    return [*_tokenized(text)]
 
 
-def _text(match: re.Match[str]) -> str:
-    if match.lastgroup != "operator":
-        return match[0]
-    symbol = "".join(match[0].removeprefix("operator").split())
+@lru_cache(maxsize=4096)
+def _tokenized(text: str) -> tuple[str, ...]:
+    return tuple(
+        _operator_name(match[0]) if match.lastgroup == "operator" else match[0]
+        for match in _TOKEN.finditer(text)
+        if match.lastgroup != "comment"
+    )
+
+
+def _operator_name(written: str) -> str:
+    symbol = "".join(written.removeprefix("operator").split())
     return f"operator {symbol}" if symbol[0].isalpha() else f"operator{symbol}"
 
 
@@ -180,6 +184,7 @@ def _ends_operand(text: str) -> bool:
     return _is_wordlike(text) or text in {">", ")", "]"}
 
 
+@lru_cache(maxsize=4096)
 def respell(text: str) -> str:
     return spell(tokenize(text))
 
@@ -188,13 +193,16 @@ def match_brackets(texts: Sequence[str]) -> dict[int, int]:
     """The index of the closer of each opening bracket, `<` of template arguments included."""
     closers: dict[int, int] = {}
     open_at: list[int] = []
-    for index, (before, text) in enumerate(pairwise(["", *texts])):
+    for index, text in enumerate(texts):
+        if text not in _BRACKETS:
+            continue
+        before = texts[index - 1] if index else ""
         if text in CLOSERS or (text == "<" and (is_word(before) or before.startswith("operator"))):
             open_at.append(index)
         elif text == ">":
             if open_at and texts[open_at[-1]] == "<":
                 closers[open_at.pop()] = index
-        elif text in {")", "]", "}", ";"}:
+        elif text != "<":
             # What is still open here was a less-than, or was never closed.
             unclosed = "<" if text in ")]" else "<(["
             while open_at and texts[open_at[-1]] in unclosed:

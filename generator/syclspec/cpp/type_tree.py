@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from syclspec.cpp.entities import UnreadableError
-from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas, tokenize
+from syclspec.cpp.tokens import is_word, match_brackets, respell, spell, split_at_commas, tokenize
 from syclspec.cpp.types import KEYWORDS, plain_integers
 
 MAX_DEPTH = 64
@@ -56,7 +56,7 @@ class TypeNode:
             yield from each.walk() if each else ()
 
     def __str__(self) -> str:
-        return spell(tokenize(self._around("")))
+        return respell(self._around(""))
 
     def _around(self, declarator: str) -> str:
         cv = "const " * self.const + "volatile " * self.volatile

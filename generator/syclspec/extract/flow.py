@@ -194,7 +194,7 @@ class _Flow:
 
     def _as_written(self, line: Line) -> Line:
         text = self.sources[line.file][line.number - 1][line.column - 1 :].rstrip()
-        return Line(text, line.file, line.number, line.column)
+        return line if text == line.text else Line(text, line.file, line.number, line.column)
 
     def _starts_with_signature(self, prose: Prose, line: Line, context: _Context) -> bool:
         """A paragraph such as "`void reset()`: Clears it." is read like the row of a table."""

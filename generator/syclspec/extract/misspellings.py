@@ -16,7 +16,10 @@ _LIKENESS = 0.75
 
 
 def report_misspelt_namespaces(snippet: Snippet, findings: Findings) -> None:
-    code = [line._replace(text=line.text.partition("//")[0].rstrip()) for line in snippet.lines]
+    code = [
+        line._replace(text=line.text.partition("//")[0].rstrip()) if "//" in line.text else line
+        for line in snippet.lines
+    ]
     code = [line for line in code if line.text]
     for line, below in pairwise(code):
         for match in _KEYWORD.finditer(line.text) if "sp" in line.text or "{" in line.text else ():

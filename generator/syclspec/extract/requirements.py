@@ -53,6 +53,10 @@ class Clause:
     def text(self) -> str:
         return _joined(self.parts)
 
+    @property
+    def goes_on(self) -> bool:
+        return bool(self.parts) and self.parts[-1].text.endswith(":")
+
 
 def _joined(parts: Sequence[Part]) -> str:
     texts = [
@@ -175,7 +179,7 @@ class _Reader:
             self.overloads, self.open = overloads, None
             if label and label.kind != "description":
                 self._open(label.kind, boundary, self._numbered(label.overloads))
-        elif boundary.kind == "table" and self.open and self.open.text.endswith(":"):
+        elif boundary.kind == "table" and self.open and self.open.goes_on:
             self.open = None
         else:
             self.end_passage()
@@ -216,7 +220,7 @@ class _Reader:
                 self.clauses[record].append(clause)
 
     def _prose(self, prose: Prose, introduces: bool) -> None:
-        continues_clause = self.open is not None and self.open.text.endswith(":")
+        continues_clause = self.open is not None and self.open.goes_on
         if str(prose.number) in self.by_callout and (self.by_list or not continues_clause):
             self.overloads, self.open, self.by_list = (str(prose.number),), None, True
         if prose.label is None and is_overload_heading(prose.text) and self.mentions:

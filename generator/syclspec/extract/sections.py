@@ -80,7 +80,8 @@ def _zone(section: Section, heading: str, parent: Place) -> Zone:
         return Zone.EXAMPLES
     first = section.blocks[0] if section.blocks else None
     opening = first.text.plain.lower() if isinstance(first, Paragraph) else ""
-    if _INFORMATIVE.search(prose) or _DISCLAIMER.search(opening):
+    may_disclaim = "normative" in opening or "informative" in opening or "not part" in opening
+    if _INFORMATIVE.search(prose) or (may_disclaim and _DISCLAIMER.search(opening)):
         return Zone.INFORMATIVE
     if parent.parent is None and _OVERVIEW.match(words):
         return Zone.OVERVIEW
