@@ -145,14 +145,16 @@ class NoValue(Exception):
 
 def outcome(values, name, call, generics):
     """None if the overload was reached and returned or threw a `sycl::exception`; else why not."""
-    from syclspec.bindings.functions import Function
+    from syclspec.bindings.functions import OverloadSet
 
     why = "it was not reached"
     for generic in generics if call.variables else generics[:1]:
         try:
             args, kwargs = values.arguments(call, generic)
             with (
-                mock.patch.object(Function, "run", autospec=True, side_effect=Function.run) as run,
+                mock.patch.object(
+                    OverloadSet, "run", autospec=True, side_effect=OverloadSet.run
+                ) as run,
                 contextlib.suppress(bindings.SyclError),  # the device lacks an aspect
             ):
                 values.module._library.call(name, *args, **kwargs)

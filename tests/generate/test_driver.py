@@ -1,11 +1,15 @@
 """The output folder: what is written, what is stale, and what is never lost."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 import syclspec
+from core_sample import write_checkout
 from support import run_syclspec, source_block, write_spec
 from syclspec import Config, SyclspecError
 
@@ -209,3 +213,59 @@ def test_an_output_that_is_a_file_is_refused(specs, out):
     done = run_syclspec("generate", specs, "-o", out)
     assert (done.returncode, done.stdout) == (2, "")
     assert "not a folder" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "loss", ["include::gone.adoc[]\n", "////\n", interface("int lanes(int) @@ -> ;")]
+)
+def test_a_spec_that_lost_api_keeps_its_output_and_stops_no_other(generate, specs, out, loss):
+    generate()
+    before = contents(out)
+    write_spec(specs, f"{loss}\n{interface('long wider();')}")
+    write_spec(specs, interface("int other();"), "sycl_ext_acme_other")
+    for option in ("--check", "--force", "--prune"):
+        done = run_syclspec("generate", specs, "-o", out, option)
+        assert done.returncode == 2
+        assert "sycl_ext_acme_lanes.asciidoc:" in done.stderr
+    assert contents(out).items() > before.items()
+
+
+def test_a_baseline_entry_gets_an_old_spec_past_its_loss(generate, specs, out, tmp_path):
+    write_spec(specs, f"include::gone.adoc[]\n\n{interface()}")
+    baseline = tmp_path / "baseline.json"
+    run_syclspec("lint", specs, "--baseline", baseline, "--update-baseline")
+    assert generate().incomplete and not out.exists()
+    assert syclspec.exit_status(generate(config=Config(baseline=baseline))) == 0
+    assert "def lanes(" in (out / STUB).read_text()
+
+
+def test_a_full_disk_gets_a_message_and_damages_nothing(generate, specs, out):
+    generate()
+    before = contents(out)
+    write_spec(specs, interface("long wider();"))
+    command = 'trap "" XFSZ; ulimit -f 0; exec "$@"'
+    arguments = [sys.executable, "-B", "-m", "syclspec", "generate", specs, "-o", out]
+    done = subprocess.run(["bash", "-c", command, "-", *arguments], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "Cannot write the file: File too large" in done.stderr
+    assert contents(out) == before
+
+
+def test_a_file_name_that_is_not_utf8_is_no_traceback(specs, out):
+    (spec,) = specs.iterdir()
+    spec.rename(specs / os.fsdecode(b"sycl_caf\xe9.adoc"))
+    done = run_syclspec("generate", specs, "-o", out, "--format", "json")
+    assert done.returncode in (0, 2)
+    assert "Traceback" not in done.stderr
+
+
+def test_the_core_specification_is_refused(generate, out, tmp_path):
+    write_checkout(tmp_path / "docs")
+    report = generate(tmp_path / "docs/adoc/syclbase.adoc")
+    assert "does not support the core specification" in report.unreadable[0].message
+    assert syclspec.exit_status(report) == 2 and not out.exists()
+
+
+def test_a_standard_that_sycl_cannot_use_is_refused(generate):
+    with pytest.raises(SyclspecError, match="not a C\\+\\+ standard"):
+        generate(config=Config(std="c++11"))

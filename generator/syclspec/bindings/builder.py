@@ -59,12 +59,12 @@ def configure(
 
 
 @cache
-def builder_for(reference: str | None) -> "Builder":
+def builder_for(reference: str | None) -> "EntryBuilder":
     """Modules with the same headers share one, and so its entry points."""
-    return Builder(reference)
+    return EntryBuilder(reference)
 
 
-class Builder:
+class EntryBuilder:
     """Compiles entry points from their bodies, with the settings that held when it was made."""
 
     def __init__(self, reference: str | None) -> None:

@@ -9,7 +9,7 @@ from string import Template
 from typing import ClassVar, NoReturn
 
 
-class Role(enum.Enum):
+class ParameterRole(enum.Enum):
     """What a parameter is. Its value is the word with which the parameter's type begins."""
 
     VALUE = ""
@@ -20,10 +20,13 @@ class Role(enum.Enum):
     PROPERTY_LIST = "property_list"
 
 
-_ROLES = {role.value: role for role in Role}
+_ROLES = {role.value: role for role in ParameterRole}
 _KINDS = {
-    Role.PACK: Parameter.VAR_POSITIONAL,
-    **dict.fromkeys((Role.TYPE, Role.PROPERTIES, Role.PROPERTY_LIST), Parameter.KEYWORD_ONLY),
+    ParameterRole.PACK: Parameter.VAR_POSITIONAL,
+    **dict.fromkeys(
+        (ParameterRole.TYPE, ParameterRole.PROPERTIES, ParameterRole.PROPERTY_LIST),
+        Parameter.KEYWORD_ONLY,
+    ),
 }
 
 
@@ -43,8 +46,11 @@ class Call:
     extents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
-    def roles(self) -> dict[str, Role]:
-        return {n: _ROLES.get(t.partition(" ")[0], Role.VALUE) for n, t in self.parameters.items()}
+    def roles(self) -> dict[str, ParameterRole]:
+        return {
+            n: _ROLES.get(t.partition(" ")[0], ParameterRole.VALUE)
+            for n, t in self.parameters.items()
+        }
 
     @cached_property
     def types(self) -> dict[str, str]:
@@ -54,7 +60,11 @@ class Call:
     @cached_property
     def variables(self) -> list[str]:
         """The names of the template arguments."""
-        named = [n for n, role in self.roles.items() if role in (Role.CONSTANT, Role.TYPE)]
+        named = [
+            n
+            for n, role in self.roles.items()
+            if role in (ParameterRole.CONSTANT, ParameterRole.TYPE)
+        ]
         used = Template(" ".join([*self.types.values(), self.returns])).get_identifiers()
         return list(dict.fromkeys([*named, *used]))
 

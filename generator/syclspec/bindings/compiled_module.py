@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from syclspec.bindings.builder import Entry, builder_for
-from syclspec.bindings.calls import Role
-from syclspec.bindings.converters import Request
+from syclspec.bindings.calls import ParameterRole
+from syclspec.bindings.converters import CallRequest
 from syclspec.bindings.exceptions import NotAvailableError
-from syclspec.bindings.functions import Function
+from syclspec.bindings.functions import OverloadSet
 from syclspec.bindings.instantiation import Instantiation, foreseen
 from syclspec.bindings.replies import send
 from syclspec.bindings.source import enumerators_body, macro_body
@@ -30,7 +30,7 @@ class CompiledModule:
             library.types, library.enumerators, self._enumerator_values, self._not_available
         )
         self.functions = {
-            name: Function(name, calls, self.types, self._instantiated, library.short_calls)
+            name: OverloadSet(name, calls, self.types, self._instantiated, library.short_calls)
             for name, calls in library.calls.items()
         }
 
@@ -45,7 +45,7 @@ class CompiledModule:
         return [each.source() for call in calls for each in foreseen(call, self.types, cpp_type)]
 
     def macro_value(self, macro: str) -> int:
-        return send(macro, self._entry(macro, macro_body(macro), []), Request()).word()
+        return send(macro, self._entry(macro, macro_body(macro), []), CallRequest()).word()
 
     def _instantiated(self, name: str, instantiation: Instantiation) -> Entry:
         """Who calls one template with a type is likely to call the module's others with it."""
@@ -55,7 +55,9 @@ class CompiledModule:
         if body in self.plain_bodies:
             return self._entry(name, body, self.plain_bodies)
         roles, chosen = instantiation.call.roles, instantiation.chosen
-        types = {cpp for each, cpp in chosen.items() if roles.get(each) is not Role.CONSTANT}
+        types = {
+            cpp for each, cpp in chosen.items() if roles.get(each) is not ParameterRole.CONSTANT
+        }
         related = self.bodies_for(types.pop()) if len(types) == 1 else []
         if chosen:
             name += f"<{', '.join(chosen.values())}>"
@@ -74,7 +76,7 @@ class CompiledModule:
 
     def _enumerator_values(self, name: str) -> dict[enum.Enum, int]:
         entry = self._entry(name, self._enumerators_body(name), self.plain_bodies)
-        reply = send(name, entry, Request())
+        reply = send(name, entry, CallRequest())
         return {member: reply.word() for member in self.types.members(name) if reply.word()}
 
     def _not_available(self, name: str, cause: str, log: str = "") -> NotAvailableError:

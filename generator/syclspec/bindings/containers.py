@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from syclspec.bindings.converters import WORD, Converter, Number, Reply, Request, Word, refusal
+from syclspec.bindings.converters import (
+    WORD,
+    CallReply,
+    CallRequest,
+    Converter,
+    Number,
+    Word,
+    refusal,
+)
 from syclspec.bindings.exceptions import MisfitError
 
 
@@ -14,12 +22,12 @@ class Optional(Converter):
         self.tag = f"Optional<{element.tag}>"
         self._element = element
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         request += WORD.pack(value is not None)
         if value is not None:
             self._element.write(value, request)
 
-    def read(self, reply: Reply) -> Any:
+    def read(self, reply: CallReply) -> Any:
         return self._element.read(reply) if reply.word() else None
 
     def cost(self, value: Any) -> int:
@@ -37,14 +45,14 @@ class Vector(Converter):
         self.tag = f"Vector<{element.tag}>"
         self._element = element
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not _is_sequence(value):
             raise refusal("a sequence", value)
         request += WORD.pack(len(value))
         for each in value:
             self._element.write(each, request)
 
-    def read(self, reply: Reply) -> list[Any]:
+    def read(self, reply: CallReply) -> list[Any]:
         return [self._element.read(reply) for _ in range(reply.word())]
 
     def cost(self, value: Any) -> int:
@@ -60,7 +68,7 @@ class Braced(Converter):
         self.tag = f"Braced<{', '.join([cpp, *(part.tag for part in parts)])}>"
         self._parts, self._make = parts, make
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not _is_sequence(value):
             raise refusal("a sequence", value)
         if len(value) != len(self._parts):
@@ -68,7 +76,7 @@ class Braced(Converter):
         for part, each in zip(self._parts, value, strict=True):
             part.write(each, request)
 
-    def read(self, reply: Reply) -> Any:
+    def read(self, reply: CallReply) -> Any:
         return self._make([part.read(reply) for part in self._parts])
 
 
@@ -79,7 +87,7 @@ class Index(Braced):
         make = tuple if as_tuple or dimensions > 1 else (lambda values: values[0])
         super().__init__(cpp, [Number("size_t")] * dimensions, make)
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         super().write((value,) if isinstance(value, int | np.integer) else value, request)
 
     def as_word(self) -> Word | None:
@@ -93,7 +101,7 @@ class Array(Braced):
         super().__init__(cpp, [element] * count, lambda values: np.array(values, element.dtype))
         self.dtype, self.count = element.dtype, count
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if isinstance(value, np.ndarray) and value.dtype != self.dtype:
             raise MisfitError(f"expected an array of {self.dtype}, not of {value.dtype}")
         super().write(value, request)

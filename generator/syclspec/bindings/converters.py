@@ -27,14 +27,14 @@ _BY_DTYPE_NAME = {dtype.name: cpp for dtype, cpp in CPP_NAMES.items()}
 _REALS = (float, int, numbers.Real, *(DTYPES[name].type for name in FLOATS))
 
 
-class Request(bytearray):
+class CallRequest(bytearray):
     """Arguments on their way to C++."""
 
     borrowed: tuple[object, ...] = ()  # the memory and the objects that it points to
     temporaries: tuple[object, ...] = ()
 
 
-class Reply(io.BytesIO):
+class CallReply(io.BytesIO):
     """A result on its way from C++."""
 
     borrowed: tuple[object, ...] = ()  # by the request
@@ -46,11 +46,11 @@ class Reply(io.BytesIO):
 class Converter:
     tag: str  # its counterpart in namespace syclspec_wire
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         """Raises `TypeError` or `OverflowError` if the value does not fit."""
         raise NotImplementedError
 
-    def read(self, reply: Reply) -> Any:
+    def read(self, reply: CallReply) -> Any:
         raise NotImplementedError
 
     def cost(self, value: Any) -> int:
@@ -78,7 +78,7 @@ class Number(Converter):
         is_numpy = self._is_narrow or (as_numpy and name != "bool")
         self._result = self.dtype.type if is_numpy else self._python
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if self._range is not None:
             if not isinstance(value, int | np.integer | numbers.Integral):
                 raise refusal("int", value)
@@ -93,7 +93,7 @@ class Number(Converter):
             value = self.dtype.type(float(value))  # C++ would round twice
         request += self._format.pack(self._python(value))
 
-    def read(self, reply: Reply) -> Any:
+    def read(self, reply: CallReply) -> Any:
         return self._result(self._format.unpack(reply.read(8))[0])
 
     def as_word(self) -> Word | None:
@@ -104,7 +104,7 @@ class Number(Converter):
         return f"{code if self._range.start else code.upper()}{8 - size}x", None
 
     def unpacking(self) -> tuple[Callable[[Any], tuple[Any, ...]], Callable[[Any], Any]]:
-        """`read`, in two steps that need no `Reply`."""
+        """`read`, in two steps that need no `CallReply`."""
         return self._format.unpack_from, self._result
 
     def cost(self, value: Any) -> int:
@@ -113,20 +113,20 @@ class Number(Converter):
         return 0 if type(value) is self._python and not self._is_narrow else 1 + self._is_narrow
 
 
-class Text(Converter):
+class String(Converter):
     tag = "Text"
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not isinstance(value, str):
             raise refusal("str", value)
         encoded = value.encode()
         request += WORD.pack(len(encoded)) + encoded
 
-    def read(self, reply: Reply) -> str:
+    def read(self, reply: CallReply) -> str:
         return reply.read(reply.word()).decode(errors="replace")
 
 
-class Enumerator(Converter):
+class EnumValue(Converter):
     """`values` gives the implementation's, and `missing` the error for a mismatch with the spec."""
 
     def __init__(
@@ -143,7 +143,7 @@ class Enumerator(Converter):
     def _values(self) -> Mapping[enum.Enum, int]:
         return self._ask()
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not isinstance(value, self._members):
             raise refusal(self._members.__name__, value)
         if (number := self._values.get(value)) is None:
@@ -153,7 +153,7 @@ class Enumerator(Converter):
     def as_word(self) -> Word | None:
         return "Q", self._values.get
 
-    def read(self, reply: Reply) -> enum.Enum:
+    def read(self, reply: CallReply) -> enum.Enum:
         number = reply.word()
         for member, value in self._values.items():
             if value == number:
@@ -166,7 +166,7 @@ class DpctlObject(Converter):
         self.tag = "Platform" if name == PLATFORM else f"Owned<{name}>"
         self.name, self._class = name, dpctl_objects.CLASSES[name]
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not isinstance(value, self._class):
             raise refusal(DPCTL_CLASSES[self.name], value)
         given: Any = value
@@ -181,7 +181,7 @@ class DpctlObject(Converter):
         python: Any = self._class
         return None if self.name == PLATFORM else ("Q", python.addressof_ref)
 
-    def read(self, reply: Reply) -> object:
+    def read(self, reply: CallReply) -> object:
         address, delete = reply.word(), _DELETER(reply.word())
         try:
             return dpctl_objects.from_address(self.name, address)
@@ -196,7 +196,7 @@ class Instance(Converter):
         self.tag = f"Owned<{cpp}>"
         self.cpp, self._class = cpp, python
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if not isinstance(value, Object):
             raise refusal(self.cpp if self._class is Object else self._class.__name__, value)
         if value._type != self.cpp:
@@ -208,10 +208,10 @@ class Instance(Converter):
         cpp = self.cpp
         return "Q", lambda value: None if value._owners or value._type != cpp else value._address
 
-    def read(self, reply: Reply) -> Object:
+    def read(self, reply: CallReply) -> Object:
         return self.adopt(object.__new__(self._class), reply)
 
-    def adopt(self, instance: Object, reply: Reply) -> Object:
+    def adopt(self, instance: Object, reply: CallReply) -> Object:
         """Make `instance` the owner of the C++ object that comes next."""
         owners: dict[int, object] = {}
         for each in reply.borrowed:
@@ -236,7 +236,7 @@ class Pointer(Converter):
         self._dtype, self._writes, self._usm_only = dtype, writes, usm_only
         self._is_bytes = cpp.removeprefix("const ") in ("char*", "std::byte*")
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if value is None or (isinstance(value, int | np.integer) and not isinstance(value, bool)):
             if not 0 <= (value or 0) < 2**64:
                 raise OverflowError(f"{value} is not an address")
@@ -265,7 +265,7 @@ class Pointer(Converter):
         elif memory.address % self._dtype.itemsize:
             raise MisfitError(f"the memory is not aligned for {self._dtype}")
 
-    def read(self, reply: Reply) -> int:
+    def read(self, reply: CallReply) -> int:
         return reply.word()
 
     def cost(self, value: Any) -> int:
@@ -280,7 +280,7 @@ class Written(Converter):
         self._pointer = Pointer(f"{cpp}*", dtype, writes=True)
         self._dtype, self._count = dtype, count
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         memory = memory_of(value)
         if memory is None or memory.context is not None:
             raise refusal("a NumPy array to write to", value)
@@ -294,8 +294,8 @@ class Described(Converter):
 
     tag = "Described"
 
-    def read(self, reply: Reply) -> Any:
-        number = Number(_BY_DTYPE_NAME[Text().read(reply)], as_numpy=True)
+    def read(self, reply: CallReply) -> Any:
+        number = Number(_BY_DTYPE_NAME[String().read(reply)], as_numpy=True)
         if length := reply.word():
             return np.array([number.read(reply) for _ in range(length)], number.dtype)
         return number.read(reply)
@@ -307,6 +307,6 @@ class Chosen(Converter):
     def __init__(self, value: object) -> None:
         self.value = value
 
-    def write(self, value: Any, request: Request) -> None:
+    def write(self, value: Any, request: CallRequest) -> None:
         if value != self.value:
             raise MisfitError("it was compiled for another value")

@@ -18,7 +18,7 @@ from syclspec.render.python_types import ARRAYS, INDEX_SPACES, ND_RANGE, VARIABL
 _PYTHON_TYPES = {bool: "bool", int: "int64_t", float: "double", str: "std::string"}
 
 
-class Evidence(enum.IntEnum):
+class Basis(enum.IntEnum):
     """Where a template argument comes from. The lowest decides, and the other values convert."""
 
     GIVEN = 0
@@ -43,57 +43,57 @@ def named_type(value: Any) -> str:
     return _element(dtype)
 
 
-def type_of(value: Any) -> tuple[Evidence, str]:
+def type_of(value: Any) -> tuple[Basis, str]:
     """The C++ type of a value that is passed for a bare template parameter."""
     if isinstance(value, np.generic):
-        return Evidence.NUMPY_SCALAR, _element(value.dtype)
+        return Basis.NUMPY_SCALAR, _element(value.dtype)
     if type(value) in _PYTHON_TYPES:
-        return Evidence.PYTHON_SCALAR, _PYTHON_TYPES[type(value)]
+        return Basis.PYTHON_SCALAR, _PYTHON_TYPES[type(value)]
     if isinstance(value, Object):
-        return Evidence.TYPED, value._type
+        return Basis.TYPED, value._type
     if isinstance(value, enum.Enum) and hasattr(value, "_cpp_name"):
-        return Evidence.TYPED, value._cpp_name
+        return Basis.TYPED, value._cpp_name
     if isinstance(value, np.ndarray) and value.ndim == 1:
-        return Evidence.TYPED, f"sycl::marray<{_element(value.dtype)}, {len(value)}>"
+        return Basis.TYPED, f"sycl::marray<{_element(value.dtype)}, {len(value)}>"
     if isinstance(value, tuple) and value:
         is_nested = isinstance(value[0], tuple)
         name, sizes = (ND_RANGE, value[0]) if is_nested else ("sycl::range", value)
-        return Evidence.TYPED, f"{name}<{len(sizes)}>"
+        return Basis.TYPED, f"{name}<{len(sizes)}>"
     for cpp, python in dpctl_objects.CLASSES.items():
         if isinstance(value, python):
-            return Evidence.TYPED, cpp
+            return Basis.TYPED, cpp
     raise MisfitError(f"no C++ type corresponds to this {type(value).__name__}")
 
 
-def deductions(pattern: TypeNode, value: Any) -> Iterator[tuple[Evidence, str, str]]:
-    """What the value says of each variable in its parameter's type: evidence, name and C++."""
+def deductions(pattern: TypeNode, value: Any) -> Iterator[tuple[Basis, str, str]]:
+    """What the value says of each variable in its parameter's type: basis, name and C++."""
     if not any(map(_variable, pattern.walk())):
         return
     arguments = pattern.arguments or ()
     if pattern.inner and pattern.form is Form.POINTER:
         if memory := memory_of(value):
-            evidence = Evidence.UNTYPED_MEMORY if memory.dtype is None else Evidence.TYPED
+            basis = Basis.UNTYPED_MEMORY if memory.dtype is None else Basis.TYPED
             element = "uint8_t" if memory.dtype is None else _element(memory.dtype)
             target = pattern.inner.arguments[0] if pattern.inner.arguments else pattern.inner
-            yield from _matches(target, parse_pattern(element), evidence)
+            yield from _matches(target, parse_pattern(element), basis)
     elif pattern.inner:
         is_scalar = isinstance(value, np.ndarray) and value.size == 1 and _variable(pattern.inner)
         yield from deductions(pattern.inner, value.flat[0] if is_scalar else value)
     elif name := _variable(pattern):
-        evidence, cpp = type_of(value)
-        yield evidence, name, cpp
+        basis, cpp = type_of(value)
+        yield basis, name, cpp
     elif isinstance(value, Object):
-        yield from _matches(pattern, parse_pattern(value._type), Evidence.TYPED)
+        yield from _matches(pattern, parse_pattern(value._type), Basis.TYPED)
     elif pattern.name == "std::optional":
         yield from () if value is None else deductions(arguments[0], value)
     elif pattern.name in (*INDEX_SPACES, ND_RANGE):
         sizes = _items(value)[0] if pattern.name == ND_RANGE else value
         count = 1 if isinstance(sizes, int | np.integer) else len(_items(sizes))
-        yield Evidence.TYPED, _variable(arguments[0]), str(count)
+        yield Basis.TYPED, _variable(arguments[0]), str(count)
     elif pattern.name in (*ARRAYS, "std::array", "std::vector"):
         yield from deductions(arguments[0], _items(value)[0]) if _is_filled(value) else ()
         if name := (arguments[1:] and _variable(arguments[1])) or "":
-            yield Evidence.TYPED, name, str(len(_items(value)))
+            yield Basis.TYPED, name, str(len(_items(value)))
     else:
         raise refusal(pattern.name, value)
 
@@ -115,16 +115,14 @@ def plain_scalar(value: Any) -> Any:
     return value
 
 
-def _matches(
-    pattern: TypeNode, actual: TypeNode, evidence: Evidence
-) -> Iterator[tuple[Evidence, str, str]]:
+def _matches(pattern: TypeNode, actual: TypeNode, basis: Basis) -> Iterator[tuple[Basis, str, str]]:
     if name := _variable(pattern):
-        yield evidence, name, str(actual)
+        yield basis, name, str(actual)
     elif pattern.name != actual.name:
         raise TypeError(f"expected {pattern.name}, not {actual.name}")
     else:
         for pair in zip(pattern.arguments or (), actual.arguments or (), strict=False):
-            yield from _matches(*pair, evidence)
+            yield from _matches(*pair, basis)
 
 
 def _variable(node: TypeNode) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from syclspec.bindings.builder import Entry
-from syclspec.bindings.calls import Call, Object, Role
-from syclspec.bindings.converters import Instance, Request
+from syclspec.bindings.calls import Call, Object, ParameterRole
+from syclspec.bindings.converters import CallRequest, Instance
 from syclspec.bindings.deduction import plain_scalar
 from syclspec.bindings.dpctl_objects import CLASSES
 from syclspec.bindings.instantiation import SELF, Instantiation, takes_kernel
 from syclspec.bindings.memory import Memory, keep_until
-from syclspec.bindings.overloads import Match, best_match
+from syclspec.bindings.overloads import OverloadMatch, best_match
 from syclspec.bindings.replies import send
 from syclspec.bindings.short_calls import ShortCall, short_call
 from syclspec.bindings.types import ModuleTypes, element_size
@@ -18,13 +18,13 @@ from syclspec.render.python_types import EVENT, KERNEL, QUEUE
 
 
 class Prepared(NamedTuple):
-    match: Match
+    match: OverloadMatch
     entry: Entry
     values: tuple[Any, ...]
-    request: Request
+    request: CallRequest
 
 
-class Function:
+class OverloadSet:
     """The overloads of one name. `compiled` gives the entry point of an instantiation.
 
     It adds to `short_calls`, under its name and the arguments' types.
@@ -41,7 +41,7 @@ class Function:
         self._short_calls = short_calls
         self._name, self._calls, self._types, self._compiled = name, calls, types, compiled
         self._takes_kernel = any(map(takes_kernel, calls))
-        self._known: dict[Hashable, list[tuple[Match, Entry]]] = {}
+        self._known: dict[Hashable, list[tuple[OverloadMatch, Entry]]] = {}
 
     def prepare(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Prepared:
         """Raises `TypeError` or `OverflowError` if no overload takes the arguments."""
@@ -50,7 +50,7 @@ class Function:
         given = (*args, *kwargs.values()) if kwargs else args
         key = (*map(_shape, given), *kwargs)
         for match, entry in self._known.get(key, ()):
-            values, request = given + match.defaults, Request()
+            values, request = given + match.defaults, CallRequest()
             try:
                 for converter, place in match.steps:
                     converter.write(values[place], request)
@@ -65,7 +65,7 @@ class Function:
                 short := short_call(self._name, match, entry)
             ):
                 self._short_calls.setdefault((self._name, *map(type, args)), []).append(short)
-        values, request = given + match.defaults, Request()
+        values, request = given + match.defaults, CallRequest()
         for converter, place in match.steps:
             converter.write(values[place], request)
         return Prepared(match, entry, values, request)
@@ -74,7 +74,7 @@ class Function:
         """The result, which `target` comes to own if it is given."""
         match, entry, values, request = prepared
         instantiation = match.instantiation
-        if self._takes_kernel and Role.PACK in instantiation.call.roles.values():
+        if self._takes_kernel and ParameterRole.PACK in instantiation.call.roles.values():
             self._check_kernel(values, len(instantiation.pack))
         memory = _memory_in(request.borrowed) if request.borrowed else ()
         if memory:
@@ -102,7 +102,7 @@ class Function:
             )
 
     def _check(
-        self, match: Match, values: Sequence[Any], memory: Sequence[Memory], queue: Any
+        self, match: OverloadMatch, values: Sequence[Any], memory: Sequence[Memory], queue: Any
     ) -> None:
         """What would otherwise end in a fault, or in another object's memory."""
         context = queue and queue.sycl_context

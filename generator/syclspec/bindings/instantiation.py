@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import Template
 
 from syclspec.bindings import converters
-from syclspec.bindings.calls import Call, Role
+from syclspec.bindings.calls import Call, ParameterRole
 from syclspec.bindings.converters import Converter
 from syclspec.bindings.types import ModuleTypes
 from syclspec.cpp import TypeNode
 from syclspec.render.python_types import COPY, KERNEL, PROPERTIES, PROPERTY_LIST, parse_pattern
 
-LISTS = {Role.PROPERTIES: PROPERTIES, Role.PROPERTY_LIST: PROPERTY_LIST}
+LISTS = {ParameterRole.PROPERTIES: PROPERTIES, ParameterRole.PROPERTY_LIST: PROPERTY_LIST}
 SELF = "self"  # a result that is the object on which the call was made
 _MAX_AHEAD = 32  # instantiations of one template; further ones are compiled when they are called
 
@@ -27,7 +27,7 @@ class Instantiation:
         self.arguments: dict[str, Converter] = {
             name: types.converter(self.type(call.types[name]))
             for name, role in call.roles.items()
-            if role is Role.VALUE or role in LISTS
+            if role is ParameterRole.VALUE or role in LISTS
         }
         self.pack = [
             converters.Pointer(cpp, None, writes=False, usm_only=True)
@@ -51,7 +51,7 @@ class Instantiation:
             lines.append(f"auto &&{name}_argument = {converter.tag}::read(request);")
             names[name] = f"{name}_argument" + ".value" * isinstance(converter, converters.Written)
         expression = self.call.expression
-        for name in (name for name, role in self.call.roles.items() if role is Role.PACK):
+        for name in (name for name, role in self.call.roles.items() if role is ParameterRole.PACK):
             # A kernel takes some arguments only as rvalues.
             names[name] = ", ".join(f"{COPY}({names[each]})" for each in packed)
             expression = expression if packed else re.sub(rf", \${name}\b", "", expression)
@@ -75,7 +75,7 @@ def foreseen(call: Call, types: ModuleTypes, of_type: str | None = None) -> Iter
     a type as well, for that type."""
     choices: dict[str, list[str]] = {}
     for name, role in call.roles.items():
-        if role is Role.CONSTANT:
+        if role is ParameterRole.CONSTANT:
             cpp = call.types[name]
             choices[name] = [f"{cpp}::{member}" for member in types.members(cpp).values()]
         elif role in LISTS:

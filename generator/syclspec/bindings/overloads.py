@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from syclspec.bindings.calls import Call, Object, Role
-from syclspec.bindings.converters import Chosen, Converter, Number, Request, refusal
-from syclspec.bindings.deduction import Evidence, deductions, named_type, pack_element
+from syclspec.bindings.calls import Call, Object, ParameterRole
+from syclspec.bindings.converters import CallRequest, Chosen, Converter, Number, refusal
+from syclspec.bindings.deduction import Basis, deductions, named_type, pack_element
 from syclspec.bindings.exceptions import MisfitError
 from syclspec.bindings.instantiation import LISTS, Instantiation, takes_kernel
 from syclspec.bindings.types import ModuleTypes
@@ -18,7 +18,7 @@ _GUESS = 3  # what a type costs that only a Python number suggests; more than an
 
 
 @dataclass(frozen=True)
-class Match:
+class OverloadMatch:
     """How to pass values of these types. They are the arguments, the keywords, then `defaults`."""
 
     instantiation: Instantiation
@@ -34,9 +34,9 @@ def best_match(
     types: ModuleTypes,
     args: Sequence[object],
     kwargs: Mapping[str, object],
-) -> tuple[Match, bool]:
+) -> tuple[OverloadMatch, bool]:
     """The cheapest overload, or the first of equals; and whether the values' types decided that."""
-    matches: list[Match] = []
+    matches: list[OverloadMatch] = []
     refusals: list[TypeError | OverflowError] = []
     for call in calls:
         try:
@@ -59,13 +59,13 @@ def best_match(
 
 def _match(
     call: Call, types: ModuleTypes, args: Sequence[object], kwargs: Mapping[str, object]
-) -> Match:
+) -> OverloadMatch:
     numbers = itertools.count(len(args))
     places = call.signature.bind(*range(len(args)), **{n: next(numbers) for n in kwargs}).arguments
     defaults = {name: value for name, value in call.defaults.items() if name not in places}
     places |= {name: next(numbers) for name in defaults}
     values = (*args, *kwargs.values(), *defaults.values())
-    pack = next((name for name, role in call.roles.items() if role is Role.PACK), "")
+    pack = next((name for name, role in call.roles.items() if role is ParameterRole.PACK), "")
     packed = places.pop(pack, ())
     with _about(pack):
         elements = [pack_element(values[at], for_kernel=takes_kernel(call)) for at in packed]
@@ -78,46 +78,46 @@ def _match(
     ]
     for name, converter, place in used:
         with _about(name):
-            converter.write(values[place], Request())
+            converter.write(values[place], CallRequest())
         cost += converter.cost(values[place])
     steps = [(converter, place) for _, converter, place in used]
-    return Match(instantiation, places, steps, tuple(defaults.values()), cost)
+    return OverloadMatch(instantiation, places, steps, tuple(defaults.values()), cost)
 
 
 def _template_arguments(
     call: Call, types: ModuleTypes, values: Mapping[str, Any]
 ) -> tuple[dict[str, str], int]:
     """The C++ for each, and what it costs that some are guesses."""
-    found: dict[str, list[tuple[Evidence, str]]] = {name: [] for name in call.variables}
+    found: dict[str, list[tuple[Basis, str]]] = {name: [] for name in call.variables}
     for name, value in values.items():
         with _about(name):
-            for evidence, variable, cpp in _evidence(call, name, value, types):
-                found[variable].append((evidence, cpp))
+            for basis, variable, cpp in _deductions(call, name, value, types):
+                found[variable].append((basis, cpp))
     chosen, cost = {}, 0
     for name, candidates in found.items():
-        kinds = {evidence for evidence, _ in candidates}
+        kinds = {basis for basis, _ in candidates}
         # The size of an element must not hang on whether the caller wrote 0 or 0.0.
-        if not kinds or kinds == {Evidence.PYTHON_SCALAR, Evidence.UNTYPED_MEMORY}:
+        if not kinds or kinds == {Basis.PYTHON_SCALAR, Basis.UNTYPED_MEMORY}:
             raise MisfitError(f"the arguments do not tell the template argument; give {name}=")
-        evidence, chosen[name] = min(candidates, key=lambda candidate: candidate[0])
-        cost += _GUESS * (evidence >= Evidence.PYTHON_SCALAR)
+        basis, chosen[name] = min(candidates, key=lambda candidate: candidate[0])
+        cost += _GUESS * (basis >= Basis.PYTHON_SCALAR)
     return chosen, cost
 
 
-def _evidence(
+def _deductions(
     call: Call, name: str, value: Any, types: ModuleTypes
-) -> Iterator[tuple[Evidence, str, str]]:
+) -> Iterator[tuple[Basis, str, str]]:
     role, cpp = call.roles[name], call.types[name]
-    if role is Role.VALUE:
+    if role is ParameterRole.VALUE:
         yield from deductions(parse_pattern(cpp), value)
     elif role in LISTS:
         if not isinstance(value, list | tuple) or not all(isinstance(v, Object) for v in value):
             raise refusal("a list of properties", value)
         listed = ", ".join(each._type for each in value)
-        yield Evidence.TYPED, cpp.removeprefix("$"), f"{LISTS[role]}<{listed}>"
+        yield Basis.TYPED, cpp.removeprefix("$"), f"{LISTS[role]}<{listed}>"
     elif value is not None:
-        text = named_type(value) if role is Role.TYPE else _literal(cpp, value, types)
-        yield Evidence.GIVEN, name, text
+        text = named_type(value) if role is ParameterRole.TYPE else _literal(cpp, value, types)
+        yield Basis.GIVEN, name, text
 
 
 def _literal(cpp: str, value: Any, types: ModuleTypes) -> str:
@@ -125,7 +125,7 @@ def _literal(cpp: str, value: Any, types: ModuleTypes) -> str:
         if not isinstance(value, types.classes[cpp]):
             raise refusal(types.classes[cpp].__name__, value)
         return f"{cpp}::{members[value]}"  # type: ignore[index]
-    Number(cpp).write(value, Request())
+    Number(cpp).write(value, CallRequest())
     return str(value).lower() if cpp == "bool" else str(int(value))
 
 

@@ -5,7 +5,7 @@ import struct
 from typing import Any
 
 from syclspec.bindings.builder import Entry
-from syclspec.bindings.converters import Reply, Request, Text
+from syclspec.bindings.converters import CallReply, CallRequest, String
 from syclspec.bindings.exceptions import NotAvailableError, SyclError
 
 SHORT_REPLY = ctypes.c_char * 64
@@ -13,7 +13,7 @@ _RETURNED_ELSEWHERE, _SYCL_EXCEPTION = 1, 2
 _NEEDS_COMPILER = "needs a SYCL compiler"  # in what `Running.host_support` throws
 
 
-def send(name: str, entry: Entry, request: Request) -> Reply:
+def send(name: str, entry: Entry, request: CallRequest) -> CallReply:
     short = SHORT_REPLY()
     reply = reply_of(name, entry(bytes(request), short), short)
     if request.borrowed:
@@ -21,13 +21,13 @@ def send(name: str, entry: Entry, request: Request) -> Reply:
     return reply
 
 
-def reply_of(name: str, status: int, short: Any) -> Reply:
-    reply = Reply(ctypes.string_at(*struct.unpack_from("=QQ", short)) if status else short)
+def reply_of(name: str, status: int, short: Any) -> CallReply:
+    reply = CallReply(ctypes.string_at(*struct.unpack_from("=QQ", short)) if status else short)
     if status <= _RETURNED_ELSEWHERE:
         return reply
-    message = Text().read(reply)
+    message = String().read(reply)
     if status == _SYCL_EXCEPTION:
-        raise SyclError(Text().read(reply), message)
+        raise SyclError(String().read(reply), message)
     if _NEEDS_COMPILER in message:
         raise NotAvailableError(
             f"For these arguments {name} launches a kernel that is written in C++, and modules "

@@ -7,13 +7,13 @@ from typing import Any
 from syclspec.bindings.builder import Entry
 from syclspec.bindings.converters import Chosen, Instance, Number
 from syclspec.bindings.instantiation import SELF
-from syclspec.bindings.overloads import Match
+from syclspec.bindings.overloads import OverloadMatch
 from syclspec.bindings.replies import SHORT_REPLY, reply_of
 
 ShortCall = Callable[[tuple[Any, ...]], Any]
 
 
-def short_call(name: str, match: Match, entry: Entry) -> ShortCall | None:
+def short_call(name: str, match: OverloadMatch, entry: Entry) -> ShortCall | None:
     """For arguments of the very types that gave the match. It returns `NotImplemented`, with
     nothing called, if their values do not fit."""
     result = match.instantiation.result

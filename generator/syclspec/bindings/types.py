@@ -49,13 +49,13 @@ class ModuleTypes:
             if issubclass(known, Object):
                 return converters.Instance(cpp, known)
             values = partial(self.enumerator_values, name)
-            return converters.Enumerator(name, known, values, partial(self.not_available, name))
+            return converters.EnumValue(name, known, values, partial(self.not_available, name))
         if name in NUMBERS:
             return Number(name, as_numpy=is_generic)
         if name in DPCTL_CLASSES:
             return converters.DpctlObject(name)
         if name == "std::string":
-            return converters.Text()
+            return converters.String()
         if name == "auto":
             return converters.Described()
         if name in INDEX_SPACES and node.arguments:

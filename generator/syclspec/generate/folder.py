@@ -10,7 +10,7 @@ from syclspec.errors import SyclspecError
 from syclspec.files import read_text, write_atomically
 from syclspec.generate.records import (
     SHARED,
-    Record,
+    OutputRecord,
     checksum,
     read_record,
     record_path,
@@ -75,10 +75,10 @@ class OutputFolder:
         finally:
             self._save(owner, before, record)
 
-    def _chosen(self, record: Record) -> list[str]:
+    def _chosen(self, record: OutputRecord) -> list[str]:
         return [path for path in record.files if target_of(path) in self.targets]
 
-    def _replace(self, owner: str, record: Record, path: str, text: str) -> None:
+    def _replace(self, owner: str, record: OutputRecord, path: str, text: str) -> None:
         existing = self._read(path)
         ours = (checksum(text), record.files.get(path))
         if existing is not None and checksum(existing) not in ours and not self.force:
@@ -87,7 +87,9 @@ class OutputFolder:
         self._write(owner, path, existing, text)
         record.files[path] = checksum(text)
 
-    def _merge_tests(self, extension: Extension, record: Record, path: str, text: str) -> None:
+    def _merge_tests(
+        self, extension: Extension, record: OutputRecord, path: str, text: str
+    ) -> None:
         """Even --force keeps filled-in tests: editing is what these files are for."""
         existing = self._read(path)
         untouched = existing is None or checksum(existing) == record.files.get(path)
@@ -116,7 +118,7 @@ class OutputFolder:
             write_atomically(file, text.replace("\n", "\r\n") if keeps_crlf else text)
         self._note(owner, path, FileState.CREATED if existing is None else FileState.UPDATED)
 
-    def _remove(self, owner: str, record: Record, path: str) -> None:
+    def _remove(self, owner: str, record: OutputRecord, path: str) -> None:
         existing = self._read(path)
         if existing is not None and checksum(existing) != record.files[path]:
             self._note(owner, path, FileState.LEFTOVER, _EDITED_AND_GONE)
@@ -126,7 +128,7 @@ class OutputFolder:
             self._note(owner, path, FileState.REMOVED)
         del record.files[path]
 
-    def _save(self, owner: str, before: Record, record: Record) -> None:
+    def _save(self, owner: str, before: OutputRecord, record: OutputRecord) -> None:
         if self.check or record == before:
             return
         if record.files:

@@ -30,7 +30,7 @@ class SkeletonRecord:
 
 
 @dataclass(kw_only=True)
-class Record:
+class OutputRecord:
     schema_version: Literal[1] = 1
     spec: str = ""  # the file's name
     files: dict[str, str] = field(default_factory=dict)  # a path, and its checksum as generated
@@ -59,19 +59,19 @@ def recorded_owners(output: Path) -> list[str]:
     return sorted(path.stem for path in (output / _RECORDS).glob("*.json"))
 
 
-def read_record(output: Path, owner: str) -> Record:
+def read_record(output: Path, owner: str) -> OutputRecord:
     path = output / record_path(owner)
     if not path.exists():
-        return Record()
+        return OutputRecord()
     remedy = "Restore it, or delete it and generate again."
-    record = read_json(path, Record, "a record of generated files", remedy)
+    record = read_json(path, OutputRecord, "a record of generated files", remedy)
     for name in record.files:
         if not is_safe(name):
             raise SyclspecError(f"It lists {name!r}, which is no generated file.", remedy, path)
     return record
 
 
-def write_record(output: Path, owner: str, record: Record) -> None:
+def write_record(output: Path, owner: str, record: OutputRecord) -> None:
     record.files = dict(sorted(record.files.items()))
     record.skeletons = dict(sorted(record.skeletons.items()))
     write_atomically(output / record_path(owner), to_json(record))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from syclspec.cpp import is_word, tokenize
 from syclspec.generate.python.operators import operator_word
 from syclspec.generate.python_text import Names, snake_case
 from syclspec.model import Extension, Kind, Qualifier
@@ -31,4 +32,5 @@ def stems_of(extension: Extension) -> dict[str, str]:
 
 
 def _head(type_: str) -> str:
-    return next((word for word in re.findall(r"\w+", type_) if word not in _UNTELLING), "")
+    words = (each for each in tokenize(type_) if is_word(each) or each.isdecimal())
+    return next((word for word in words if word not in _UNTELLING), "")

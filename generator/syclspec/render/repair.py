@@ -11,6 +11,7 @@ from syclspec.cpp import (
     is_word,
     match_brackets,
     name_paths,
+    scan,
     spell,
     tokenize,
 )
@@ -322,7 +323,9 @@ def _is_given(value: str | None) -> bool:
 def _macro_body(body: str | None) -> str | None:
     if body is None or UNSPECIFIED in body:
         return body and MARK
-    without_comments = re.sub(r"//[^\n]*|/\*.*?(\*/|\Z)", " ", body, flags=re.DOTALL)
-    return (
-        " ".join(without_comments.replace("\\\n", " ").split()).rstrip("\\ ").replace("??", "?\\?")
-    )
+    line = body.replace("\\\n", " ")
+    # To the lexer, `#` and `##` would begin a directive.
+    for token in reversed(scan(line.replace("#", "+"))):
+        if token.is_comment:
+            line = f"{line[: token.offset]} {line[token.offset + token.length :]}"
+    return " ".join(line.split()).rstrip("\\ ").replace("??", "?\\?")

@@ -12,7 +12,7 @@ from syclspec.generate.headers.constraints import (
     class_assertions,
     constrained,
 )
-from syclspec.generate.headers.forwarding import (
+from syclspec.generate.headers.forwarders import (
     can_have_body,
     forwarder,
     friend_template,
@@ -35,7 +35,7 @@ class Equivalent:
     needs: tuple[Declaration, ...]
 
 
-class Contents:
+class HeaderContents:
     """`standard` is the earliest in which the header will be compiled, such as 17."""
 
     def __init__(self, extension: Extension, others: Iterable[Extension], standard: int) -> None:

@@ -16,7 +16,7 @@ from syclspec.core import (
 )
 from syclspec.cpp import name_paths, tokenize
 from syclspec.generate.headers.comments import documentation, doxygen, note, one_line
-from syclspec.generate.headers.contents import Contents
+from syclspec.generate.headers.contents import HeaderContents
 from syclspec.generate.headers.definitions import Definitions, marker
 from syclspec.generate.templating import render
 from syclspec.implementations.declarations import KNOWN
@@ -77,7 +77,7 @@ def _mirror(namespace: str) -> str:
 class _Header:
     def __init__(self, extension: Extension, others: Sequence[Extension], standard: int) -> None:
         self.extension, self.standard = extension, standard
-        self.contents = Contents(extension, others, standard)
+        self.contents = HeaderContents(extension, others, standard)
         self.parts = Parts(self.contents.extension, others)
         # An implementation must not claim an extension that was removed.
         self.macro = extension.feature_macro if extension.status is not Status.REMOVED else None

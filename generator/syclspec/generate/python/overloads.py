@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from syclspec.core import InfoQuery, info_query
-from syclspec.cpp import Form
+from syclspec.cpp import Form, tokenize
 from syclspec.generate.python.extents import extents_of
 from syclspec.generate.python.mapping import VOID, PythonType, TypeMap
 from syclspec.generate.python.operators import (
@@ -37,12 +37,12 @@ def property_list(kind: str, variable: str = "$listed") -> Argument:
 
 def is_property_value(declaration: Declaration) -> bool:
     """Whether it is a constant such as `grf_size<256>`, which only a list of properties takes."""
-    words = re.findall(r"\w+", declaration.type or "")
+    words = tokenize(declaration.type or "")
     is_free = declaration.kind is Kind.VARIABLE and declaration.parent is None
     return is_free and not {"value_t", "property_value"}.isdisjoint(words)
 
 
-class Binding:
+class PythonBinding:
     """A declaration that Python can call. Any other raises `UnmappedError`."""
 
     def __init__(self, declaration: Declaration, types: TypeMap) -> None:

@@ -9,7 +9,7 @@ from syclspec.cpp import FUNCTIONS, Resolver, identifiers
 from syclspec.generate.python.kernel_only import kernel_only
 from syclspec.generate.python.mapping import TypeMap, integer_value
 from syclspec.generate.python.overlaps import distinct
-from syclspec.generate.python.overloads import Binding, is_property_value
+from syclspec.generate.python.overloads import PythonBinding, is_property_value
 from syclspec.generate.python.plan import (
     Argument,
     Class,
@@ -231,7 +231,7 @@ class _Planner:
         title = (
             declaration.signature if declaration.kind in FUNCTIONS else declaration.qualified_name
         )
-        binding = Binding(declaration, self._types)
+        binding = PythonBinding(declaration, self._types)
         overloads = binding.overloads(self._paragraphs(declaration, title))
         self._function(declaration, binding).overloads += overloads
         owner = self._resolver.own.get(declaration.scope)
@@ -245,7 +245,7 @@ class _Planner:
     def _is_property(self, owner: Declaration) -> bool:
         return owner.kind is Kind.PROPERTY or property_owner(owner) is not None
 
-    def _function(self, declaration: Declaration, binding: Binding) -> Function:
+    def _function(self, declaration: Declaration, binding: PythonBinding) -> Function:
         """The function that holds this declaration and its fellow overloads."""
         scope, name, decorator = binding.scope, declaration.name, ""
         owner = self._classes[scope] if self._types.is_object(scope) else None
