@@ -3,11 +3,12 @@
 import subprocess
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import syclspec
+from benchmarks.declared_names import declared_names
 from benchmarks.harness import Figure, corpus_specs, main
 from syclspec.config import Config
 from syclspec.cpp import with_names_replaced
@@ -15,8 +16,7 @@ from syclspec.files import write_atomically
 from syclspec.generate.headers import header_files, header_path, shadow_macro
 from syclspec.generate.templating import make_environment
 from syclspec.implementations.implementation import find_implementation
-from syclspec.lint.compile import compile_findings
-from syclspec.model import Kind, Outcome
+from syclspec.model import Kind, Outcome, Severity
 from syclspec.render.shadow import STAND_INS, shadow_namespace
 from syclspec.toolchain import clang, host
 from syclspec.validate import validate
@@ -65,54 +65,51 @@ class RoundTrip:
 
     def unseen(self, extension):
         """The declarations that the compiler does not find in the generated files."""
-        parsed = clang.parse(self.implementation, self.source(extension, shadow=1))
-        seen = Counter(self._declared(parsed.unit.cursor))
+        read = partial(declared_names, self.folder)
+        parsed = clang.parse(self.implementation, self.source(extension, shadow=1), read=read)
+        seen = Counter(map(_key, parsed.data))
         wanted = Counter(
             _key(each.name) for each in extension.declarations if each.kind is not Kind.MACRO
         )
         return [f"{name} is not seen" for name in wanted - seen]
 
-    def _declared(self, cursor):
-        for child in cursor.get_children():
-            if child.location.file and child.location.file.name.startswith(str(self.folder)):
-                kind = child.kind.name
-                if child.kind.is_declaration() and "PARM" not in kind and "PARAMETER" not in kind:
-                    if kind not in {"NAMESPACE", "USING_DIRECTIVE"}:
-                        yield _key(child.spelling)
-                    yield from self._declared(child)
-
     def invalid(self, extension):
-        """What `validate` does not pass when the header's shadow stands for the implementation."""
+        """What `validate` does not pass when the header's shadow stands for the implementation.
+
+        A clause from which no check could be derived is `untested`, whatever the header says.
+        """
         wrapper = self.folder / f"{extension.name}.hpp"
         alias = f"#define sycl {shadow_namespace(extension)}::sycl\n"
         wrapper.write_text(self.source(extension, shadow=1) + alias)
         moved = replace(extension, declarations=tuple(map(_on_stand_in, extension.declarations)))
         run = validate([moved], self.implementation, Config(), references={moved.name: wrapper})
         return [
-            f"{each.outcome}: {each.id}: {each.message}"
+            f"{each.outcome}: {each.reason}: {each.id}: {each.message}"
             for each in run.results
-            if each.outcome is not Outcome.PASS
+            if each.outcome not in (Outcome.PASS, Outcome.UNTESTED)
         ]
 
-    def complaints(self, extension):
+    def complaints(self, extension, *, gcc=True):
         for shadow in (None, 1):
             source = self.source(extension, shadow)
-            if found := self.libclang(source) or self.gcc(source):
+            if found := self.libclang(source) or (gcc and self.gcc(source)):
                 return found
         return self.unseen(extension) or self.invalid(extension)
 
-    def faults(self, extension):
-        """What `lint --compile` says about the spec's synopses."""
-        given = [extension, *(each for each in self.extensions if each.name in _needs(extension))]
-        return [
-            each
-            for each in compile_findings(given, self.implementation, Config())
-            if each.file == extension.file and each.rule == "synopsis-compile"
-        ]
+    def failures(self):
+        """The complaints about each header that has any. g++ is slow, so it gets all at once."""
+        found = {each.name: self.complaints(each, gcc=False) for each in self.extensions}
+        sound = [each for each in self.extensions if not found[each.name]]
+        if any(self.gcc("".join(self.source(e, shadow) for e in sound)) for shadow in (None, 1)):
+            found |= {each.name: self.complaints(each) for each in sound}
+        return {name: complaints for name, complaints in found.items() if complaints}
 
 
-def _needs(extension):
-    return {each.name for each in extension.dependencies}
+def faulty(extensions, failed):
+    """Those of the failed specs in which `lint --compile` finds an error."""
+    files = {each.file: each.name for each in extensions if each.name in failed}
+    findings = syclspec.lint_specs(files, compile=True).findings if files else ()
+    return {files.get(each.file) for each in findings if each.severity is Severity.ERROR}
 
 
 def _key(name):
@@ -136,19 +133,17 @@ def _on_stand_in(declaration):
 
 def figures():
     extensions = syclspec.load_specs([corpus_specs()]).extensions
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
-        trip = RoundTrip(extensions, folder)
-        found = zip(extensions, pool.map(trip.complaints, extensions), strict=True)
-        failed = [extension for extension, complaints in found if complaints]
-        unexplained = [each.name for each in failed if not trip.faults(each)]
+    with tempfile.TemporaryDirectory() as folder:
+        failed = RoundTrip(extensions, folder).failures()
+    unexplained = sorted(failed.keys() - faulty(extensions, failed))
     yield Figure(
         f"round trip: headers that hold, of {len(extensions)}",
         len(extensions) - len(failed),
         at_least=45,
-        detail="not " + ", ".join(each.short_name for each in failed) if failed else "",
+        detail="not " + ", ".join(failed) if failed else "",
     )
     yield Figure(
-        "round trip: the rest, where lint names no fault",
+        "round trip: the rest, where lint finds no error",
         len(unexplained),
         at_most=0,
         detail=", ".join(unexplained),

@@ -40,7 +40,7 @@ INTERFACE = "\n".join(
             "_Constraints:_ `T` is an integral type other than `bool`.",
         ),
         entry(
-            "template <typename T> double widest(T a, T b);",
+            "template <typename T> T widest(T a, T b);",
             "_Constraints:_ `T` is `float` or `double`.",
         ),
         entry(

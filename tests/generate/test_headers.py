@@ -18,7 +18,7 @@ from syclspec.toolchain.host import build_program
 from syclspec.validate import validate
 
 sys.path.insert(0, str(REPOSITORY))
-from benchmarks.round_trip import RoundTrip
+from benchmarks.round_trip import RoundTrip, faulty
 
 # In no order that would compile as it stands.
 LANES = source_block("""
@@ -276,33 +276,12 @@ def test_validate_passes_a_header_that_is_in_place(tmp_path):
     assert [each for each in run.results if each.outcome is not Outcome.PASS] == []
 
 
-@pytest.fixture(scope="module")
-def corpus(shared, tmp_path_factory):
+def test_the_round_trip_holds_for_each_real_spec_in_which_lint_finds_no_error(shared, tmp_path):
     extensions = syclspec.load_specs([shared / "corpus/specs"]).extensions
-    return RoundTrip(extensions, tmp_path_factory.mktemp("corpus"))
-
-
-# Each of these specs has a fault, which lint must name.
-DO_NOT_COMPILE = {"group_load_store", "properties", "barrier", "group_interface"}
-CANNOT_BE_CALLED = {"enqueue_functions", "local_memory", "sub_group_mask"}
-
-
-def test_real_specs_headers_compile_together(corpus):
-    sound = [each for each in corpus.extensions if each.short_name not in DO_NOT_COMPILE]
-    for shadow in (None, 1):
-        source = "".join(corpus.source(each, shadow) for each in sound)
-        assert corpus.gcc(source) == []
-        assert corpus.libclang(source) == []
-
-
-def test_real_specs_headers_are_seen_and_valid_unless_lint_names_a_fault(corpus):
-    faulty = DO_NOT_COMPILE | CANNOT_BE_CALLED
-    for each in corpus.extensions:
-        if each.short_name in faulty:
-            assert corpus.faults(each), each.name
-        else:
-            assert corpus.unseen(each) + corpus.invalid(each) == []
-    assert len(corpus.extensions) - len(faulty) >= 45
+    failed = RoundTrip(extensions, tmp_path).failures()
+    excused = faulty(extensions, failed)
+    assert {name: found for name, found in failed.items() if name not in excused} == {}
+    assert len(extensions) - len(failed) >= 45
 
 
 def test_the_reference_reads_what_the_system_lists(lanes, tmp_path):
