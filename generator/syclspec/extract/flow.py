@@ -154,9 +154,9 @@ class _Flow:
                 lines[:1] = [Line(f"{terms}: {first}", item.file, item.line)]
             start = len(self.items)
             self.prose(lines, inner)
-            for first in self.items[start : start + 1]:
-                if isinstance(first, Prose) and block.kind == "ordered" and not context.depth:
-                    first.number = number
+            for prose in self.items[start : start + 1]:
+                if isinstance(prose, Prose) and block.kind == "ordered" and not context.depth:
+                    prose.number = number
             self.blocks(item.blocks, inner)
 
     def text(self, text: Text, context: _Context) -> None:

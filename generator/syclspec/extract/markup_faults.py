@@ -47,8 +47,8 @@ def report_markup_faults(
     blamed = {line[1:3] for problem in document.problems for line in problem.affected}
     for item in items:
         if isinstance(item, Prose) and item.place.zone is Zone.NORMATIVE and item.form != "note":
-            line = next((each for each in item.lines if _OPENS_NAMESPACE.match(each.text)), None)
-            if line and line[1:3] not in blamed:
+            opening = [each for each in item.lines if _OPENS_NAMESPACE.match(each.text)]
+            for line in (each for each in opening[:1] if each[1:3] not in blamed):
                 message = "This C++ stands outside a block of code, so it was read as prose."
                 remedy = "Put it between two `----` lines, in a cell that starts with `a|` if any."
                 findings.unread(span_of([line]), line.text.strip(), message, remedy)

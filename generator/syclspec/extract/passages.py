@@ -2,7 +2,10 @@
 
 import re
 import textwrap
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from syclspec.model.declarations import Declaration
@@ -12,7 +15,7 @@ from syclspec.source import Line, span_of
 _WORD = re.compile(r"[^\W_]+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Part:
     """A paragraph, a list item, a table's cell, a block of code or a synopsis's comment."""
 
@@ -30,24 +33,31 @@ class Part:
         return span_of(self.lines)
 
     def span_of(self, start: int, end: int) -> Span:
-        """The place of the words in `text[start:end]`. Markup has moved them, so they are
-        matched in order, from the end, since a label may have been taken from the start."""
-        written = [
-            line.after(word.start())._replace(text=word[0])
-            for line in self.lines
-            for word in _WORD.finditer(line.text)
-        ]
-        words = [line.text for line in written]
-        chosen: list[Line] = []
-        index = len(written)
+        """The place of the words in `text[start:end]`."""
+        first = bisect_left(self._words, start, key=lambda word: word[0])
+        last = bisect_right(self._words, end, key=lambda word: word[1])
+        return span_of([word[2] for word in self._words[first:last]] or self.lines)
+
+    @cached_property
+    def _words(self) -> list[tuple[int, int, Line]]:
+        """Where each word starts and ends in `text`, and where it is written. Markup has moved
+        them, so they are matched in order, from the end, since a label may be gone at the start."""
+        written: dict[str, list[tuple[int, Line]]] = defaultdict(list)
+        found = ((line, word) for line in self.lines for word in _WORD.finditer(line.text))
+        limit = 0
+        for line, word in found:
+            place = Line(word[0], line.file, line.number, line.column + word.start())
+            written[word[0]].append((limit, place))
+            limit += 1
+        words = []
         for word in reversed([*_WORD.finditer(self.text)]):
-            if word.start() < start:
-                break
-            found = next((at for at in reversed(range(index)) if words[at] == word[0]), None)
-            if found is not None:
-                index = found
-                chosen += [written[found]] * (word.end() <= end)
-        return span_of(chosen[::-1] or self.lines)
+            places = written[word[0]]
+            while places and places[-1][0] >= limit:
+                places.pop()
+            if places:
+                limit, place = places.pop()
+                words.append((word.start(), word.end(), place))
+        return words[::-1]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -10,7 +10,7 @@ from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.placeholders import for_class, substituted
 from syclspec.extract.draft import Draft
 from syclspec.extract.items import Item, Names, Snippet
-from syclspec.extract.locations import located, mention_of
+from syclspec.extract.locations import Owner, located, mention_of
 from syclspec.extract.registry import Record, nearest_overload, overload_key, shape
 from syclspec.extract.sections import Place
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
@@ -88,9 +88,9 @@ class CorePlacer:
         if (
             scope is None
             and not named
-            and (owner := self._awaiting_description(entity, snippet.position))
+            and (lister := self._awaiting_description(entity, snippet.position))
         ):
-            self._join(snippet, entity, [owner])
+            self._join(snippet, entity, [lister])
         elif not _is_member(snippet, entity):
             self.enter(snippet, entity, scope or namespace)
         elif named and entity.declaration.kind is not Kind.VARIABLE:
@@ -170,7 +170,7 @@ class CorePlacer:
 
     def _describe(self, snippet: Snippet, entity: Entity, record: Record, exact: bool) -> None:
         original = record.declaration
-        owner = "this spec" if record.parent else None
+        owner: Owner = "this spec" if record.parent else None
         declaration = located(snippet, entity, original.scope, "prose", owner)
         is_whole = Qualifier.INCOMPLETE not in declaration.qualifiers
         if declaration.kind is original.kind and is_whole and (exact or not record.described):
