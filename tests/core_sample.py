@@ -119,6 +119,12 @@ a@
 int mass() const
 ----
 a@ Deprecated in this revision. Use [code]#weight#.
+a@
+[source]
+----
+long weight(int unit) const
+----
+a@ Is about an overload that is gone.
 |====
 
 ==== Example

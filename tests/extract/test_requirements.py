@@ -181,3 +181,8 @@ def test_one_signature_under_two_constraints_is_two_overloads(read, text):
     first, second = read(text).requirements
     assert first.declaration != second.declaration
     assert (first.text, second.text) == ("`T` is integral.", "`T` is `float`.")
+
+
+def test_a_clause_ends_where_something_new_is_added(read):
+    text = SCOPED + "\n_Returns:_ One.\n\nThis extension adds the following ideas:\n\n* An idea.\n"
+    assert [each.text for each in read(text).requirements] == ["One."]

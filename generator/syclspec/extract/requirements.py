@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from syclspec.asciidoc import Line
-from syclspec.core import queried_class
-from syclspec.cpp import CLASSES, FUNCTIONS
 from syclspec.extract.clauses import is_overload_heading, named_overloads, read_label
 from syclspec.extract.families import parts_for_operator
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
 from syclspec.extract.registry import Mention, Record, Registry
-from syclspec.extract.sections import Place, Zone
+from syclspec.extract.sections import ADDITION, Place, Zone
 from syclspec.extract.spec import Role
+from syclspec.extract.subjects import clause_subjects, is_callable, meant_in, outermost, principal
 from syclspec.model.declarations import Declaration, Kind
 from syclspec.model.extensions import Requirement
 
@@ -139,8 +138,8 @@ class _Reader:
     def _start(self, mentions: list[Mention], has_code: bool = False) -> None:
         self.mentions = mentions
         self.has_code = has_code
-        self.subjects = _subjects(mentions)
-        self.outer = _outermost(mentions)
+        self.subjects = clause_subjects(mentions)
+        self.outer = outermost(mentions)
         self.topic = list(dict.fromkeys(record.declaration.name for record in self.outer))
         self.by_name: dict[str, list[Record]] = defaultdict(list)
         self.by_callout: dict[str, list[Record]] = defaultdict(list)
@@ -198,7 +197,7 @@ class _Reader:
             self.clauses[record] += self.early
         self.early = []
         for place in item.place.outwards()[:2]:
-            self.callables[place] += [m.record for m in mentions if _is_callable(m.record)]
+            self.callables[place] += [m.record for m in mentions if is_callable(m.record)]
         if lead and len(self.topic) == 1:
             self._describe_by(lead)
         for mention in mentions:
@@ -237,7 +236,7 @@ class _Reader:
                 self.open.add(prose)
         elif (overloads := named_overloads(prose.text)) and self.mentions:
             self._open("description", prose, self._numbered(overloads)).add(prose)
-        elif self.open and self.open.rank == _CLAUSE and not _ends_constraints(self.open, prose):
+        elif self.open and self.open.rank == _CLAUSE and not _ends(self.open, prose):
             self.open.add(prose)
         elif (
             prose.text.startswith("Throws ")
@@ -307,7 +306,7 @@ class _Reader:
         names = [name for name in dict.fromkeys(nearby) if name]
         following = self.open is not None and self.open.rank in {_FOLLOWING, _SHARED}
         if nearby[0] and not (following and names == self.topic):
-            records = [record for name in names for record in _principal(self.by_name[name])]
+            records = [record for name in names for record in principal(self.by_name[name])]
             self.topic = names
             self._open("description", prose, records, _FOLLOWING)
         elif (
@@ -320,9 +319,8 @@ class _Reader:
             self.open = None
             name = next((name for name in topics[0] if name in self.registry), None)
             if name and not _INTRODUCES.search(prose.text):
-                named = _principal(self.registry.named(name, prose.position))
-                same = [r for r in named if r.declaration.scope == named[0].declaration.scope]
-                if prose.place.zone is Zone.NORMATIVE or same[0].item is prose:
+                same = meant_in(self.registry.named(name, prose.position), prose.place)
+                if same and (prose.place.zone is Zone.NORMATIVE or same[0].item is prose):
                     self._open("description", prose, same, _ELSEWHERE)
         if self.open:
             self.open.add(prose)
@@ -343,45 +341,10 @@ class _Reader:
         return [self.subjects[n - 1] for n in positions if 0 < n <= len(self.subjects)]
 
 
-def _ends_constraints(clause: Clause, prose: Prose) -> bool:
+def _ends(clause: Clause, prose: Prose) -> bool:
     """In a table's cell, what a function does may follow its constraints with no label."""
-    is_paragraph = prose.describes and prose.form == "paragraph"
-    return clause.kind == "constraints" and is_paragraph and bool(_ACTION.match(prose.text))
-
-
-def _subjects(mentions: list[Mention]) -> list[Record]:
-    """What a clause with no number is about: the functions, else the outermost declarations.
-
-    An enum that is shown beside a class only serves it.
-    """
-    outer = [mention.record for mention in mentions if not mention.depth]
-    functions = [record for record in outer if record.declaration.kind in FUNCTIONS]
-    numbered = [mention.record for mention in mentions if mention.callouts]
-    methods = [m.record for m in mentions if m.record.declaration.kind in FUNCTIONS]
-    if len({record.declaration.name for record in methods}) > 1:
-        methods = []
-    values = [record for record in outer if record.declaration.kind is Kind.VARIABLE]
-    types = _outermost(mentions)
-    classes = [record for record in types if record.declaration.kind is not Kind.ENUM]
-    return numbered or functions or methods or values or classes or types
-
-
-def _is_callable(record: Record) -> bool:
-    """Whether this is a function or a query."""
-    return record.declaration.kind in FUNCTIONS or bool(queried_class(record.declaration.scope))
-
-
-def _principal(records: list[Record]) -> list[Record]:
-    """Among things of one name, the class rather than its constructors or an enumerator."""
-    return [record for record in records if record.declaration.kind in CLASSES][:1] or records
-
-
-def _outermost(mentions: list[Mention]) -> list[Record]:
-    """What a synopsis is there for, without keys and specialisations of traits."""
-    outer = [m.record for m in mentions if not m.depth]
-    return [
-        record
-        for record in outer
-        if record.declaration.specialization is None
-        and not record.declaration.name.endswith("_key")
-    ] or outer
+    if prose.form != "paragraph":
+        return False
+    if prose.describes:
+        return clause.kind == "constraints" and bool(_ACTION.match(prose.text))
+    return bool(ADDITION.match(prose.text))

@@ -52,8 +52,8 @@ _DISCLAIMER = re.compile(
     r"\bthis non-?normative|\b(this|the following) ((sub-?)?section|appendix)\b[^.]{0,150}?"
     r" (is|are) (non-?normative|informative|not (a )?normative|not part of the spec)"
 )
-_ADDITION = re.compile(
-    r"This extension (also )?(adds|introduces|defines) (the following|a new|the new)"
+ADDITION = re.compile(
+    r"This extension (also )?(adds|introduces|defines) (the following|these|a new|the new)"
 )
 _API_COLUMN = re.compile(r"(member |free )?(functions?|constructors?|methods?)\Z", re.IGNORECASE)
 
@@ -94,7 +94,7 @@ def _specifies(section: Section) -> bool:
     for node in section.walk():
         if isinstance(node, Paragraph):
             label = read_label(node.text.plain)
-            if (label and label.kind != "description") or _ADDITION.match(node.text.plain):
+            if (label and label.kind != "description") or ADDITION.match(node.text.plain):
                 return True
         elif isinstance(node, Table) and node.children:
             heading = next(row[0] for row in node.rows if row)

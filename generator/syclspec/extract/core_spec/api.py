@@ -61,6 +61,8 @@ class _Reader:
                 scope = "::".join(absolute(entity.namespace)) or self._namespace(snippet)
                 if kind in CLASSES and len(name) == 1:
                     common.append((snippet, entity))
+                elif kind in CLASSES and backend_of(snippet.place) and not entity.namespace:
+                    continue  # in the backend's own kernel language
                 elif entity.members or (entity.namespace and not entity.qualifier):
                     placer.enter(snippet, entity, draft.errata.scope_of(name, entity) or scope)
                 else:
@@ -70,7 +72,8 @@ class _Reader:
         for snippet, entity in common:
             placer.enter_common(snippet, entity, self._classes_meant(snippet.place))
         stated_names.read(draft, placer)
-        for snippet, entity, scope in bare:
+        others = [each for each in bare if not placer.join_member(*each[:2])]
+        for snippet, entity, scope in others:
             placer.place_bare(snippet, entity, scope)
         availability.mark(draft)
         generic_types.spell_out_terms(draft.items)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from syclspec.cpp import CLASSES, FUNCTIONS, identifiers
 from syclspec.cpp.entities import Entity
+from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.core_spec.placeholders import for_class, substituted
 from syclspec.extract.draft import Draft
 from syclspec.extract.items import Item, Names, Snippet
@@ -47,7 +48,10 @@ class CorePlacer:
             same = [r for r in same if r.shape == shape(declaration) and not _is_twin(r, snippet)]
         record = same[0] if same else self._registry.add(declaration, snippet, parent)
         is_definition = Qualifier.INCOMPLETE not in declaration.qualifiers
-        if same and is_definition and Qualifier.INCOMPLETE in record.declaration.qualifiers:
+        was_only_named = Qualifier.INCOMPLETE in record.declaration.qualifiers or (
+            declaration.kind in CLASSES and entity.members and not record.members
+        )
+        if same and is_definition and was_only_named:
             record.declaration, record.item = declaration, snippet
         elif same and is_definition and not entity.members:
             record.restatements.append(declaration)
@@ -68,6 +72,15 @@ class CorePlacer:
                 if not self._same(own, owner.declaration.qualified_name, owner):
                     self.enter(snippet, own, owner.declaration.qualified_name, owner)
 
+    def join_member(self, snippet: Snippet, entity: Entity) -> bool:
+        """Whether this repeats a member exactly. Those go first, so that no other takes it."""
+        named, scope = self._named_scope(snippet, entity)
+        if scope or snippet.place in self._common:
+            return False
+        owners = named or self.classes_near(snippet)
+        scopes = [(owner.declaration.qualified_name, owner) for owner in owners]
+        return self._join_exactly(snippet, entity, scopes)
+
     def place_bare(self, snippet: Snippet, entity: Entity, namespace: str) -> None:
         """Code without a class or a namespace, which mostly repeats a synopsis to describe it."""
         if scope := self._draft.errata.scope_of(entity.declaration.name, entity):
@@ -78,7 +91,7 @@ class CorePlacer:
             for owner in self._classes[snippet.place]:
                 own = for_class(entity, placeholder, owner.declaration.name)
                 for record in self._same(own, owner.declaration.qualified_name, owner)[:1]:
-                    self._describe(snippet, own, record, exact=True)
+                    self._describe(snippet, own, record)
             if not self._registry.find(f"{namespace}::{entity.declaration.name}"):
                 return
         if scope is None and self._join(snippet, entity, named or self.classes_near(snippet)):
@@ -127,53 +140,67 @@ class CorePlacer:
         for place in item.place.outwards()[:-2]:
             if self._classes.get(place):
                 return self._classes[place]
-            if "common" in item.place.heading.lower() and place is not item.place:
-                within = [
-                    record
-                    for inner, records in self._classes.items()
-                    if place in inner.outwards()
-                    for record in records
-                    if record.position < item.position
-                ]
-                if within:
-                    return within
+            if "common" in item.place.heading.lower() and (shown := self._within(place, item)):
+                return shown
             names = _NAME_IN_CODE.findall(place.heading) or _CLASS.findall(place.heading.lower())
             if named := [r for name in names for r in self._classes_named(f"sycl::{name}")]:
                 return named
         return []
 
+    def _within(self, section: Place, item: Snippet | Names) -> list[Record]:
+        """The classes above a subsection on common members. Specialisations count only if they
+        are shown beside it, since those further down have such a subsection of their own."""
+        return [
+            record
+            for place, records in self._classes.items()
+            if section is not item.place and section in place.outwards()
+            for record in records
+            if record.position < item.position
+            if record.declaration.specialization is None or place.parent is item.place.parent
+        ]
+
     def _join(
         self, snippet: Snippet, entity: Entity, owners: Sequence[Record], namespace: str = ""
     ) -> bool:
-        """Tie a description to what it repeats in these classes, or in the namespace."""
+        """Tie a description to what it repeats in these classes, or in the namespace.
+
+        One that is spelt differently goes only to a declaration that has no description yet."""
         scopes: list[tuple[str, Record | None]] = [(namespace, None)] if namespace else []
         scopes += [(owner.declaration.qualified_name, owner) for owner in owners]
+        if self._join_exactly(snippet, entity, scopes):
+            return True
+        is_declared, backend = False, backend_of(snippet.place)
+        for scope, owner in scopes:
+            own = _in_terms_of(owner, entity)
+            found = self._registry.find(f"{scope}::{entity.declaration.name}")
+            alike = [r for r in found if r.parent is owner and not _is_twin(r, snippet)]
+            waiting = [r for r in alike if not r.described and backend_of(r.item.place) == backend]
+            same = [record for record in self._same(own, scope, owner) if record in waiting]
+            if near := _nearest(own, same or waiting):
+                self._describe(snippet, own, near)
+            is_declared |= bool(alike)
+        return is_declared
+
+    def _join_exactly(
+        self, snippet: Snippet, entity: Entity, scopes: Sequence[tuple[str, Record | None]]
+    ) -> bool:
         joined = False
         for scope, owner in scopes:
             own = _in_terms_of(owner, entity)
-            same = self._same(own, scope, owner)
             wanted = shape(own.declaration)
-            same.sort(key=lambda record: (record.shape != wanted, record.described))
+            same = [record for record in self._same(own, scope, owner) if record.shape == wanted]
+            same.sort(key=lambda record: record.described)
             if same and not (owner is None and _is_twin(same[0], snippet)):
-                self._describe(snippet, own, same[0], exact=True)
-                joined = True
-        for scope, owner in () if joined else scopes:
-            alike = [
-                record
-                for record in self._registry.find(f"{scope}::{entity.declaration.name}")
-                if record.parent is owner and not _is_twin(record, snippet)
-            ]
-            if near := _nearest(entity, [r for r in alike if not r.described] or alike):
-                self._describe(snippet, entity, near, exact=False)
+                self._describe(snippet, own, same[0])
                 joined = True
         return joined
 
-    def _describe(self, snippet: Snippet, entity: Entity, record: Record, exact: bool) -> None:
+    def _describe(self, snippet: Snippet, entity: Entity, record: Record) -> None:
         original = record.declaration
         owner: Owner = "this spec" if record.parent else None
         declaration = located(snippet, entity, original.scope, "prose", owner)
         is_whole = Qualifier.INCOMPLETE not in declaration.qualifiers
-        if declaration.kind is original.kind and is_whole and (exact or not record.described):
+        if declaration.kind is original.kind and is_whole:
             record.restatements.append(declaration)
         record.described = True
         self._registry.mentions[snippet].append(mention_of(snippet, entity, record, 0))
