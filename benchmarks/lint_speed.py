@@ -26,7 +26,7 @@ def figures():
     yield Figure(
         f"lint of {len(specs)} specs, in Asciidoctor conversions",
         min(ours) / min(theirs),
-        at_most=1.5,
+        at_most=1.0,
         detail=f"{min(ours):.2f} s against {min(theirs):.2f} s",
     )
 

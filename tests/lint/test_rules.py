@@ -208,6 +208,11 @@ FAULTS = [
     ("xref-broken", KHRONOS.replace("<<sec:khr-lanes-api", "<<sec:khr-lanes-old"), "-old"),
     ("xref-broken", KHRONOS.replace("<<sec:khr-lanes-api", "<<sec:khr-lane-api"), "lane-api"),
     ("anchor-duplicate", oneapi("[[a]]\nOne.\n\n[#a]\nTwo."), "[#a]"),
+    ("semicolon-missing", meter(READ).replace("int low();", "int low()"), " int low()"),
+    ("comment-unclosed", oneapi("////"), "////"),
+    ("attribute-undefined", oneapi("At most {lanes}."), "{lanes}"),
+    ("attribute-undefined", oneapi("|===\n|`{max-lanes}`\n|==="), "{max-lanes}"),
+    ("attribute-undefined", oneapi("Up to {limit}.\n\n:limit: 4"), "{limit}"),
     ("suppression-invalid", oneapi("// syclspec: ignore macro-nam"), "macro-nam"),
     ("suppression-invalid", oneapi("// syclspec: disable macro-name"), "disable"),
 ]
@@ -236,6 +241,7 @@ SOUND_TEXTS = [
     oneapi("[[here]]\nSee <<here>>, <<Overview>>, <<_feature_test_macro>>, link:#overview[it]."),
     oneapi(f"See link:{NAME}.adoc#feature-test-macro[it], https://example.org/a and `a<<b>>c`."),
     oneapi("Unlike `queue::ext_other_drain`, `info::device::lanes` or `SYCL_EXT_OTHER_LANES`."),
+    oneapi(":limit: 4\n\nUp to {limit} on {docdate},{nbsp}\\{escaped} or `range{size}`."),
     oneapi("== Issues\n\nShould it be `lanes_count`, or `queue::lanes`?"),
 ]
 

@@ -1,6 +1,6 @@
-import multiprocessing
+import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -54,10 +54,8 @@ def command(
         further: dict[str, Any] = {}
         if compile:
             further["progress"] = stack.enter_context(output.progress())
-        elif sys.platform == "linux":
-            # Only a forked worker starts soon enough to help, and this process has no threads yet.
-            pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("fork"))
-            further["executor"] = stack.enter_context(pool)
+        elif sys.platform == "linux" and not (tracked or (len(paths) == 1 and paths[0].suffix)):
+            further["executor"] = stack.enter_context(_workers())
         report = syclspec.lint_specs(
             paths,
             replace(config, lint=rules),
@@ -69,6 +67,15 @@ def command(
             **further,
         )
     output.finish(report, form, verbose=verbose)
+
+
+def _workers() -> Executor:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Only a forked worker starts soon enough to help. The command owns its process, which has no
+    # threads yet; the library itself never forks.
+    return ProcessPoolExecutor(max(min(os.cpu_count() or 1, 8) - 1, 1), get_context("fork"))
 
 
 def _split(lists: tuple[str, ...]) -> tuple[str, ...]:

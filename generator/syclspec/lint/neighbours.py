@@ -24,7 +24,7 @@ DOCUMENT_SUFFIXES = (".adoc", ".asciidoc")
 _MAX_FILES = 20_000  # in one status folder
 _WORD = re.compile(r"\w+")
 _ATTRIBUTE = re.compile(r"^:([\w-]+):", re.MULTILINE)
-_LINKED_SPEC = re.compile(r"link:[\w./-]{0,200}?(sycl_\w++)\.", re.IGNORECASE)
+_LINKED_SPEC = re.compile(r"link:(?:[\w.-]{1,99}+/){0,20}+((?i:sycl_)\w++)\.")
 
 
 class Claim(NamedTuple):

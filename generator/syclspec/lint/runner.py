@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from syclspec.progress import Progress, silent
 from syclspec.source import Line, Sources, span_of
 
 _MAX_EXCERPT = 2_000
+_MAX_SHARES = 8
 _FILES_PER_SHARE = 8  # fewer do not repay another process
 
 
@@ -48,13 +50,17 @@ def lint(
     rules = [rule for rule in chosen if compile or rule not in COMPILE_RULES]
     compiled = [rule for rule in rules if rule in COMPILE_RULES]
     ids = [rule.id for rule in rules]
-    shares = min(os.cpu_count() or 1, len(files) // _FILES_PER_SHARE)
-    if executor and shares > 1 and not compiled:
-        work = partial(_lint_share, ids, tree.config)
-        done = [*executor.map(work, [files[start::shares] for start in range(shares)])]
-        results = [done[index % shares][index // shares] for index in range(len(files))]
-    else:
-        results = [_lint_file(file, ids, tree) for file in files]
+    most = min(os.cpu_count() or 1, _MAX_SHARES, len(files) // _FILES_PER_SHARE)
+    shares = max(most, 1) if executor and not compiled else 1
+    # This process takes a share too. Dealing the files out by size makes the shares even.
+    by_size = sorted(files, key=_size, reverse=True) if shares > 1 else files
+    work = partial(_lint_share, ids, tree.config)
+    others = [by_size[start::shares] for start in range(1, shares)]
+    futures = [executor.submit(work, share) for share in others] if executor else []
+    done = {file: _lint_file(file, ids, tree) for file in by_size[::shares]}
+    for share, future in zip(others, futures, strict=True):
+        done.update(zip(share, future.result(), strict=True))
+    results = [done[file] for file in files]
 
     read = [result for result in results if isinstance(result, _Linted)]
     linted = [each for each in read if not each.spec.extension.is_core]
@@ -75,6 +81,12 @@ def lint(
         unreadable=tuple(result for result in results if isinstance(result, Finding)),
         incomplete=tuple(incomplete),
     )
+
+
+def _size(file: Path) -> int:
+    with suppress(OSError):
+        return file.stat().st_size
+    return 0
 
 
 def _lint_share(ids: list[str], config: Config, files: Sequence[Path]) -> list[_Linted | Finding]:

@@ -130,6 +130,14 @@ class SpecView:
         ]
 
     @cached_property
+    def passages_of(self) -> dict[str, list[Passage]]:
+        """By the id of their declaration."""
+        found = defaultdict(list)
+        for passage in self.spec.passages:
+            found[passage.declaration.id].append(passage)
+        return dict(found)
+
+    @cached_property
     def listing_at(self) -> dict[tuple[str, int], Listing]:
         """By file and line."""
         listings = self.spec.listings

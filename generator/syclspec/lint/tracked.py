@@ -14,7 +14,8 @@ class TrackedSources(Sources):
         here = Path.cwd()
         self._top = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
         self._files_in_git = set(tracked_files(self._top))
-        self._folders = {folder for path in self._files_in_git for folder in path.parents}
+        parents = {path.parent for path in self._files_in_git}
+        self._folders = parents.union(*(each.parents for each in parents))
 
     def is_file(self, path: Path) -> bool:
         return super().is_file(path) and self._is_tracked(path)
@@ -23,7 +24,8 @@ class TrackedSources(Sources):
         return super().is_folder(path) and self._is_tracked(path)
 
     def names_in(self, folder: Path) -> set[str]:
-        return {name for name in super().names_in(folder) if self._is_tracked(folder / name)}
+        real, names = self.real_path(folder), super().names_in(folder)
+        return {n for n in names if real / n in self._files_in_git or self._is_tracked(folder / n)}
 
     def _is_tracked(self, path: Path) -> bool:
         real = self.real_path(path)

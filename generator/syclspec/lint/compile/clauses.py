@@ -253,6 +253,6 @@ def _other(
     is_error = is_sure and context.was_read_fully and (called or not notes)
     return Advice(
         Severity.ERROR if is_error else Severity.WARNING,
-        rejection(error, nearest),
+        rejection(error, nearest).replace("syclspec_body", body.owner.name),
         f"Use it as it is declared: `{called.signature}`." if called else "Correct the code.",
     )
