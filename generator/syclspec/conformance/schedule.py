@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from syclspec.checks import Prober
+from syclspec.checks.runtime import Deriver
 from syclspec.config import Config
-from syclspec.conformance.automatic import Check, automatic_checks
 from syclspec.conformance.background import in_background
 from syclspec.conformance.broken_tests import may_stop_code
 from syclspec.conformance.building.ahead import BuildAhead
+from syclspec.conformance.derived import DerivedCheck, derived_checks, link_results
 from syclspec.conformance.device import Executor
 from syclspec.conformance.plan import Ended, HeaderFacts, Plan, Started, SuiteFile
 from syclspec.conformance.session import Session
@@ -34,7 +35,8 @@ class Schedule:
         self._report = report
         self._progress = progress
         self._executor = Executor(plan.implementation, facts.headers)
-        self._checks: list[Check] = []
+        self._derivers: list[Deriver] = []
+        self._checks: list[DerivedCheck] = []
         self._ahead = BuildAhead((), 0)
         self._done = self._total = 0
         self._is_closed = False
@@ -42,7 +44,13 @@ class Schedule:
     def build(self, workers: Sequence[Worker], config: Config, jobs: int) -> None:
         """Start compiling, in the background."""
         builder = self._executor.builder
-        self._checks = self._derived_checks(config)
+        extensions = self._plan.extensions
+        self._derivers = [
+            Deriver(Prober(each, extensions, config.samples), extensions, self._validated)
+            for each in extensions
+            if each.name in self._facts.headers
+        ]
+        self._checks = self._derived_checks()
         builder.add(code for check in self._checks for code in check.codes)
         lacking = {name for name, result in self._validated.items() if may_stop_code(result)}
         for contents in (each for worker in workers for each in worker.contents.values()):
@@ -55,7 +63,7 @@ class Schedule:
 
     def run(self, workers: Sequence[Worker]) -> None:
         testing = [in_background(partial(self._run_tests, worker)) for worker in workers]
-        for task in (in_background(self._run_checks), *testing):
+        for task in (*map(in_background, (self._link, self._run_checks)), *testing):
             task.result()
         for worker in workers:  # one after another, now that all is quiet
             timed = [name for contents in worker.contents.values() for name in contents.timed]
@@ -73,17 +81,19 @@ class Schedule:
         self._ahead.close()
         self._executor.close()
 
-    def _derived_checks(self, config: Config) -> list[Check]:
+    def _derived_checks(self) -> list[DerivedCheck]:
         wanted = (self._plan.select or "").lower()
         return [
             check
-            for extension in self._plan.extensions
-            if extension.name in self._facts.headers
-            for check in automatic_checks(
-                Prober(extension, self._plan.extensions, config.samples), self._validated
-            )
+            for deriver in self._derivers
+            for check in derived_checks(deriver)
             if any(wanted in name.lower() for name in (check.blank.id, *check.blank.requirements))
         ]
+
+    def _link(self) -> None:
+        plan, wanted = self._plan, (self._plan.select or "").lower()
+        results = link_results(plan.implementation, self._derivers, self._facts.headers, wanted)
+        self._listen(Ended(results=tuple(results)))
 
     def _run_checks(self) -> None:
         if not self._facts.headers:

@@ -1,0 +1,192 @@
+"""The run-time checks of one extension."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from syclspec.checks.check import Check
+from syclspec.checks.prober import Prober
+from syclspec.checks.reasons import ReasonCode
+from syclspec.checks.runtime.check import Derivation, Obstacle, RuntimeCheck
+from syclspec.checks.runtime.exceptions import exception_checks, valid_call
+from syclspec.checks.runtime.linking import link_checks
+from syclspec.checks.runtime.placement import Place
+from syclspec.checks.runtime.results import (
+    aspect_check,
+    bound_check,
+    equivalence_check,
+    returns_check,
+)
+from syclspec.checks.runtime.sample_calls import SampleCalls
+from syclspec.checks.runtime.spec_code import Forbidden, SpecCode
+from syclspec.checks.runtime.trials import Trial, Underivable
+from syclspec.checks.samples import Sample
+from syclspec.checks.text import is_name
+from syclspec.cpp import FUNCTIONS
+from syclspec.model import Declaration, Extension, Kind, Outcome, Qualifier, Result
+from syclspec.model.facts import Fact, FactKind, Predicate
+
+_Make = Callable[[Trial], Sequence[RuntimeCheck]]
+_OF_RESULTS = {
+    FactKind.EQUIVALENT: equivalence_check,
+    FactKind.RETURNS: returns_check,
+    FactKind.BOUND: bound_check,
+}
+# A function with no other faults can still be called as its spec says.
+_HARMLESS = frozenset(
+    {ReasonCode.NOT_NOEXCEPT, ReasonCode.NOT_CONSTEXPR, ReasonCode.NOT_EXPLICIT}
+    | {ReasonCode.NOT_IMPLICIT, ReasonCode.MISSING_DEFAULT, ReasonCode.WRONG_DEFAULT}
+)
+
+
+class Deriver:
+    def __init__(
+        self,
+        prober: Prober,
+        others: Sequence[Extension] = (),
+        validated: Mapping[str, Result] | None = None,
+    ) -> None:
+        """With `validate`'s results, by id, it keeps to what the implementation declares."""
+        self.prober = prober
+        self._others, self._validated = others, validated
+        self.calls = SampleCalls(prober, others, self.is_available)
+        self._spec_code = SpecCode([*others, prober.extension])
+        self._facts: dict[str, list[Fact]] = defaultdict(list)
+        for fact in prober.extension.facts:
+            self._facts[fact.declaration].append(fact)
+
+    def is_available(self, declaration: Declaration) -> bool:
+        if self._validated is None:
+            return True
+        result = self._validated.get(declaration.id)
+        is_faulty = result and result.faults and _HARMLESS.issuperset(result.faults)
+        return bool(result and (result.outcome is Outcome.PASS or is_faulty))
+
+    def samples(self, declaration: Declaration) -> list[Sample]:
+        """At most two: the likeliest, and one that is unlike it."""
+        likely = self.prober.samples(declaration)
+        result = self._validated and self._validated.get(declaration.id)
+        if result and result.samples:
+            accepted = [_with_arguments(likely[0], each) for each in result.samples]
+            return list(dict.fromkeys([accepted[0], accepted[-1]]))
+        allows = partial(self.prober.limits.allows, declaration)
+        allowed = [each for each in likely if allows(each.arguments) is not False]
+        return (allowed or likely)[:1]
+
+    def links(self, *, of_kernel_api: bool) -> Iterator[Check]:
+        """`of_kernel_api` is for an implementation whose kernels are host code."""
+        for each in self.prober.extension.declarations:
+            is_wanted = each.kind in FUNCTIONS - {Kind.DEDUCTION_GUIDE} and self.is_available(each)
+            if is_wanted and (of_kernel_api or self.place(each) != "device"):
+                yield from link_checks(self.prober, each, self.samples(each))
+
+    def place(self, declaration: Declaration) -> Place | None:
+        result = self._validated and self._validated.get(declaration.id)
+        if declaration.device_only or (result and result.reason == ReasonCode.DEVICE_ONLY):
+            return "device"
+        return self.calls.placement.of(declaration)
+
+    def derivations(self) -> Iterator[Derivation]:
+        for declaration in self.prober.extension.declarations:
+            is_callable = declaration.kind in {*FUNCTIONS, Kind.INFO_DESCRIPTOR, Kind.ASPECT}
+            is_deleted = Qualifier.DELETED in declaration.qualifiers
+            if is_callable and not is_deleted and self.is_available(declaration):
+                yield from self._of(declaration)
+
+    def _of(self, declaration: Declaration) -> Iterator[Derivation]:
+        if declaration.kind is Kind.ASPECT:
+            yield self._derived(declaration, "query", [], lambda trial: [aspect_check(trial)])
+            return
+        groups: dict[tuple[FactKind, str], list[Fact]] = defaultdict(list)
+        for fact in self._facts[declaration.id]:
+            if fact.kind is FactKind.THROWS or fact.kind in _OF_RESULTS:
+                is_query = declaration.kind is Kind.INFO_DESCRIPTOR and fact.kind is FactKind.THROWS
+                groups[fact.kind, "" if is_query else fact.requirement].append(fact)
+        if declaration.kind is Kind.INFO_DESCRIPTOR:
+            yield self._query(declaration, groups.pop((FactKind.THROWS, ""), []))
+        for (kind, _), facts in groups.items():
+            make = exception_checks if kind is FactKind.THROWS else _result_checks
+            yield self._derived(declaration, kind.value, facts, partial(make, facts=facts))
+
+    def _query(self, descriptor: Declaration, facts: Sequence[Fact]) -> Derivation:
+        """It is asked even if its clauses give no check. Then it speaks for none of them."""
+        if facts:
+            make = partial(exception_checks, facts=facts)
+            if (derived := self._derived(descriptor, "query", facts, make)).checks:
+                return derived
+        return self._derived(descriptor, "query", [], lambda trial: [valid_call(trial, ())])
+
+    def _derived(
+        self, declaration: Declaration, name: str, facts: Sequence[Fact], make: _Make
+    ) -> Derivation:
+        own = self._facts[declaration.id]
+        around = (f for each in self.prober.enclosing(declaration) for f in self._facts[each.id])
+        needed = [f.value for f in (*own, *around) if f.kind is FactKind.NEEDS_ASPECT]
+        is_thrown = any(fact.kind is FactKind.THROWS for fact in facts)
+        requirements = tuple(dict.fromkeys(f.requirement for f in facts if f.requirement))
+        derivation = Derivation(
+            name=name,
+            subject=declaration.id,
+            requirements=requirements,
+            aspects=() if is_thrown else tuple(filter(is_name, dict.fromkeys(needed))),
+        )
+
+        def checks(place: Place) -> tuple[RuntimeCheck, ...]:
+            samples = self.samples(declaration)[: 1 if is_thrown else None]
+            trials = (
+                Trial(self.calls, self._spec_code, declaration, own, s, place) for s in samples
+            )
+            made = (check for trial in trials for check in make(trial))
+            return tuple(replace(check, requirements=requirements) for check in made)
+
+        place = "host" if is_thrown else self.place(declaration)
+        try:
+            first, fallback = checks(place or "device"), () if place else checks("host")
+        except Underivable as error:
+            return replace(derivation, obstacle=error.obstacle, message=str(error))
+        except Forbidden as error:
+            message = f"The spec's code is not run, since {error}."
+            return replace(derivation, obstacle=Obstacle.CODE_FORBIDDEN, message=message)
+        unread = [words for fact in facts for words in fact.unknown_words]
+        return replace(
+            derivation,
+            requirements=(*requirements, *self._about_aspects(facts)),
+            checks=first,
+            fallback=fallback,
+            message=f'No check follows from "{unread[0]}".' if unread else "",
+        )
+
+    def _about_aspects(self, facts: Sequence[Fact]) -> list[str]:
+        """An aspect that alone decides whether a call throws is wrong if the call does otherwise."""
+        conditions = (f.condition for f in facts if f.kind is FactKind.THROWS and f.condition)
+        leaves = (list(each.leaves()) for each in conditions)
+        alone = (each[0] for each in leaves if not each[1:])
+        names = {leaf.values[0].code for leaf in alone if leaf.predicate is Predicate.HAS_ASPECT}
+        extension = self.prober.extension
+        aspects = {
+            each.id
+            for each in (extension.declarations if names else ())
+            if each.kind is Kind.ASPECT and each.name in names
+        }
+        return [each.id for each in extension.requirements if each.declaration in aspects]
+
+
+def _result_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
+    """Of those facts that give one."""
+    checks, errors = [], []
+    for fact in facts:
+        try:
+            checks.append(_OF_RESULTS[fact.kind](trial, fact))
+        except Underivable as error:
+            errors.append(error)
+    if not checks:
+        raise errors[0]
+    return checks
+
+
+def _with_arguments(sample: Sample, arguments: Mapping[str, str]) -> Sample:
+    for name, argument in arguments.items():
+        if sample.arguments.get(name) != argument:
+            sample = sample.with_argument(name, argument)
+    return sample
