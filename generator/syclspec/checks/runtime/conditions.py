@@ -9,9 +9,9 @@ from types import MappingProxyType
 
 from syclspec.checks.runtime.check import TRIAL
 from syclspec.checks.runtime.sample_call import SampleCall
-from syclspec.checks.runtime.spec_code import SpecCode
+from syclspec.checks.runtime.sample_values import FROM_QUEUE
+from syclspec.checks.runtime.spec_code import THIS, SpecCode
 from syclspec.checks.text import is_name
-from syclspec.core import OBJECT_FROM_QUEUE
 from syclspec.model.facts import Condition, Facet, Predicate, Term
 
 # True of the samples as they are made, unless an edit says otherwise.
@@ -158,6 +158,9 @@ class Conditions:
                 if kind == "number":
                     return f"{name} = {unit} + {step};"
                 return f"{name} = decltype({name})(::std::uintptr_t({name}) + {step});"
+            case Predicate.EXPRESSION, True if self._call.has_empty_state:
+                this = self._call.names[THIS]
+                return f"if (trial.round % 2) {this} = decltype({this}){{}};"
             case Predicate.NULL, True if kind == "pointer":
                 return f"{name} = nullptr;"
             case Predicate.EMPTY, True if kind in _CONTAINERS:
@@ -175,7 +178,7 @@ class Conditions:
                 queue = f"trial.queue(::sycl::context({_DEVICE}), {_DEVICE})"
                 for each in (variable, other):
                     if each.kind in {"sycl::queue", "sycl::context", "sycl::event"}:
-                        return f"{each.name} = {OBJECT_FROM_QUEUE[each.kind].format(queue=queue)};"
+                        return f"{each.name} = {FROM_QUEUE[each.kind].format(queue=queue)};"
         return ""
 
 

@@ -9,7 +9,7 @@ from syclspec.checks.runtime.trials import Trial, Underivable
 from syclspec.checks.text import is_name
 from syclspec.core import core_members
 from syclspec.model.fact_text import describe_condition
-from syclspec.model.facts import Condition, Fact, FactKind
+from syclspec.model.facts import Condition, Fact, FactKind, Predicate
 
 ANY_CODE = "any"  # for a clause that names no errc
 
@@ -55,7 +55,8 @@ def _provoked(trial: Trial, fact: Fact) -> Iterator[RuntimeCheck]:
     for way in trial.conditions.ways(condition, True) if condition else ():
         # No arguments, valid or not, make up for what a device lacks.
         is_of_device = all(leaf.predicate in ABOUT_THE_DEVICE for leaf in way.leaves)
-        if trial.unread_precondition and not is_of_device:
+        is_of_memory = any(leaf.predicate is Predicate.ACCESSIBLE for leaf in way.leaves)
+        if is_of_memory or (trial.unread_precondition and not is_of_device):
             continue
         staged = way.leaves if way.edits else {}
         given = [trial.conditions.surely(leaf, holds, staged) for leaf, holds in way.leaves.items()]

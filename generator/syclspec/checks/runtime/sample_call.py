@@ -68,6 +68,7 @@ class SampleCall:
     # The parameters of the `sycl::kernel kernel` that it needs, if it needs one.
     kernel_parameters: str | None = None
     has_kernel_lambda: bool = False
+    has_empty_state: bool = False  # its object can be replaced by one that is made of nothing
 
     @property
     def names(self) -> dict[str, str]:

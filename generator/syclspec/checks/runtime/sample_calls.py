@@ -169,6 +169,8 @@ class _Writer:
     def _function(self, function: Call) -> str:
         call = self._call
         on = self._parameter(THIS, function.object_type) if function.object_type else ""
+        makers = self._calls.makers.get(self._setting.declaration.scope, ()) if on else ()
+        call.has_empty_state = any(m.kind is Kind.CONSTRUCTOR and not m.parameters for m in makers)
         passed = zip(passed_parameters(self._setting), function.argument_types, strict=True)
         arguments = []
         for parameter, type_ in passed:

@@ -28,6 +28,8 @@ _ENUMERATORS = {
     for each in reversed(CORE_DECLARATIONS)
     if each.kind in {"enumerator", "aspect"}
 }
+# An implementation may treat a host task's event apart, so the sample is of a plainer command.
+FROM_QUEUE = OBJECT_FROM_QUEUE | {"sycl::event": "{queue}.submit([](::sycl::handler&) {{}})"}
 _EXTENT = 4  # of a work-group or a range, in each dimension
 
 
@@ -65,9 +67,9 @@ def core_value(
         call.dimensions = _dimensions(first) if first else call.dimensions
         call.group = call.group if call.group == "sycl::sub_group" else kind
         return _GROUPS[kind]
-    if kind in OBJECT_FROM_QUEUE:
+    if kind in FROM_QUEUE:
         _require(call, "host", kind)
-        return OBJECT_FROM_QUEUE[kind].format(queue="q")
+        return FROM_QUEUE[kind].format(queue="q")
     match kind:
         case "sycl::kernel":
             _require(call, "host", kind)

@@ -174,7 +174,8 @@ def require_harmless(type_: str, template_parameters: Iterable[str]) -> None:
         if is_global:
             tokens[index] = ","
     for _, path in name_paths(tokens):
-        if not (path[0] in known or _is_pure(path) or is_public("::".join(path))):
+        is_alias = not path[1:] and path[0].endswith("_t")  # no function is named so
+        if not (path[0] in known or is_alias or _is_pure(path) or is_public("::".join(path))):
             raise _unresolved(path)
 
 

@@ -13,18 +13,22 @@ _EXCEPTION = r"(?:an? )?(?:synchronous )?(?:SYCL )?`?(?:sycl::)?exception`?"
 _CODE = r"(?:the |an? )?(?:error code )?`(?:sycl::)?errc::\w+`(?: error code| error| code)?"
 _WHAT = rf"(?:{_EXCEPTION}(?: with {_CODE})?|{_CODE}(?: exception)?)(?: synchronously)?"
 _WHO = (
-    r"(?:(?:this|the|these|an|it) ?(?:\S+ )??(?:member )?"
+    r"(?:(?:an? )?calls? to )?(?:(?:this|the|these|an|it) ?(?:\S+ )??(?:member )?"
     r"(?:call|functions?|constructors?|query|implementation|runtime|overloads?|)|`[^` ]+`) "
 )
 _THROWS = rf"(?:(?:{_WHO})?(?:must |will |shall )?(?:throws?|raises?) )?{_WHAT}(?: is thrown)?"
-_DOUBTS = re.compile(r"\b(?:may|might|can|could|not|never) (?:also )?(?:be )?throw|asynchronous")
+_DENIAL = re.compile(r"\b(?:not|never) (?:be )?throw|asynchronous")
+_POSSIBILITY = re.compile(r"\b(?:may|might|can|could) (?:also )?(?:be )?throw")
 
 
 def thrown(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[Claim]:
     text = grammar.text(sentence)
     codes = set(_ERRC.findall(text))
     is_thrown = re.search(r"\b(?:throw|raise)", text, re.IGNORECASE) or labelled
-    if not is_thrown or len(codes) > 1 or _DOUBTS.search(text):
+    if not is_thrown or _DENIAL.search(text):
+        return
+    if len(codes) > 1 or _POSSIBILITY.search(text):  # no call is then known not to throw these
+        yield from (Claim(FactKind.THROWS, unknown(text), value=code) for code in sorted(codes))
         return
     if not codes and not re.search(r"(?:^|hrows? )" + _EXCEPTION, text, re.IGNORECASE):
         return
@@ -34,7 +38,8 @@ def thrown(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[
 
 def _when(sentence: Sentence, text: str, grammar: Grammar) -> Condition:
     def read(words: str) -> Condition:
-        alternatives = re.split(r",? or (?:if|when) ", words)
+        is_list = re.search(r" or (?:if|when) ", words) and " and if " not in words
+        alternatives = re.split(r"(?:,? or|,) (?:if|when) ", words) if is_list else [words]
         if exact := grammar.exact(words):
             return exact
         return any_of(map(grammar.statement, alternatives))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from syclspec.core import core_members
 from syclspec.cpp import identifiers, is_conversion, scan, tokenize
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.coordination import AND, members
@@ -51,6 +52,43 @@ def equivalent(sentence: Sentence, grammar: Grammar, function: Declaration) -> I
             code = _submission(match[1], function)
         if body := _body(code.strip(), function):
             yield Claim(FactKind.EQUIVALENT, code=body)
+    elif body := _command(text, function, grammar) or _linearized(text, function):
+        yield Claim(FactKind.EQUIVALENT, code=body)
+
+
+def _command(text: str, function: Declaration, grammar: Grammar) -> str:
+    """ "Enqueues a `fill` to the queue", of a function that is named for that command of SYCL's."""
+    target = r"`?(?:sycl::)?(?:queue|handler)`?"
+    pattern = rf"(?:enqueues|submits) an? ({CODE})(?: \w+)? to the {target}(?: or {target})?"
+    match = re.fullmatch(pattern, text, re.IGNORECASE)
+    parameters = grammar.vocabulary.parameters
+    if not match or code_in(match[1]) != function.name or function.kind is not Kind.FUNCTION:
+        return ""
+    if not parameters or len(parameters) != len(function.parameters):
+        return ""
+    (on, class_), *rest = parameters
+    if class_ not in {"queue", "handler"} or function.name not in core_members(f"sycl::{class_}"):
+        return ""
+    return _body(f"{on}.{function.name}({', '.join(name for name, _ in rest)})", function)
+
+
+def _linearized(text: str, function: Declaration) -> str:
+    """SYCL has one way to linearize. The range of `get_group_id()` is `get_group_range()`."""
+    match = re.fullmatch(
+        r"(?:returns? )?(?:an?|the) lineari[sz]ed (?:version|form|value) of the `?(id|range)`? "
+        r"(?:that is )?returned by `(\w*\1)\(\)`",
+        text,
+        re.IGNORECASE,
+    )
+    if not match or function.kind is not Kind.METHOD or function.parameters:
+        return ""
+    if match[1] == "range":
+        return f"return {match[2]}().size();"
+    return (
+        "size_t linear = 0;\nfor (int d = 0; d < dimensions; ++d)\n"
+        f"  linear = linear * {match[2].removesuffix('id')}range()[d] + {match[2]}()[d];\n"
+        "return linear;"
+    )
 
 
 def _body(code: str, function: Declaration) -> str:
@@ -109,6 +147,9 @@ def returned(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterato
     if not (lead or labelled):
         return
     text = re.sub(r", which is (?:either|one of) .+", "", text[lead.end() if lead else 0 :])
+    text = re.sub(
+        rf"^(?:the|an?) (?:(?!if |when )[\w -])+, (?:equivalent to|that is,?) (?={CODE}$)", "", text
+    )
     if code := _value(text, grammar) or (not text and sentence.code.strip().removesuffix(";")):
         if is_expression(code):
             yield Claim(FactKind.RETURNS, code=code)
@@ -150,7 +191,8 @@ def bounded(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
 
 
 def _bound(text: str, grammar: Grammar) -> Condition | None:
-    if match := re.fullmatch(r"the (min|max)imum (?:\w+ )?value is (.+)", text, re.IGNORECASE):
+    extreme = r"the (min|max)imum (?:\w+ )?(?:value|number) is (.+)"
+    if match := re.fullmatch(extreme, text, re.IGNORECASE):
         value = read_value(match[2], grammar.vocabulary)
         operator = ">=" if match[1].lower() == "min" else "<="
         return comparison(_RESULT, operator, value) if value else None
