@@ -21,16 +21,24 @@ def equivalence_check(trial: Trial, fact: Fact) -> RuntimeCheck:
     trial.require_valid()
     call, declaration = trial.call, trial.declaration
     # Beside a Returns clause, equivalent code gives only the effects.
-    has_returns = any(
-        each.declaration == declaration.id
-        and each.kind == "returns"
-        and each.id != fact.requirement
-        for each in trial.calls.prober.extension.requirements
-    )
-    gives_result = "return" in tokenize(fact.code) and not has_returns
+    requirements = trial.calls.prober.extension.requirements
+    returns = [
+        r.id for r in requirements if r.declaration == declaration.id and r.kind == "returns"
+    ]
+    tokens = tokenize(fact.code)
+    gives_result = "return" in tokens and (not returns or fact.requirement in returns)
+    # What fails to wait for these events sees other memory.
+    awaited = {tokens[at + 2] for at, each in enumerate(tokens[:-2]) if each == "depends_on"}
+    delays = [
+        f"{each.name} = {{trial.late_write()}};"
+        for each in call.variables
+        if each.parameter in awaited and each.kind in {"sycl::event", "std::vector"}
+        if call.has("pointer")
+    ]
     changed = [(place, each) for place, each in enumerate(call.variables) if each.is_mutable]
     return trial.check(
         "equivalent",
+        delays,
         expect=Expect.VALUE,
         expected=trial.spec_code.rewritten(fact.code, call.setting, call.names),
         situation=" ".join(fact.code.split()),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -12,6 +13,7 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <thread>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -192,6 +194,15 @@ struct host_trial : trial {
   template <typename... Properties>
   sycl::queue queue(const sycl::context &context, const sycl::device &device, Properties... all) {
     return queues.emplace_back(context, device, sycl::property_list{all...});
+  }
+  // The event of a command that takes its time, and then changes all of the round's memory.
+  template <typename Handler = sycl::handler> sycl::event late_write() {
+    return queues[0].submit([first = blocks, size = bytes](Handler &cgh) {
+      cgh.host_task([=] {
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+        for (std::size_t k = 0; k < size; ++k) first[k] ^= 1;
+      });
+    });
   }
   std::string ending(const sycl::exception &error) const {
     std::string name = name_of(error.code());
