@@ -92,7 +92,12 @@ class Schedule:
 
     def _link(self) -> None:
         plan, wanted = self._plan, (self._plan.select or "").lower()
-        results = link_results(plan.implementation, self._derivers, self._facts.headers, wanted)
+        results = link_results(
+            plan.implementation,
+            self._derivers,
+            self._facts.headers,
+            lambda r: wanted in r.id.lower(),
+        )
         self._listen(Ended(results=tuple(results)))
 
     def _run_checks(self) -> None:

@@ -126,7 +126,8 @@ class RuntimeCheck(Check):
         if self.expect is Expect.THROWS:
             yield f"static_cast<void>({self.code});"
         elif self.bound:
-            yield f"trial.bounded({self.code}, [&](auto result) -> bool {{ return {self.bound}; }});"
+            yield f"auto holds = [&](auto result) -> bool {{ return {self.bound}; }};"
+            yield f"trial.bounded({self.code}, holds);"
         else:
             yield from self._both_sides()
 

@@ -79,7 +79,7 @@ class Conditions:
         return [Way(edits, {k: v for each in parts for k, v in each[0].leaves.items()})]
 
     def repairs(self, condition: Condition, holds: bool, *, boundaries: bool) -> Iterator[str]:
-        """Edits that are made where needed. `boundaries` also makes each in a share of the rounds."""
+        """Edits that are made where needed. With `boundaries`, each is also made in turn."""
         for way in self.ways(condition, holds)[:1]:
             for number, (leaf, wanted) in enumerate(way.leaves.items()):
                 edit, test = self._edit(leaf, wanted), self.surely(leaf, wanted)

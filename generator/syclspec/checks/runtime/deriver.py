@@ -158,7 +158,7 @@ class Deriver:
         )
 
     def _about_aspects(self, facts: Sequence[Fact]) -> list[str]:
-        """An aspect that alone decides whether a call throws is wrong if the call does otherwise."""
+        """An aspect that alone decides whether a call throws is tested along with the call."""
         conditions = (f.condition for f in facts if f.kind is FactKind.THROWS and f.condition)
         leaves = (list(each.leaves()) for each in conditions)
         alone = (each[0] for each in leaves if not each[1:])

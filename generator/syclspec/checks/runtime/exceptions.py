@@ -29,14 +29,14 @@ def exception_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
 
 def valid_call(trial: Trial, facts: Sequence[Fact]) -> RuntimeCheck:
     """A call for which these facts are known to give no ground for an exception."""
-    denied = {f: f.condition and trial.conditions.surely(f.condition, False) for f in facts}
+    denied = {f: trial.conditions.surely(f.condition, False) for f in facts if f.condition}
     others = [fact for fact, _ in trial.conditions_of(FactKind.THROWS) if not denied.get(fact)]
     always_tolerated = {
         each.value
         for each in others
         if each.condition and not trial.conditions.surely(each.condition, False)
     }
-    stated = {f.value or ANY_CODE for f in facts if denied[f] and f.value not in always_tolerated}
+    stated = {f.value or ANY_CODE for f in denied if denied[f] and f.value not in always_tolerated}
     # It may want a pointer or an object from one particular source.
     is_plain = not (trial.call.has("pointer") or trial.call.declarations[1:])
     return trial.check(

@@ -1,7 +1,7 @@
 """Whether calls link, and whether two source files that include an extension link together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from syclspec.checks import Check
@@ -21,9 +21,8 @@ def link_results(
     implementation: Implementation,
     derivers: Sequence[Deriver],
     headers: Mapping[str, Headers],
-    select: str = "",
+    is_wanted: Callable[[Result], bool],
 ) -> Iterator[Result]:
-    """Only those whose ids hold `select`, in lower case."""
     groups: dict[Headers, list[Deriver]] = defaultdict(list)
     for deriver in derivers:
         groups[headers[deriver.prober.extension.name]].append(deriver)
@@ -36,10 +35,10 @@ def link_results(
             (deriver, check)
             for deriver in group
             for check in deriver.links(of_kernel_api=kernels_are_host_code)
-            if select in f"{check.subject}/links".lower()
+            if is_wanted(_blank(declarations[check.subject]))
             if declarations[check.subject].standard <= standard
         ]
-        wanted = [each for each in extensions if select in f"{each.name}/{_TOGETHER}"]
+        wanted = [each for each in extensions if is_wanted(_blank_of_extension(each))]
         if not (checks or wanted):
             continue
         included = (name for each in group for name in each.prober.includes)
@@ -51,9 +50,24 @@ def link_results(
             is_host = deriver.place(declarations[check.subject]) == "host" or kernels_are_host_code
             by_subject[check.subject].append(_judged(check, str(place), linked, is_host))
         for subject, judgements in by_subject.items():
-            blank = blank_result(subject.partition("/")[0], declarations[subject], (), "links")
+            blank = _blank(declarations[subject])
             order = (Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE)
             yield from fill([blank], min(judgements, key=lambda j: order.index(j.outcome)), 0)
+
+
+def _blank(declaration: Declaration) -> Result:
+    return blank_result(declaration.id.partition("/")[0], declaration, (), "links")
+
+
+def _blank_of_extension(extension: Extension) -> Result:
+    macro = extension.feature_macro
+    return Result(
+        id=f"{extension.name}/{_TOGETHER}",
+        extension=extension.name,
+        subject=macro.name if macro else extension.name.upper(),
+        outcome=Outcome.UNTESTED,
+        spec=Excerpt(file=extension.file, line=macro.line if macro else 1, text=extension.name),
+    )
 
 
 def _judged(check: Check, unit: str, linked: Linked, is_host: bool) -> Judgement:
@@ -79,16 +93,9 @@ def _together(extensions: Sequence[Extension], linked: Linked) -> Iterator[Resul
     for extension in extensions:
         cause = cause or extension.name
         owner = owners[extension.name]
-        macro = extension.feature_macro
-        blank = Result(
-            id=f"{extension.name}/{_TOGETHER}",
-            extension=extension.name,
-            subject=macro.name if macro else extension.name.upper(),
-            outcome=Outcome.UNTESTED,
-            spec=Excerpt(file=extension.file, line=macro.line if macro else 1, text=extension.name),
-        )
+        blank = _blank_of_extension(extension)
         if owner:
-            blank = replace(blank_result(extension.name, owner, (), ""), id=blank.id)
+            blank = replace(_blank(owner), id=blank.id)
         judgement = Judgement(Outcome.PASS, "held", "Two source files that include it link.")
         if linked.duplicates:
             message = (

@@ -110,7 +110,7 @@ def _object(text: str, vocabulary: Vocabulary) -> str | None:
     if match := re.fullmatch(rf"(this|the) ({_CLASSES})", text):
         if match[1] == "this" and vocabulary.owner == match[2]:
             return THIS
-        # With no device at hand, "the device" is that of the queue, or the one queried for a kernel.
+        # With no device at hand, "the device" is the queue's, or that of a kernel's query.
         has_device = any(kind == "device" for _, kind in vocabulary.parameters)
         stand_ins = ("queue", "kernel") if match[0] == "the device" and not has_device else ()
         return next(filter(None, map(vocabulary.object_of, (match[2], *stand_ins))), None)
