@@ -13,8 +13,8 @@ from syclspec.cpp import Form, TypeNode, is_conversion, parse_type
 from syclspec.model import Kind, Parameter, Qualifier
 
 _INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<=>|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
-_STANDARD_ALIAS = re.compile(
-    r"std::\w+_t|(?:remove|add|make)_\w+_t|(?:decay|enable_if|conditional)_t"
+_ALIAS = re.compile(
+    r"[\w:]+_t"
 )
 Syntax = Literal["function", "member", "operator"]
 
@@ -161,7 +161,7 @@ def _deducible(type_: str) -> frozenset[str]:
 
 def _deduced_from(node: TypeNode) -> Iterator[str]:
     """Nothing can be deduced from what precedes a `::`, or through an alias like `std::decay_t`."""
-    if node.form is Form.NAME and (node.inner or _STANDARD_ALIAS.fullmatch(node.name)):
+    if node.form is Form.NAME and (node.inner or (node.arguments and _ALIAS.fullmatch(node.name))):
         return
     yield node.name
     for each in (node.inner, *(node.arguments or ())):

@@ -45,6 +45,7 @@ def function_checks(setting: Setting, *, unqualified: bool, depth: Depth) -> Ite
         yield Check("constexpr", code, "is not constexpr", fault=Code.NOT_CONSTEXPR)
     # A call of a consteval function is evaluated, which made-up arguments cannot be.
     has_body = bool(setting.sample.bindings) and Qualifier.CONSTEVAL not in qualifiers
+    has_body &= declaration.kind is not Kind.DEDUCTION_GUIDE
     if depth is Depth.DEFINITION and has_body:
         code = f"[[maybe_unused]] inline void body() {{ static_cast<void>({full}); }}"
         complaint = "does not compile when it is instantiated"

@@ -4,20 +4,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from syclspec.checks.text import is_open
-from syclspec.cpp import FUNCTIONS, identifiers, spell, tokenize
+from syclspec.core import REFERENCE_CLASSES
+from syclspec.cpp import FUNCTIONS, identifiers, name_paths, spell, tokenize
 from syclspec.model import Declaration, Kind, TemplateParameter
 
 
 def spelt_out(declarations: Sequence[Declaration]) -> Iterator[Declaration]:
     """With a template parameter for each `auto`, and the values of enumerators that count on."""
     counted: dict[str, tuple[str, int]] = {}  # by enum: the last stated value, and the steps since
+    descriptors = {each.id for each in declarations if each.kind is Kind.INFO_DESCRIPTOR}
     for each in declarations:
         if each.kind is Kind.ENUMERATOR and each.parent and not each.extends_core:
             yield _counted_on(each, counted)
         elif each.kind in FUNCTIONS and any("auto" in p.type for p in each.parameters):
             yield _with_invented_parameters(each)
+        elif each.type and (each.id in descriptors or each.parent in descriptors):
+            yield _with_core_classes(each)
         else:
             yield each
+
+
+def _with_core_classes(declaration: Declaration) -> Declaration:
+    """A query gives a `sycl::device`, though a descriptor or a namespace may have that name too."""
+    tokens = list(tokenize(declaration.type or ""))
+    bare = [at for at, path in name_paths(tokens) if not path[1:] and path[0] in REFERENCE_CLASSES]
+    for at in reversed(bare):
+        tokens[at:at] = "sycl", "::"
+    return replace(declaration, type=spell(tokens)) if bare else declaration
 
 
 def _counted_on(enumerator: Declaration, counted: dict[str, tuple[str, int]]) -> Declaration:

@@ -7,9 +7,9 @@ from functools import partial
 from syclspec.checks.derived.candidates import PLAIN, suggestions
 from syclspec.checks.derived.conditions import satisfies
 from syclspec.checks.samples import Binding, Sample, is_type
-from syclspec.cpp import Resolver, name_paths, tokenize
+from syclspec.cpp import CLASSES, Resolver, identifiers, name_paths, tokenize
 from syclspec.model import Declaration, Extension
-from syclspec.model.facts import Condition, FactKind
+from syclspec.model.facts import Condition, FactKind, Predicate, Term, all_of, negation
 
 _LIMITING = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
 
@@ -32,6 +32,18 @@ class Limits:
         self._answers: dict[tuple[object, ...], bool | None] = {}
         for limit in (*self._stated(extension), *self._implied(extension)):
             self._limits.setdefault(limit.declaration.id, []).append(limit)
+        self._namesakes: dict[str, list[Declaration]] = {}
+        for each in extension.declarations:
+            if each.kind in CLASSES and each.specialization is not None:
+                self._namesakes.setdefault(each.qualified_name, []).append(each)
+        self._avoided: dict[str, list[Limit]] = {}
+
+    def avoided(self, owner: Declaration) -> Sequence[Limit]:
+        """Limits that keep clear of the class's specialisations, which have other members."""
+        if owner.id not in self._avoided:
+            others = (e for e in self._namesakes.get(owner.qualified_name, ()) if e.id != owner.id)
+            self._avoided[owner.id] = list(filter(None, (_avoiding(owner, e) for e in others)))
+        return self._avoided[owner.id]
 
     def own(self, declaration: Declaration) -> Sequence[Limit]:
         return self._limits.get(declaration.id, ())
@@ -103,3 +115,28 @@ class Limits:
                 names = opened.intersection(p.name for p in each.template_parameters or ())
                 if names and each is not member:
                     yield Limit(each, tuple(sorted(names)))
+
+
+def _avoiding(owner: Declaration, other: Declaration) -> Limit | None:
+    """None if no sample of the owner's reaches the other, or if that cannot be said simply."""
+    parameters = {each.name: each for each in owner.template_parameters or ()}
+    open_ = {each.name for each in other.template_parameters or ()}
+    own = owner.specialization or [name or "" for name in parameters]
+    equalities = []
+    for argument, wanted in zip(own, other.specialization or (), strict=False):
+        if wanted in open_ or wanted == argument:
+            continue
+        if argument not in parameters or not open_.isdisjoint(identifiers(wanted)):
+            return None
+        equalities.append(
+            Condition(predicate=Predicate.ONE_OF, subject=Term(argument), values=(Term(wanted),))
+            if is_type(parameters[argument])
+            else Condition(
+                predicate=Predicate.COMPARISON,
+                subject=Term(argument),
+                operator="==",
+                values=(Term(wanted),),
+            )
+        )
+    names = tuple(each.subject.code for each in equalities)
+    return Limit(owner, names, negation(all_of(equalities))) if equalities else None

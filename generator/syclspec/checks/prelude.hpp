@@ -91,6 +91,10 @@ struct unary_operation {
 struct predicate {
   template <typename... Arguments> bool operator()(const Arguments &...) const { return true; }
 };
+struct selector {
+  template <typename Device> int operator()(const Device &) const { return 0; }
+};
+template <typename T> inline constexpr T constant{};
 struct plain {
   int value;
 };

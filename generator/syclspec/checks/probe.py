@@ -21,6 +21,7 @@ class Proviso:
     parameters: tuple[str, ...]
     code: str = ""  # compiles only if the sample may be within it
     is_exact: bool = False  # and if it compiles, the sample is
+    is_body: bool = False  # the code is the spec's own, for the function
 
 
 @dataclass(frozen=True, slots=True)

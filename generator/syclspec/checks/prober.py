@@ -18,7 +18,7 @@ from syclspec.checks.samples import Sample
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, checked_body, is_name, is_open
 from syclspec.core import standard_headers, standard_names
-from syclspec.cpp import FUNCTIONS, Resolver
+from syclspec.cpp import CLASSES, FUNCTIONS, Resolver
 from syclspec.model import Declaration, Extension, Kind, Qualifier
 from syclspec.render.conditions import spell_condition
 
@@ -45,6 +45,11 @@ class Prober:
         for each in extension.declarations:
             if each.parent and each.kind not in FUNCTIONS and each.kind is not Kind.FIELD:
                 nested.setdefault(each.parent, set()).add(each.name)
+        classes = [each for each in extension.declarations if each.kind in CLASSES]
+        primaries = {each.qualified_name: each.id for each in classes if not each.specialization}
+        for each in classes:  # a spec leaves out of a specialisation what its primary has too
+            if each.specialization and each.qualified_name in primaries:
+                nested.setdefault(each.id, set()).update(nested.get(primaries[each.qualified_name], ()))
         self._nested = {parent: frozenset(names) for parent, names in nested.items()}
         self._names = {d.qualified_name for each in (extension, *others) for d in each.declarations}
         specialised = (each for each in extension.declarations if each.specialization is not None)
@@ -168,7 +173,7 @@ class Prober:
             elif limit.code and setting.declaration.kind in FUNCTIONS:
                 body = f"auto body({named_parameters(setting)}) {{ {checked_body(limit.code)} }}"
                 directives = " ".join(each.code for each in setting.context(True))
-                return Proviso(limit.parameters, f"{directives} {body}", True)
+                return Proviso(limit.parameters, f"{directives} {body}", True, True)
         except Unwritable:
             pass
         return Proviso(limit.parameters)

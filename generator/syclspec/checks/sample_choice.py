@@ -27,7 +27,7 @@ class SampleChoice:
         self._of_classes: dict[str, list[Sample]] = {}
 
     def likely(self, declaration: Declaration, outer: Sequence[Sample]) -> list[Sample]:
-        outer = outer or self._outer(declaration)
+        outer = self._clear(declaration, outer or self._outer(declaration))
         candidates = self._candidates(declaration)
         # A class's members are checked with each of its samples; for a function, few are enough.
         is_guess = any(len(each) > 1 and not each[0].typical for each in candidates)
@@ -39,9 +39,27 @@ class SampleChoice:
             *(Sample(each.bindings + own[0]) for each in outer[1:]),
         ]
         within = (self._within_limits(declaration, each) for each in combined)
-        return _distinct(filter(None, within))[:MAX_SAMPLES] or combined[:1]
+        found = _distinct(filter(None, within))[:MAX_SAMPLES] or combined[:1]
+        if not (avoided := self._limits.avoided(declaration)):
+            return found
+        # The first keeps the defaults, for the class's own checks. The rest are for its members.
+        clear = []
+        for sample in found:
+            for limit in avoided:
+                if self._limits.holds(limit, sample.arguments) is False:
+                    sample = self._changed_for(limit, sample, True)
+            clear.append(sample)
+        return _distinct([found[0], *clear])
+
+    def _clear(self, member: Declaration, outer: Sequence[Sample]) -> Sequence[Sample]:
+        """Those of its class's samples that reach no specialisation, if there are any."""
+        classes = list(self._resolver.enclosing(member))[1:]
+        limits = [limit for each in classes for limit in self._limits.avoided(each)]
+        holds = self._limits.holds
+        return [s for s in outer if all(holds(e, s.arguments) is not False for e in limits)] or outer
 
     def wider(self, declaration: Declaration, outer: Sequence[Sample]) -> list[Sample]:
+        outer = self._clear(declaration, outer)
         tried = self.likely(declaration, outer)
         likely = self._candidates(declaration)
         first = tried[0].bindings[: len(tried[0].bindings) - len(likely)]
@@ -55,7 +73,7 @@ class SampleChoice:
         )
         fresh = _distinct([*tried, *others, *found])[len(tried) :]
         allowed = (s for s in fresh if self._limits.allows(declaration, s.arguments) is not False)
-        return list(islice(allowed, MAX_SAMPLES))
+        return list(self._clear(declaration, list(islice(allowed, MAX_SAMPLES))))
 
     def unlimited(self, declaration: Declaration, name: str) -> list[str]:
         for each in self._resolver.enclosing(declaration):

@@ -36,6 +36,7 @@ class Sampler:
             each
             for each in extensions[0].declarations
             if each.kind in CLASSES and each.parent is None and each.specialization is None
+            if not each.name.startswith(("is_", "has_")) and not extensions[0].is_core
         ]
         self._own_types = [
             each.qualified_name + _guessed_arguments(each) for each in classes[:_MAX_OWN_TYPES]
@@ -60,7 +61,8 @@ class Sampler:
             listed = _listed(parameter, entry)
             found += (Binding(parameter, each) for each in self._namesakes(name))
             # A name such as `Group` says more than a clause's words; one such as `T` says less.
-            found += described + listed if entry.get("every") else listed + described
+            real = [each for each in described if not each.is_stand_in]
+            found += (real + listed if entry.get("every") else listed + real) + described
             found += [] if listed else [Binding(parameter, "int")]
         else:
             found += (*self._values(parameter, entry), *described)
@@ -71,7 +73,7 @@ class Sampler:
     def wider(self, likely: Sequence[Binding]) -> list[Binding]:
         """The likely arguments, and those to try when they are refused."""
         parameter = likely[0].parameter
-        guesses: Iterable[str] = ("1", "2", "4", "8", "32", "0")
+        guesses: Iterable[str] = ("1", "2", "4", "8", "16", "3", "32", "0")
         if is_type(parameter):
             fallback = _table()["fallback"]
             guesses = (*fallback[:4], *self._own_types, *fallback[4:])
@@ -102,7 +104,8 @@ class Sampler:
             return _listed(parameter, entry) or [Binding(parameter, "1")]
         if parameter.type.startswith("auto"):
             argument = {"*": "&syclspec_probe::function", "&": "syclspec_probe::function"}
-            return [Binding(parameter, argument.get(parameter.type[-1], "1"))]
+            listed = _listed(parameter, entry) if parameter.type[-1] == "&" else []
+            return listed or [Binding(parameter, argument.get(parameter.type[-1], "1"))]
         return [Binding(parameter, f"static_cast<{parameter.type}>({n})") for n in range(3)]
 
 

@@ -24,6 +24,7 @@ _WRONG_SHAPE = re.compile(
     r"|(?:private|protected) member|calling a (?:private|protected)|^expected"
 )
 _WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
+_INSTANTIATED = re.compile(r"in instantiation of template class '(?:\w+::)*(\w+)")
 _CODES = {
     r"'this' argument.*not marked const": ReasonCode.NOT_CONST,
     r"without an object": ReasonCode.NOT_STATIC,
@@ -67,14 +68,20 @@ def is_about_abstract_class(error: Diagnostic | None) -> bool:
 
 def is_about_shim(error: Diagnostic) -> bool:
     """Whether it concerns what only a real device compiler declares."""
-    related = (error, *error.notes)
+    related = (error, *(e for e in error.notes if not e.message.startswith("in file included")))
     is_ours = any(each.file == SHIM_FILE or "syclspec_shim" in each.message for each in related)
     return is_ours or missing_name(error).startswith("__") or "unknown builtin" in error.message
 
 
+def instantiated_classes(error: Diagnostic) -> set[str]:
+    """The unqualified names of those whose instantiation led to the error."""
+    return {found[1] for note in error.notes if (found := _INSTANTIATED.match(note.message))}
+
+
 def header_places(error: Diagnostic) -> tuple[Place, ...]:
     """Those that the error and its notes point to, outside our own sources."""
-    places = ((each.file, each.line) for each in (error, *error.notes))
+    notes = (each for each in error.notes if not each.message.startswith("in file included"))
+    places = ((each.file, each.line) for each in (error, *notes))
     return tuple(each for each in places if each[0][:1] == "/" and each[0][:10] != "/syclspec/")
 
 
@@ -105,7 +112,9 @@ def is_firm(error: Diagnostic | None, declaration: Declaration, names: Collectio
     if error is None or "deleted" in error.message:  # which a constraint may be written as
         return not any(strip_qualifiers(type_) in names for type_ in types)
     if declaration.kind not in FUNCTIONS:
-        return bool(_WRONG_SHAPE.search(error.message))
+        # A pack without a name is how a spec leaves further parameters to the implementation.
+        is_open = any(each.pack and not each.name for each in declaration.template_parameters or ())
+        return not is_open and bool(_WRONG_SHAPE.search(error.message))
 
     def is_firm_reason(reason: str) -> bool:
         if "substitution failure" in reason or "requirement" in reason:

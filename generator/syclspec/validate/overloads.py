@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from syclspec.checks import Check, Prober, ReasonCode
 from syclspec.checks.calls import is_operator
+from syclspec.checks.samples import is_type
 from syclspec.core import REFERENCE_CLASSES
-from syclspec.cpp import identifiers
+from syclspec.cpp import identifiers, strip_qualifiers
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.model.facts import Guarantee
 from syclspec.toolchain.clang_aliases import Aliases, Callee, CanonicalType
@@ -15,6 +16,8 @@ from syclspec.validate.clang_messages import tidy
 from syclspec.validate.trials import Fault
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")
+_WIDEST = frozenset({"long", "unsigned long", "long long", "unsigned long long"})
+_NARROWER = _WIDEST | {"int", "unsigned int", "short", "unsigned short", "char", "unsigned char"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,17 +71,19 @@ class Overloads:
                 is_loose |= is_mutable and take.reference == "&" and take.is_const
             elif want.pointee is not None and want.pointee == take.pointee:
                 is_loose = True
-            elif not self._is_internal(take, position in converted):
+            elif _is_any_integer(declaration, want, take):
+                continue
+            elif not self._is_internal(take, position in converted, is_infix):
                 types = f"takes `{_shown(take)}`, not `{_shown(want)}`"
                 return _other(f"{types}, so a call needs an implicit conversion")
         return OverloadMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
 
-    def _is_internal(self, take: CanonicalType, is_converted: bool) -> bool:
+    def _is_internal(self, take: CanonicalType, is_converted: bool, is_operand: bool) -> bool:
         """An adapter or a base class that is the implementation's own business."""
         if _PRIVATE_TYPE.match(take.bare):
             return True
         is_class = "::" in take.bare and take.pointee is None and bool(take.reference)
-        return is_class and _name(take) not in self._specified and not is_converted
+        return is_class and not is_converted and (is_operand or _name(take) not in self._specified)
 
 
 def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee) -> Iterator[Fault]:
@@ -88,14 +93,19 @@ def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee)
         yield Fault(ReasonCode.NOT_CONSTEXPR, "is not constexpr")
     if Qualifier.VIRTUAL in qualifiers and not callee.is_virtual:
         yield Fault(ReasonCode.NOT_VIRTUAL, "is not virtual")
-    if callee.is_defined_once:
-        complaint = "is defined in a header and is not inline, so two source files do not link"
-        yield Fault(ReasonCode.NOT_INLINE, complaint)
     for position, actual in enumerate(callee.defaults, 1):
         wanted = aliases.numbers.get(f"default{position}")
         if wanted is not None and actual is not None and wanted != actual:
             complaint = f"has another default for argument {position}: {actual}, not {wanted}"
             yield Fault(ReasonCode.WRONG_DEFAULT, complaint)
+
+
+def _is_any_integer(declaration: Declaration, want: CanonicalType, take: CanonicalType) -> bool:
+    """The widest integer serves as well as a template over integers."""
+    types = {each.name for each in declaration.template_parameters or () if is_type(each)}
+    is_generic = any(strip_qualifiers(each.type) in types for each in declaration.parameters)
+    is_input = want.is_const or not want.reference
+    return is_generic and is_input and want.bare in _NARROWER and take.bare in _WIDEST
 
 
 def _other(complaint: str) -> OverloadMatch:

@@ -82,10 +82,10 @@ class ExtensionResults:
         ]
         unusual = (each for each in judged if each[0][0] is not Outcome.PASS)
         (outcome, reason, message), is_device = next(unusual, judged[0])
-        if outcome is Outcome.PASS:
-            return Verdict(outcome, reason, message), False
         index = trials.headers.index
         place = index.extension_macros.get(name)
+        if outcome is Outcome.PASS:
+            return Verdict(outcome, reason, message, place), False
         if witness and not (place and trials.macros[name].is_defined):
             place = self.judge.nearest.place(self.judge.trial(witness))
         if reason is Code.MACRO_MISSING and not trials.is_claimed_by(name):

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 from syclspec.checks import Binding, Prober
 from syclspec.checks import ReasonCode as Code
-from syclspec.model import Declaration
+from syclspec.checks.samples import is_type
+from syclspec.checks.text import is_open
+from syclspec.cpp import CLASSES, FUNCTIONS, identifiers
+from syclspec.model import Declaration, Kind
 from syclspec.validate import clang_messages as clang
 from syclspec.validate.trials import Fault, State, Trial, Trials, best
 
@@ -29,18 +32,20 @@ class SampleDoubts:
     def __init__(self, prober: Prober, trials: Trials) -> None:
         self._limits = prober.limits
         self._prober = prober
-        # Each argument that is accepted somewhere: with the words that limit it, or the name.
-        self._accepted: set[tuple[str, str, str]] = set()
+        self._accepted: set[tuple[object, str, str]] = set()  # by `_key`
+        self._of_classes: set[tuple[str, str, str]] = set()  # a class's id, a name and an argument
+        self._reached: dict[tuple[str, object], set[str]] = {}  # who holds by this callee
         self._exact: dict[tuple[str, object], Declaration] = {}
-        for trial in (each for group in trials.values() for each in group):
-            if trial.state is not State.HELD:
-                continue
-            declaration = trial.declaration
-            if not trial.is_loose and not trial.probe.sample.bindings:
-                self._exact[declaration.qualified_name, trial.places] = declaration
-            for binding in trial.probe.sample.bindings:
-                for words in self._limiting_words(trial, binding) or [declaration.qualified_name]:
-                    self._accepted.add((words, binding.name, binding.argument))
+        for trial in (each for group in trials.values() for each in group if each.is_usable):
+            declaration, bindings = trial.declaration, trial.probe.sample.bindings
+            if declaration.kind in CLASSES:
+                self._of_classes |= {(declaration.id, b.name, b.argument) for b in bindings}
+            if trial.state is State.HELD:
+                callee = declaration.qualified_name, trial.places
+                self._reached.setdefault(callee, set()).add(declaration.id)
+                if not trial.is_loose and not bindings:
+                    self._exact[callee] = declaration
+                self._accepted |= {self._key(trial, each) for each in bindings}
 
     def decisive(self, trials: Sequence[Trial]) -> Decisive:
         if held := [each for each in trials if each.state is State.HELD]:
@@ -67,7 +72,9 @@ class SampleDoubts:
             return False
         is_firm = clang.is_firm(trial.error, trial.declaration, [each.name for each in bindings])
         is_firm &= not any(each.is_chosen_value for each in trial.class_bindings)
-        return is_firm or all(self._is_stated(trial, each) for each in bindings)
+        return is_firm or all(
+            self._is_stated(trial, each) and each not in trial.class_bindings for each in bindings
+        )
 
     def _despite(self, held: Sequence[Trial], trials: Sequence[Trial]) -> Trial:
         """Some samples hold. Another's failure counts if the spec plainly allows that sample."""
@@ -90,7 +97,8 @@ class SampleDoubts:
 
     def _must_work(self, trial: Trial, binding: Binding) -> bool:
         declaration, codes = trial.declaration, trial.codes
-        if binding.name in trial.unsure:
+        is_of_class = binding in trial.class_bindings
+        if binding.name in trial.unsure or (is_of_class and not self._suits_class(trial, binding)):
             return False
         if self._is_stated(trial, binding):
             return True
@@ -99,57 +107,73 @@ class SampleDoubts:
         is_refused = trial.state is State.REFUSED
         if binding.parameter.pack and is_refused and clang.is_about_count(trial.error):
             return True
-        if binding in trial.class_bindings and not binding.is_chosen_value:
+        if is_of_class and not binding.is_chosen_value:
+            if Code.BROKEN_BODY in codes and is_type(binding.parameter):
+                return False  # as in C++'s own library, a member may suit only some of the types
             is_special = any(map(self._prober.is_specialised, self._prober.enclosing(declaration)))
             names = trial.probe.sample.arguments
-            is_general = Code.BROKEN_BODY not in codes and not is_refused
-            is_general |= bool(is_refused and trial.error) and clang.is_firm(
-                trial.error, declaration, names
-            )
-            if is_general and not is_special:
+            is_firm = is_refused and trial.error and clang.is_firm(trial.error, declaration, names)
+            if (is_firm or not (is_refused or Code.BROKEN_BODY in codes)) and not is_special:
                 return True
         if trial.state is State.FLAWED and not codes <= _VARYING:
             return binding.typical
-        if not binding.every or self._prober.is_specialised(declaration):
+        if not binding.every or self._prober.is_specialised(declaration) or _is_open(declaration):
             return False
         return not self._limits.class_may_exclude(declaration, binding.name, trial.probe.sample)
 
     def _to_blame(self, trial: Trial) -> tuple[Binding, ...]:
         """No sample holds: the arguments of this one that may be why."""
-        bindings = trial.probe.sample.bindings
+        bindings, declaration = trial.probe.sample.bindings, trial.declaration
         if trial.state is State.ABSENT:
-            is_member = bool(trial.places) and not trial.declaration.template_parameters
+            is_member = bool(trial.places) and not declaration.template_parameters
             return tuple(b for b in trial.class_bindings if is_member and b.name in trial.unsure)
-        if trial.state is State.FLAWED and not trial.codes <= _OF_THE_SAMPLE:
-            return ()
         doubtful = tuple(each for each in bindings if not self._is_allowed(trial, each))
-        if trial.state is State.REFUSED and not trial.is_guess:
-            is_of_class = any(each in trial.class_bindings for each in doubtful)
-            names = [each.name for each in doubtful]
-            if not is_of_class and clang.is_firm(trial.error, trial.declaration, names):
-                return ()
-        return doubtful
+        if trial.state is State.FLAWED:
+            others = self._reached.get((declaration.qualified_name, trial.places), set())
+            is_astray = declaration.kind in FUNCTIONS and bool(others - {declaration.id})
+            return doubtful if is_astray or trial.codes <= _OF_THE_SAMPLE else ()
+        is_of_class = any(each in trial.class_bindings for each in doubtful)
+        if trial.is_guess or is_of_class:
+            return doubtful
+        names = [each.name for each in doubtful]
+        return () if clang.is_firm(trial.error, declaration, names) else doubtful
 
     def _is_allowed(self, trial: Trial, binding: Binding) -> bool:
         declaration = trial.declaration
+        is_of_class = binding in trial.class_bindings
+        if is_of_class and not self._suits_class(trial, binding):
+            return False
         if binding.name in trial.unsure:
-            limits = self._limiting_words(trial, binding)
-            return self._is_accepted(trial, binding, limits) and all(limits)
+            return all(self._limiting_words(trial, binding)) and self._is_accepted(trial, binding)
         if self._is_stated(trial, binding):
             return True
         if clang.is_assertion(trial.error) and binding.is_chosen_value:
             return False
-        if binding in trial.class_bindings:
+        if is_of_class:
             return not trial.is_guess
-        if declaration.specialization is not None:
+        if declaration.specialization is not None or _is_open(declaration):
             return False
-        return binding.typical or self._is_accepted(trial, binding, [declaration.qualified_name])
+        return binding.typical or self._is_accepted(trial, binding)
 
-    def _is_accepted(self, trial: Trial, binding: Binding, keys: Sequence[str]) -> bool:
+    def _suits_class(self, trial: Trial, binding: Binding) -> bool:
+        """A member's limits may have changed an argument into one that its class was not given."""
+        around = self._prober.enclosing(trial.declaration)
+        keys = ((each.id, binding.name, binding.argument) for each in around)
+        return not around or binding.typical or any(each in self._of_classes for each in keys)
+
+    def _is_accepted(self, trial: Trial, binding: Binding) -> bool:
         """Whether the implementation takes this argument for a like declaration."""
-        if not binding.typical and Code.BROKEN_BODY in trial.codes:
-            return False
-        return all((key, binding.name, binding.argument) in self._accepted for key in keys)
+        is_plausible = binding.typical or Code.BROKEN_BODY not in trial.codes
+        return is_plausible and self._key(trial, binding) in self._accepted
+
+    def _key(self, trial: Trial, binding: Binding) -> tuple[object, str, str]:
+        """Overloads are alike. So are declarations with the same limits and fixed types."""
+        declaration = trial.declaration
+        if not (words := self._limiting_words(trial, binding)):
+            return declaration.qualified_name, binding.name, binding.argument
+        names = trial.probe.sample.arguments.keys()
+        fixed = (p.type for p in declaration.parameters if names.isdisjoint(identifiers(p.type)))
+        return (*words, frozenset(fixed)), binding.name, binding.argument
 
     def _is_stated(self, trial: Trial, binding: Binding) -> bool:
         """Whether the spec says which arguments it allows, and this is one."""
@@ -160,6 +184,11 @@ class SampleDoubts:
     def _limiting_words(self, trial: Trial, binding: Binding) -> list[str]:
         own = self._limits.own(trial.declaration)
         return [limit.words for limit in own if binding.name in limit.parameters]
+
+
+def _is_open(declaration: Declaration) -> bool:
+    """An alias for a type of the implementation's choice need not exist for every argument."""
+    return declaration.kind is Kind.ALIAS and is_open(declaration.type)
 
 
 def _differing(trial: Trial, other: Trial) -> Iterator[Binding]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from syclspec.checks import Check, Probe, Role
 from syclspec.checks import ReasonCode as Code
-from syclspec.cpp import FUNCTIONS
+from syclspec.cpp import FUNCTIONS, identifiers
 from syclspec.model import Kind, Qualifier
 from syclspec.toolchain.clang import Diagnostic
 from syclspec.toolchain.clang_aliases import Aliases, Question
@@ -110,6 +110,9 @@ class TrialReader:
         declaration, callee = self._declaration, self._callee
         if check.name not in self._aliases.callees:
             return self._ended(State.STOPPED, Fault(Code.COMPILER_LIMIT, "libclang lost the call"))
+        if declaration.kind is Kind.DEDUCTION_GUIDE:  # the callee is some constructor
+            self._is_usable = True
+            return None
         if callee and callee.is_special and declaration.template_parameters:
             fault = Fault(Code.NO_SAMPLE, "it reaches another constructor")
             return self._ended(State.UNSUITED, fault)
@@ -125,6 +128,9 @@ class TrialReader:
             self._add(found.fault)
         if check.role is Role.USE and callee:
             self._faults += specifier_faults(declaration, self._aliases, callee)
+            if callee.is_defined_once and not self._compilation.device:
+                complaint = "is defined in a header and not inline, so two source files do not link"
+                self._add(Fault(Code.NOT_INLINE, complaint))
         return None
 
     def _after_error(self, check: Check, error: Diagnostic) -> Trial | None:
@@ -144,6 +150,11 @@ class TrialReader:
             part = "its class" if check.role is Role.OWNER else "the sample"
             fault = Fault(Code.NO_SAMPLE, f"{part} does not compile: {words}", error)
             return self._ended(State.UNSUITED, fault, missing)
+        if self._is_refused_by_its_types(error):
+            fault = Fault(Code.NO_SAMPLE, f"a type in it refuses the sample: {words}", error)
+            self._faults.clear()
+            self._is_usable = False
+            return self._ended(State.UNSUITED, fault)
         names_arguments = check.role is Role.USE and self._declaration.specialization is not None
         if check.role is Role.SPEC or (names_arguments and missing):
             part = check.complaint if check.role is Role.SPEC else "an argument"
@@ -173,13 +184,23 @@ class TrialReader:
             return callee.is_explicit == (check.fault is Code.NOT_IMPLICIT)  # else another does
         return True
 
+    def _is_refused_by_its_types(self, error: Diagnostic) -> bool:
+        """Whether a class that the signature names asserts against the sample."""
+        declaration = self._declaration
+        if declaration.kind not in FUNCTIONS or not declaration.template_parameters:
+            return False
+        classes = clang.instantiated_classes(error) if clang.is_assertion(error) else set()
+        return not classes.isdisjoint(identifiers(declaration.signature))
+
     def _is_about_shim(self, check: Check, error: Diagnostic) -> bool:
         return clang.is_about_shim(error) or "syclspec_shim" in self._difference(check)
 
     def _is_own_name(self, check: Check, missing: str) -> bool:
         is_own = missing in self._declaration.qualified_name.split("::")
         if check.role is Role.USE and check.fault is not Code.NOT_QUERYABLE:
-            return is_own or missing.startswith("operator ")
+            # A conversion template that refuses its arguments is reported as missing too.
+            is_conversion = missing.startswith("operator ")
+            return not self._declaration.template_parameters if is_conversion else is_own
         return is_own and check.role in {Role.LOOKUP, Role.OWNER}
 
     def _ruled_out(self) -> Diagnostic | None:
@@ -195,7 +216,13 @@ class TrialReader:
 
     def _unsure(self) -> frozenset[str]:
         numbered = enumerate(self._probe.provisos, len(self._probe.checks))
-        open_ = (each for at, each in numbered if not each.is_exact or at in self._errors)
+        # An assertion is reported once, so the spec's code may have tripped it in silence.
+        is_asserted = any(clang.is_assertion(e) and e.file[:1] == "/" for e in self._errors.values())
+        open_ = (
+            each
+            for at, each in numbered
+            if not each.is_exact or at in self._errors or (each.is_body and is_asserted)
+        )
         return frozenset(name for each in open_ for name in each.parameters)
 
     def _difference(self, check: Check) -> str:

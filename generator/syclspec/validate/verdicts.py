@@ -28,7 +28,7 @@ class Verdict:
     outcome: Outcome
     reason: Code
     message: str
-    place: Place | None = None  # what the implementation has instead
+    place: Place | None = None  # the implementation's declaration, or what it has instead
     faults: tuple[Code, ...] = ()
     cause: Declaration | None = None  # whose failure this only follows from
 
@@ -48,6 +48,8 @@ class Judge:
             key: deciding(trials, on_host.decisive(each), self._on_device.get(key))
             for key, each in trials.host.items()
         }
+        macros = (each for each in extension.declarations if each.kind is Kind.MACRO)
+        self._claimed_parts = {e.condition for e in macros if e.condition and self.trial(e).is_usable}
         self._alternatives: dict[str, Alternative] | None = None
         self._verdicts: dict[str, Verdict] = {}
 
@@ -90,11 +92,18 @@ class Judge:
         if self._decisive[declaration.id].is_failure and self._extension.status is Status.REMOVED:
             message = "The extension is removed, so it need not be provided."
             return Verdict(Outcome.NOT_IMPLEMENTED, Code.REMOVED, message)
-        if trial.state is State.ABSENT and declaration.availability != "required":
+        if trial.state is State.ABSENT and self._is_optional(declaration):
             part = f" ({declaration.condition})" if declaration.condition else ""
             message = f"It is not declared, and belongs to a part that is optional{part}."
             return Verdict(Outcome.UNSUPPORTED, Code.OPTIONAL, message)
         return None
+
+    def _is_optional(self, declaration: Declaration) -> bool:
+        """A part is required once its macro is defined, and a class is whole once it is there."""
+        if declaration.availability == "required" or declaration.condition in self._claimed_parts:
+            return False
+        around = self._prober.enclosing(declaration)
+        return not around or around[-1].availability == "required"
 
     def _not_read(self, trial: Trial) -> Verdict | None:
         """The implementation may have it where libclang could not look."""
@@ -129,7 +138,7 @@ class Judge:
         if trial.compilation.device:
             message += " Only device code declares it as specified."
         reason = Code.DEVICE_ONLY if trial.compilation.device else Code.AS_SPECIFIED
-        return Verdict(Outcome.PASS, reason, message.strip())
+        return Verdict(Outcome.PASS, reason, message.strip(), next(iter(trial.places), None))
 
     def _consequence(self, trial: Trial) -> Verdict | None:
         if trial.state in {State.FLAWED, State.STOPPED}:
