@@ -21,13 +21,23 @@ def declared(cursor, path=()):
             yield from declared(child, path or ("sycl",))
 
 
+def read_declared(unit):
+    return set(declared(unit.cursor))
+
+
 def test_the_table_is_current():
     source = (
         f"#include <sycl/sycl.hpp>\nstatic_assert(__LIBSYCL_MAJOR_VERSION == {INSTALLED_MAJOR});"
     )
-    parsed = parse(find_implementation(Config()), source, precompiled=False, skip_bodies=True)
+    parsed = parse(
+        find_implementation(Config()),
+        source,
+        read=read_declared,
+        precompiled=False,
+        skip_bodies=True,
+    )
     assert not parsed.errors
-    assert set(declared(parsed.unit.cursor)) == {
+    assert parsed.data == {
         (name, is_function)
         for is_function, table in enumerate((shipped_names(), shipped_functions()))
         for name, majors in table.items()

@@ -13,9 +13,7 @@ from syclspec.cpp import Form, TypeNode, is_conversion, parse_type
 from syclspec.model import Kind, Parameter, Qualifier
 
 _INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<=>|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
-_ALIAS = re.compile(
-    r"[\w:]+_t"
-)
+_ALIAS = re.compile(r"[\w:]+_t")
 Syntax = Literal["function", "member", "operator"]
 
 

@@ -49,7 +49,9 @@ class Prober:
         primaries = {each.qualified_name: each.id for each in classes if not each.specialization}
         for each in classes:  # a spec leaves out of a specialisation what its primary has too
             if each.specialization and each.qualified_name in primaries:
-                nested.setdefault(each.id, set()).update(nested.get(primaries[each.qualified_name], ()))
+                nested.setdefault(each.id, set()).update(
+                    nested.get(primaries[each.qualified_name], ())
+                )
         self._nested = {parent: frozenset(names) for parent, names in nested.items()}
         self._names = {d.qualified_name for each in (extension, *others) for d in each.declarations}
         specialised = (each for each in extension.declarations if each.specialization is not None)

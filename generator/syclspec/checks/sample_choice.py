@@ -36,7 +36,7 @@ class SampleChoice:
         own = list(likely_samples(candidates, most))
         combined = [
             *(Sample(outer[0].bindings + bindings) for bindings in own),
-            *(Sample(each.bindings + own[0]) for each in outer[1:]),
+            *(Sample(each.bindings + own[0]) for each in outer[1:] if _tells(each, outer[0])),
         ]
         within = (self._within_limits(declaration, each) for each in combined)
         found = _distinct(filter(None, within))[:MAX_SAMPLES] or combined[:1]
@@ -56,7 +56,9 @@ class SampleChoice:
         classes = list(self._resolver.enclosing(member))[1:]
         limits = [limit for each in classes for limit in self._limits.avoided(each)]
         holds = self._limits.holds
-        return [s for s in outer if all(holds(e, s.arguments) is not False for e in limits)] or outer
+        return [
+            s for s in outer if all(holds(e, s.arguments) is not False for e in limits)
+        ] or outer
 
     def wider(self, declaration: Declaration, outer: Sequence[Sample]) -> list[Sample]:
         outer = self._clear(declaration, outer)
@@ -136,6 +138,12 @@ class SampleChoice:
             if is_ruled_out and fallback is sample:
                 fallback = changed
         return fallback
+
+
+def _tells(sample: Sample, first: Sample) -> bool:
+    """Members often exist for only some sizes or modes, so those are tried only if need be."""
+    pairs = zip(sample.bindings, first.bindings, strict=True)
+    return any(one.argument != two.argument and not one.is_chosen_value for one, two in pairs)
 
 
 def _named(parameters: Sequence[TemplateParameter], level: object) -> list[TemplateParameter]:

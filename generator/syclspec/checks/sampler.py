@@ -16,7 +16,9 @@ from syclspec.model import Declaration, Extension, Kind, TemplateParameter
 
 _MAX_ENUMERATORS = 8
 _MAX_OWN_TYPES = 12
-_CALLABLE = re.compile(r"cgf|fn|func\w*|kernel\w*|callable|callback|lambda", re.IGNORECASE)
+_CALLABLE = re.compile(
+    r"cgf|fn|func\w*|kernel\w*|\w*(func|callable|callback|lambda)", re.IGNORECASE
+)
 
 
 class Sampler:

@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -56,19 +56,10 @@ _MEANINGFUL = re.compile(r"-[DU].+|-m(32|64|x32)|-f(un)?signed-char|-f(no-)?char
 class Parsed:
     data: Any  # what `read` returned
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings
-    request: Any = field(default=None, repr=False)
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
         return tuple(diagnostic for diagnostic in self.diagnostics if diagnostic.is_error)
-
-    @cached_property
-    def unit(self) -> Any:
-        """Until its users have moved to `read`."""
-        if not (asked := self.request):
-            return self.data
-        index = cindex().Index.create(excludeDecls=True)
-        return index.parse(asked.path, list(asked.arguments), list(asked.unsaved), asked.options)
 
 
 class _Record(msgspec.Struct):
@@ -300,4 +291,4 @@ def _loads(target: Target, arguments: tuple[str, ...]) -> bool:
 
 def _ask(target: Target, request: Request) -> Parsed:
     diagnostics, data = clang_pool.ask(find_libclang(target).library, request)
-    return Parsed(data, diagnostics, request)
+    return Parsed(data, diagnostics)

@@ -87,11 +87,6 @@ def compile_snippets(
     )
 
 
-def concerns_snippets(error: Diagnostic) -> bool:
-    """For a `parse` that wants to overlook errors in what it includes."""
-    return error.file == _END_FILE or _owner(error) is not None
-
-
 def _halves(indices: list[int]) -> tuple[list[int], list[int]]:
     return indices[len(indices) // 2 :], indices[: len(indices) // 2]
 

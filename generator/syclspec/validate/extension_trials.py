@@ -241,7 +241,9 @@ class ExtensionTrials:
             and each.id not in self.standards.unavailable
             and (each.id not in self.standards.chosen or state is not State.HELD)
         ]
-        probes = [trial.probe for each in declarations for trial in self._worth_repeating(each)]
+        repeated = [trial for each in declarations for trial in self._worth_repeating(each)]
+        # An error in a template has its whole batch compiled again, so those that held go first.
+        probes = [each.probe for each in sorted(repeated, key=lambda t: t.state is not State.HELD)]
         self.device = self._again(compilation, probes, DEVICE_SHARE)
         changed = [each for each in declarations if self._differs_on_device(each)]
         self.device |= self._search(compilation, changed, self.host | self.device)
@@ -252,7 +254,8 @@ class ExtensionTrials:
         trials = self.host[declaration.id]
         deep = [t for t in trials if t.state is State.HELD and t.probe.depth is Depth.DEFINITION]
         file = deep[0].places[0][0] if deep and deep[0].places else ""
-        has_branches = deep[1:] and self.headers.index.has_device_branches(file)
+        is_generic = deep[1:] and declaration.template_parameters
+        has_branches = is_generic and self.headers.index.has_device_branches(file)
         return deep if has_branches else deep[:1] or [best(trials)]
 
     def _differs_on_device(self, declaration: Declaration) -> bool:

@@ -105,7 +105,8 @@ class SampleDoubts:
         if binding.is_default and Code.BROKEN_BODY not in codes:
             return True
         is_refused = trial.state is State.REFUSED
-        if binding.parameter.pack and is_refused and clang.is_about_count(trial.error):
+        is_filled = binding.parameter.pack and binding.argument
+        if is_filled and is_refused and clang.is_about_count(trial.error):
             return True
         if is_of_class and not binding.is_chosen_value:
             if Code.BROKEN_BODY in codes and is_type(binding.parameter):
@@ -131,6 +132,7 @@ class SampleDoubts:
         if trial.state is State.FLAWED:
             others = self._reached.get((declaration.qualified_name, trial.places), set())
             is_astray = declaration.kind in FUNCTIONS and bool(others - {declaration.id})
+            is_astray |= trial.is_guess and bool(trial.unsure) and trial.codes <= _VARYING
             return doubtful if is_astray or trial.codes <= _OF_THE_SAMPLE else ()
         is_of_class = any(each in trial.class_bindings for each in doubtful)
         if trial.is_guess or is_of_class:

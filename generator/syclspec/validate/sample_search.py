@@ -70,7 +70,9 @@ class _Stage:
     def _round(
         self, probes_of: Callable[[Declaration], Iterable[Probe]]
     ) -> Iterator[tuple[str, list[Trial]]]:
-        probes = [probe for each in self._declarations for probe in probes_of(each)]
+        # An error in a template has its whole batch compiled again, so likely ones stay together.
+        groups = sorted((list(probes_of(each)) for each in self._declarations), key=_is_risky)
+        probes = [probe for group in groups for probe in group]
         trials = self._search.compiler.trials(self._search.compilation, probes)
         return ((key, list(group)) for key, group in groupby(trials, lambda t: t.declaration.id))
 
@@ -152,3 +154,7 @@ class _Stage:
         if any(self._doubts.is_certain(each) for each in trials if not each.is_guess):
             return False
         return not any(t.is_usable and ReasonCode.BROKEN_BODY not in t.codes for t in trials)
+
+
+def _is_risky(probes: Sequence[Probe]) -> bool:
+    return not all(each.typical for probe in probes for each in probe.sample.bindings)

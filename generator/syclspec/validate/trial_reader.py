@@ -142,6 +142,7 @@ class TrialReader:
             return self._ended(State.ABSENT, fault, missing or self._declaration.name)
         if check.role in {Role.CONTEXT, Role.LOOKUP}:
             return None
+        self._is_usable &= check.role is not Role.USE
         is_detail = check.role in {Role.DETAIL, Role.TENTATIVE}
         if self._compilation.device and self._is_about_shim(check, error):
             fault = Fault(Code.COMPILER_LIMIT, f"it needs a device compiler: {words}", error)
@@ -217,7 +218,9 @@ class TrialReader:
     def _unsure(self) -> frozenset[str]:
         numbered = enumerate(self._probe.provisos, len(self._probe.checks))
         # An assertion is reported once, so the spec's code may have tripped it in silence.
-        is_asserted = any(clang.is_assertion(e) and e.file[:1] == "/" for e in self._errors.values())
+        is_asserted = any(
+            clang.is_assertion(e) and e.file[:1] == "/" for e in self._errors.values()
+        )
         open_ = (
             each
             for at, each in numbered

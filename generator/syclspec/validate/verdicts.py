@@ -49,7 +49,9 @@ class Judge:
             for key, each in trials.host.items()
         }
         macros = (each for each in extension.declarations if each.kind is Kind.MACRO)
-        self._claimed_parts = {e.condition for e in macros if e.condition and self.trial(e).is_usable}
+        self._claimed_parts = {
+            e.condition for e in macros if e.condition and self.trial(e).is_usable
+        }
         self._alternatives: dict[str, Alternative] | None = None
         self._verdicts: dict[str, Verdict] = {}
 
