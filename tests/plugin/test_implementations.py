@@ -15,7 +15,13 @@ from syclspec import bundled
 SAMPLE = Path(__file__).with_name("samples") / "portable.py"
 LANES = """
 #define SYCL_EXT_ACME_LANES 1
-namespace sycl::ext::acme { inline int twice(int x) { return 2 * x; } }
+#ifdef SIMSYCL_VERSION  // whose `sycl` is an alias
+namespace simsycl::sycl::ext::acme {
+#else
+namespace sycl::ext::acme {
+#endif
+inline int twice(int x) { return 2 * x; }
+}
 """
 
 
@@ -27,7 +33,7 @@ def installed(name):
 
 def conform(*arguments, cwd=None):
     done = run_syclspec("conform", *arguments, "--format=json", cwd=cwd)
-    assert done.returncode in (0, 1), done.stderr
+    assert done.stdout and done.returncode in (0, 1), done.stderr
     return json.loads(done.stdout)
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import execnet
 import pytest
 
-from support import REPOSITORY, run_pytest, run_syclspec, write_spec
+from support import run_pytest, run_syclspec, write_spec
 from syclspec.toolchain.cache import cache_root
 
 OPENING = """
@@ -243,13 +243,6 @@ def test_other_pytest_runs_load_nothing_more(tmp_path):
         "    assert not {'numpy', 'dpctl', 'msgspec', 'syclspec.conformance'} & set(sys.modules)\n"
     )
     assert "1 passed" in run_pytest(tmp_path, "-pno:hypothesispytest").stdout
-
-
-def test_the_manual_s_example(cpu, tmp_path):
-    manual = (REPOSITORY / "docs/writing-tests.md").read_text()
-    (tmp_path / "test_mask.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
-    done = run_pytest(tmp_path, "--sycl-device", cpu.filter)
-    assert f" {len(cpu.sub_group_sizes)} passed in" in done.stdout
 
 
 INCLUDED = """

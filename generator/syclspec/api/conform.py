@@ -35,7 +35,7 @@ def conform_specs(
     implementation = find_implementation(config)
     job = prepare(paths, config, policy)
     options = ConformOptions(
-        select=policy.select,
+        select=policy.texts,
         jobs=jobs,
         gateways=tuple(gateways),
         timeout=timeout,

@@ -11,7 +11,8 @@ from syclspec.model import Outcome, Result, Run
 class Policy:
     """Which results count, and what makes a run acceptable."""
 
-    select: str | None = None  # keep the results whose id holds this text, in any letter case
+    # Keep the results whose id holds this text, or one of these, in any letter case.
+    select: str | tuple[str, ...] | None = None
     sections: tuple[str, ...] = ()  # keep those of these sections: "4.6", or words of a heading
     fail_on: tuple[Outcome, ...] = ()
     require: tuple[str, ...] = ()  # extensions that must be implemented and checked
@@ -19,8 +20,13 @@ class Policy:
     reason: str = ""  # for new baseline entries
 
     @property
+    def texts(self) -> tuple[str, ...]:
+        given = (self.select,) if isinstance(self.select, str) else self.select or ()
+        return tuple(text.lower() for text in given if text)
+
+    @property
     def is_partial(self) -> bool:
-        return bool(self.select or self.sections)
+        return bool(self.texts or self.sections)
 
     def has_section(self, section: str) -> bool:
         """Whether the results under this heading are wanted."""
@@ -35,15 +41,17 @@ class Policy:
 def selected(run: Run, policy: Policy) -> Run:
     if not policy.is_partial:
         return run
-    text = (policy.select or "").lower()
+    texts = policy.texts or ("",)
     results = tuple(
         result
         for result in run.results
         if policy.has_section(result.section)
-        and any(text in name.lower() for name in (result.id, *result.requirements))
+        and any(
+            text in name.lower() for name in (result.id, *result.requirements) for text in texts
+        )
     )
     if not (results or run.timings or run.interrupted or run.incomplete or run.unreadable):
-        wanted = [f"an id that holds {policy.select!r}"] if policy.select else []
+        wanted = [f"an id that holds {' or '.join(map(repr, texts))}"] if policy.texts else []
         wanted += [f"the section {' or '.join(policy.sections)}"] if policy.sections else []
         raise SyclspecError(
             f"No result has {' and '.join(wanted)}, so nothing was checked.",

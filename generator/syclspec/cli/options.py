@@ -66,7 +66,9 @@ baseline = _together(
     click.option("--reason", default="", help="The reason to give the new entries."),
 )
 results = _together(
-    click.option("-k", "select", metavar="TEXT", help="Only the results whose id holds TEXT."),
+    click.option(
+        "-k", "select", multiple=True, metavar="TEXT", help="Only the results whose id holds TEXT."
+    ),
     click.option(
         "--section",
         "sections",

@@ -200,7 +200,11 @@ class Device:
             for parameter, argument in pairs
         ]
         if pairs:
-            self._last_arguments = {p.name: value for p, value in pairs if p.form != "kernel"}
+            self._last_arguments = {
+                parameter.name: argument.copy() if parameter.written else argument
+                for parameter, argument in pairs
+                if parameter.form != "kernel"
+            }
         wanted_back = bytes(len(ranges)) + bytes(parameter.written for parameter, _ in pairs)
         head = WireValue("B", 1, wanted_back), library, text(code.name(size)), *ranges
         answer = self._ask(command, *head, *values)

@@ -8,7 +8,7 @@ from syclspec.model import Run
 
 @dataclass(frozen=True, kw_only=True)
 class ConformOptions:
-    select: str | None = None  # run only the tests with a result whose id holds this text
+    select: tuple[str, ...] = ()  # run only the tests with an id that, in lower case, holds one
     jobs: int | None = None  # compilers and test processes on this machine; None for each core
     gateways: tuple[str, ...] = ()  # xdist's specs of workers elsewhere
     timeout: float | None = None  # seconds for one call of a snippet

@@ -30,10 +30,15 @@ class Plan:
     devices: tuple[DeviceInfo, ...]
     extensions: tuple[Extension, ...]
     in_sight: tuple[Path, ...]  # where other extensions' specs may be
-    select: str | None
+    select: tuple[str, ...]
     timeout: float | None
     files: tuple[SuiteFile, ...] = ()
     facts: HeaderFacts | None = None  # if given, the session runs everything without being told
+
+    def selects(self, result: Result) -> bool:
+        """A requirement's own id selects its tests too, or it would seem to have none."""
+        names = (name.lower() for name in (result.id, *result.requirements))
+        return not self.select or any(text in name for name in names for text in self.select)
 
 
 @dataclass(frozen=True)

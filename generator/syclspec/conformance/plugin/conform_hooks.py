@@ -168,9 +168,7 @@ class ConformHooks(Hooks):
             if not coverage.resolve(items.claims_of(item)):
                 return False
         blanks = item.stash[_BLANKS] = items.blank_results(item, coverage)
-        # A requirement's own id selects its tests too, or it would seem to have none.
-        ids = (name for blank in blanks.values() for name in (blank.id, *blank.requirements))
-        return any((self.plan.select or "").lower() in name.lower() for name in ids)
+        return any(map(self.plan.selects, blanks.values()))
 
     def _contents(self, found: list[pytest.Item], suite: Suite) -> Contents:
         contents = Contents(suite.extension)
