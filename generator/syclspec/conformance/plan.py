@@ -56,8 +56,8 @@ class Contents:
     extension: str
     tests: list[str] = field(default_factory=list)
     timed: list[str] = field(default_factory=list)
-    # With the ids of the declarations that are covered by the tests which use each.
-    codes: dict[Code, set[str]] = field(default_factory=dict)
+    # For each test that uses one, the ids of the declarations that the test covers.
+    codes: dict[Code, set[tuple[str, ...]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

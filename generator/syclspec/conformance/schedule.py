@@ -56,8 +56,10 @@ class Schedule:
         for contents in (each for worker in workers for each in worker.contents.values()):
             self._total += len(contents.tests) + len(contents.timed)
             if contents.extension in self._facts.headers:
-                for code, covered in contents.codes.items():
-                    builder.add([code], doubtful=not lacking.isdisjoint(covered))
+                for code, uses in contents.codes.items():
+                    builder.add(
+                        [code], doubtful=bool(uses) and not any(map(lacking.isdisjoint, uses))
+                    )
         self._total += len(self._checks)
         self._ahead = BuildAhead(builder.compilations(self._plan.devices), jobs, self._progress)
 

@@ -19,7 +19,7 @@ Batch = tuple[Unit, ...]
 _Item = TypeVar("_Item")
 
 # With fewer, reading the headers takes most of the time. With more, memory runs short.
-_FEWEST_UNITS, _MOST_UNITS = 60, 250
+_FEWEST_UNITS, _MOST_UNITS = 80, 400
 _ERROR = re.compile(r"^.*\berror: ", re.MULTILINE)
 _CONTEXT = re.compile(r"\berror: |: (?:[Ii]n (?:\w+ )?function|In instantiation|At global)")
 
@@ -99,7 +99,8 @@ def batches_of(units: Iterable[Unit]) -> list[Batch]:
     """Enough to keep every core busy. A suite's units stay together where they fit in one."""
     groups = by_opening(dict.fromkeys(units))
     total = sum(map(len, groups.values()))
-    room = min(max(math.ceil(total / core_count()), _FEWEST_UNITS), _MOST_UNITS)
+    cores = math.ceil(core_count() / 2)  # host code and kernels are built side by side
+    room = max(math.ceil(total / max(cores, math.ceil(total / _MOST_UNITS))), _FEWEST_UNITS)
     apart: list[list[Unit]] = []
     shared: list[list[Unit]] = []
     for opening, group in sorted(groups.items(), key=lambda pair: -len(pair[1])):

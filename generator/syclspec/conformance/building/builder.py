@@ -21,6 +21,7 @@ from syclspec.toolchain.cache import digest, stamp
 from syclspec.toolchain.host_processes import run_to_end
 
 _LOG_CHARACTERS = 6000
+_TEMPLATES = 5  # how much longer than a snippet's text a prelude's takes to compile
 
 
 class _Way(NamedTuple):
@@ -67,7 +68,8 @@ class Builder:
             for batch in batches_of(units):
                 if left := [unit for unit in batch if not batches.is_settled(unit)]:
                     codes = frozenset(code for unit in left for code in units[unit])
-                    cost = len(left) * (3 if way.device else 1)
+                    cost = sum(len(unit.source) for unit in left)
+                    cost += sum(_TEMPLATES * each.size for each in {unit.opening for unit in left})
                     yield Compilation(codes, cost, partial(batches.settle, batch))
 
     def is_bundled(self, code: Code) -> bool:

@@ -108,7 +108,15 @@ class Opening:
             return False
         if any(Path(header).is_relative_to(bundled.REFERENCE_INCLUDE) for header in self.headers):
             return False
-        return not any(map(_DEFINES.search, [self.text, *local_headers(self.text, ()).values()]))
+        return not any(map(_DEFINES.search, self._texts))
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._texts))
+
+    @cached_property
+    def _texts(self) -> tuple[str, ...]:
+        return self.text, *local_headers(self.text, ()).values()
 
 
 @dataclass(frozen=True)

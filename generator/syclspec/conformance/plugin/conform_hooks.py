@@ -177,7 +177,7 @@ class ConformHooks(Hooks):
                 item.nodeid
             )
             for code in items.codes_of(item, suite) if isinstance(item, pytest.Function) else ():
-                contents.codes.setdefault(code, set()).update(item.stash[_BLANKS])
+                contents.codes.setdefault(code, set()).add(tuple(item.stash[_BLANKS]))
         # A run of a few tests compiles only what they use.
         for code in () if self.plan.select else suite._codes:
             contents.codes.setdefault(code, set())
