@@ -20,6 +20,7 @@ def conform_specs(
     policy: Policy | None = None,
     *,
     jobs: int | None = None,
+    bundled_suites: bool = True,
     gateways: Iterable[str] = (),
     timeout: float | None = None,
     against: StrPath | None = None,
@@ -37,6 +38,7 @@ def conform_specs(
     options = ConformOptions(
         select=policy.texts,
         jobs=jobs,
+        bundled_suites=bundled_suites,
         gateways=tuple(gateways),
         timeout=timeout,
         against=Path(against) if against else None,

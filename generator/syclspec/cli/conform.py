@@ -11,6 +11,7 @@ from syclspec.cli import options, output
 @options.specs
 @click.option("--device", metavar="FILTER", help="A filter string, such as opencl:cpu.")
 @click.option("--tests", type=options.PATH, multiple=True, metavar="DIR", help="More suites.")
+@click.option("--no-bundled-suites", is_flag=True, help="Run only derived checks and --tests.")
 @click.option("-j", "--jobs", type=click.IntRange(1), help="Use this many cores, and not all.")
 @click.option(
     "--gateway", "gateways", multiple=True, metavar="SPEC", help="Run tests on this xdist gateway."
@@ -32,6 +33,7 @@ from syclspec.cli import options, output
 @options.results
 def command(
     paths: tuple[Path, ...],
+    no_bundled_suites: bool,
     jobs: int | None,
     gateways: tuple[str, ...],
     timeout: float | None,
@@ -51,6 +53,7 @@ def command(
                 config,
                 policy,
                 jobs=jobs,
+                bundled_suites=not no_bundled_suites,
                 gateways=gateways,
                 timeout=timeout,
                 against=against,

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
-from syclspec.conformance.building.arguments import Float32
+from syclspec.conformance.building.arguments import Float32, is_bfloat16
 from syclspec.conformance.verdicts import Mismatch
 
 
@@ -70,11 +70,11 @@ def _as_array(actual: Any) -> Any:
 
 
 def _is_float(array: Any) -> bool:
-    return bool(array.dtype.kind == "f" or array.dtype == ml_dtypes.bfloat16)
+    return bool(array.dtype.kind == "f" or is_bfloat16(array))
 
 
 def _widened(array: Any, dtype: type) -> Any:
-    return (array.astype(np.float32) if array.dtype == ml_dtypes.bfloat16 else array).astype(dtype)
+    return (array.astype(np.float32) if is_bfloat16(array) else array).astype(dtype)
 
 
 def _differs(actual: Any, expected: Any) -> Any:
@@ -100,7 +100,7 @@ def _error(kind: str, actual: Any, expected: Any) -> Any:
     if kind == "ulp":
         if not _is_float(actual):
             raise TypeError(f"`ulp` is for floating-point results, and these are {actual.dtype}.")
-        type = ml_dtypes.finfo(actual.dtype)  # type: ignore[no-untyped-call]
+        type = (import_module("ml_dtypes") if is_bfloat16(actual) else np).finfo(actual.dtype)
         exponent = np.where(wanted == 0, type.minexp, np.frexp(wanted)[1] - 1)
         last_place = np.clip(exponent, type.minexp, type.maxexp - 1) - type.nmant
         unit = np.ldexp(np.longdouble(1), last_place)

@@ -77,7 +77,8 @@ class _Job:
         implementation, options = self.implementation, self.options
         in_sight = self._places_in_sight()
         names = {extension.name for extension in self.extensions}
-        self.files = find_suites([bundled.SUITES, *self.config.tests], names, in_sight)
+        ours = [bundled.SUITES] if options.bundled_suites else []
+        self.files = find_suites([*ours, *self.config.tests], names, in_sight)
         shares = [] if options.gateways else share_out(self.files, options.jobs, core_count())
         workers = [started.enter_context(closing(Worker(share))) for share in shares]
         # Read here, once, since threads share them.

@@ -9,7 +9,7 @@ from syclspec.checks import Prober
 from syclspec.checks.runtime import Deriver
 from syclspec.config import Config
 from syclspec.conformance.background import in_background
-from syclspec.conformance.broken_tests import may_stop_code
+from syclspec.conformance.broken_tests import is_likely_to_stop_code
 from syclspec.conformance.building.ahead import BuildAhead
 from syclspec.conformance.derived import DerivedCheck, derived_checks, link_results
 from syclspec.conformance.device import Executor
@@ -50,16 +50,18 @@ class Schedule:
             for each in extensions
             if each.name in self._facts.headers
         ]
-        self._checks = self._derived_checks()
+        derived = (check for deriver in self._derivers for check in derived_checks(deriver))
+        self._checks = [check for check in derived if self._plan.selects(check.blank)]
         builder.add(code for check in self._checks for code in check.codes)
-        lacking = {name for name, result in self._validated.items() if may_stop_code(result)}
+        lacking = {
+            name for name, result in self._validated.items() if is_likely_to_stop_code(result)
+        }
         for contents in (each for worker in workers for each in worker.contents.values()):
             self._total += len(contents.tests) + len(contents.timed)
             if contents.extension in self._facts.headers:
                 for code, uses in contents.codes.items():
-                    builder.add(
-                        [code], doubtful=bool(uses) and not any(map(lacking.isdisjoint, uses))
-                    )
+                    is_doubtful = bool(uses) and not any(map(lacking.isdisjoint, uses))
+                    builder.add([code], doubtful=is_doubtful)
         self._total += len(self._checks)
         self._ahead = BuildAhead(builder.compilations(self._plan.devices), jobs, self._progress)
 
@@ -83,23 +85,9 @@ class Schedule:
         self._ahead.close()
         self._executor.close()
 
-    def _derived_checks(self) -> list[DerivedCheck]:
-        wanted = (self._plan.select or "").lower()
-        return [
-            check
-            for deriver in self._derivers
-            for check in derived_checks(deriver)
-            if any(wanted in name.lower() for name in (check.blank.id, *check.blank.requirements))
-        ]
-
     def _link(self) -> None:
-        plan, wanted = self._plan, (self._plan.select or "").lower()
-        results = link_results(
-            plan.implementation,
-            self._derivers,
-            self._facts.headers,
-            lambda r: wanted in r.id.lower(),
-        )
+        plan, headers = self._plan, self._facts.headers
+        results = link_results(plan.implementation, self._derivers, headers, plan.selects)
         self._listen(Ended(results=tuple(results)))
 
     def _run_checks(self) -> None:

@@ -2,9 +2,9 @@
 
 import operator
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from syclspec.conformance.building.parameters import SnippetParameter
@@ -15,6 +15,15 @@ class Float32(float):
     """A C++ `float`. It is Python's float, and tells `expect` how large its last place is."""
 
     dtype = np.dtype(np.float32)
+
+
+def numpy_type(name: str | None) -> Any:
+    """ml_dtypes takes longer to import than NumPy and pytest together, so it waits for a use."""
+    return import_module("ml_dtypes").bfloat16 if name == "bfloat16" else name
+
+
+def is_bfloat16(array: Any) -> bool:
+    return bool(array.dtype.type.__name__ == "bfloat16")
 
 
 def encode(parameter: SnippetParameter, argument: Any, *, exact: bool) -> WireValue:
@@ -31,8 +40,8 @@ def encode(parameter: SnippetParameter, argument: Any, *, exact: bool) -> WireVa
         return WireValue("r", 1, _laid_out(parameter, _elements(parameter, argument)))
     if "int" in (dtype or "") and not isinstance(argument, np.bool_):
         argument = operator.index(argument)  # so that one that does not fit is refused
-    value = np.asarray(argument, dtype)
-    is_number = not value.ndim and (value.dtype.kind in "biuf" or value.dtype == "bfloat16")
+    value = np.asarray(argument, numpy_type(dtype))
+    is_number = not value.ndim and (value.dtype.kind in "biuf" or is_bfloat16(value))
     if is_number and not exact:
         kind = {"u": "u", "b": "i", "i": "i"}.get(value.dtype.kind, "f")
         return WireValue(kind, 8, value.astype(f"{kind}8").tobytes())
@@ -72,7 +81,7 @@ def _decoded(values: Iterator[WireValue]) -> Iterator[Any]:
 
 def _numbers(value: WireValue) -> Any:
     kind = value.kind.lower()
-    dtype = ml_dtypes.bfloat16 if kind == "g" else f"{kind}{value.width}"
+    dtype = numpy_type("bfloat16" if kind == "g" else f"{kind}{value.width}")
     return np.frombuffer(value.data, dtype).copy()
 
 
@@ -81,8 +90,8 @@ def _array(parameter: SnippetParameter, argument: Any) -> Any:
     if not isinstance(argument, np.ndarray):
         if parameter.written or not dtype:
             raise TypeError(f"`{parameter.name}` takes a NumPy array, not {type(argument)}.")
-        return np.asarray(argument, dtype)
-    if dtype and argument.dtype != dtype:
+        return np.asarray(argument, numpy_type(dtype))
+    if dtype and argument.dtype != numpy_type(dtype):
         raise TypeError(f"`{parameter.name}` takes an array of {dtype}, not of {argument.dtype}.")
     return argument
 
@@ -93,7 +102,9 @@ def _elements(parameter: SnippetParameter, argument: Any) -> Any:
     if np.shape(argument) != (count,):
         raise TypeError(f"`{parameter.name}` takes {count} numbers, not {argument!r}.")
     is_integral = "int" in (dtype or "")
-    return np.asarray([*map(operator.index, argument)] if is_integral else argument, dtype)
+    return np.asarray(
+        [*map(operator.index, argument)] if is_integral else argument, numpy_type(dtype)
+    )
 
 
 def _laid_out(parameter: SnippetParameter, array: Any) -> bytes:
@@ -118,5 +129,7 @@ def _local_memory(parameter: SnippetParameter, argument: Any) -> WireValue:
     if len(extents) != parameter.dimensions or not all(type(n) is int and n > 0 for n in extents):
         wanted = f"its range, as {parameter.dimensions} positive whole numbers"
         raise TypeError(f"`{parameter.name}` takes {wanted}, not {argument!r}.")
-    size = np.dtype(element.dtype).itemsize * (4 if element.padded else element.count or 1)
+    size = np.dtype(numpy_type(element.dtype)).itemsize * (
+        4 if element.padded else element.count or 1
+    )
     return integers(size, *extents)._replace(kind="l")
