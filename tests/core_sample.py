@@ -180,7 +180,13 @@ class crate {
   // OP is: +, %
   friend crate operatorOP(const crate& a, const crate& b);
 };
-class shelf {};
+template <typename T, int N> class shelf {
+ public:
+  shelf<T, 1>(T* first);
+};
+namespace info::device {
+struct platform { using return_type = platform; };
+}
 }
 """
 

@@ -39,6 +39,7 @@ def test_only_the_interface_and_the_backends_declare(core):
         *(f"crate::{name}" for name in ("crate", "weight", "mass", "fill", "lid")),
         *(f"crate::operator{symbol}" for symbol in ("+", "%", "==")),
         *("crate", "shelf", "shelf::operator==", "native::scale", "opencl::is_shared"),
+        *("shelf::shelf", "info::device::platform", "info::device::platform::return_type"),
     }
 
 
@@ -56,6 +57,11 @@ def test_each_operator_of_a_family_has_its_own_constraints(core):
     assert said(core, "crate::operator+")["constraints"] == "- The crates are closed."
     assert said(core, "crate::operator%")["constraints"].endswith("- The crates are full.")
     assert said(core, "crate::operator+")["description"].startswith("Constructs a crate")
+
+
+def test_what_is_not_cpp_is_read_as_it_was_meant(core):
+    assert named(core, "info::device::platform")[0].type == "sycl::platform"
+    assert said(core, "shelf::shelf") == {"constraints": "Available only when: (N == 1)"}
 
 
 def test_generic_types_are_expanded(core):
@@ -95,7 +101,7 @@ def test_two_revisions_can_be_compared(tmp_path):
 def test_the_catalogue_has_names_and_no_words(core):
     rows = catalogue_text(core).splitlines()
     assert rows[1:3] == ["sycl::crate\tclass", "sycl::crate::crate\tconstructor"]
-    assert rows[-2:] == ["sycl::native::scale\tfunction", "sycl::shelf\tclass"]
+    assert rows[-3:-1] == ["sycl::native::scale\tfunction", "sycl::shelf\tclass\ttypename T, int N"]
 
 
 def test_the_catalogue_has_the_real_ones_names(real):

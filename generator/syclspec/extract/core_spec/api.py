@@ -75,6 +75,7 @@ class _Reader:
         others = [each for each in bare if not placer.join_member(*each[:2])]
         for snippet, entity, scope in others:
             placer.place_bare(snippet, entity, scope)
+        stated_names.qualify_results(draft)
         availability.mark(draft)
         generic_types.spell_out_terms(draft.items)
 
@@ -92,12 +93,14 @@ class _Reader:
         draft.report_faults(snippet, synopsis)
         draft.hidden |= dict.fromkeys(_OPEN_TYPE.findall(snippet.code), UNSPECIFIED)
         entities = synopsis.entities
-        if entities and f"`{entities[0].declaration.name}`" in snippet.place.heading:
-            entities[0].hidden = False  # only the form of its synopsis is for exposition
+        for entity in entities[:1]:
+            if entity.hidden and f"`{entity.declaration.name}`" in snippet.place.heading:
+                availability.make_optional(entity)
         placeholders.share_comments(entities)
         entities = families.expand_operators(entities, snippet)
         entities = placeholders.expand_names(entities, self._name_lists)
         for entity in (inner for outer in entities for inner in outer.walk()):
+            placeholders.constrain_constructors(entity)
             if families.is_operator_family(entity):
                 families.report_unlisted(snippet, entity, draft.findings)
                 entity.hidden = True

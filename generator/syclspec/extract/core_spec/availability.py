@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from syclspec.cpp import tokenize
+from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.draft import Draft
 from syclspec.extract.items import Item, Names, Prose, Snippet
@@ -42,6 +43,13 @@ def mark(draft: Draft) -> None:
             record.declaration = replace(declaration, availability="backend", condition=backend)
         elif aspect := _aspect_needed(record):
             record.declaration = replace(declaration, availability="optional", condition=aspect)
+
+
+def make_optional(entity: Entity) -> None:
+    """A class that has a section of its own and is shown for exposition may go by another name."""
+    entity.hidden = False
+    for each in entity.walk():
+        each.declaration = replace(each.declaration, availability="optional")
 
 
 def _deprecation_below(draft: Draft, item: Item) -> str:

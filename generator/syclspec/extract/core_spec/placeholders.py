@@ -56,6 +56,18 @@ def expand_names(entities: list[Entity], lists: dict[str, str]) -> list[Entity]:
     return result
 
 
+def constrain_constructors(owner: Entity) -> None:
+    """In `template <class T, int N> class box`, `box<T, 1>(...)` is for `N == 1` alone."""
+    names = [each.name for each in owner.declaration.template_parameters or ()]
+    for member in owner.members:
+        arguments = member.declaration.specialization
+        if member.declaration.kind is Kind.CONSTRUCTOR and arguments:
+            pairs = zip(names, arguments, strict=False)
+            tests = " && ".join(f"{name} == {value}" for name, value in pairs if value.isdecimal())
+            member.comment = f"Available only when: ({tests})" if tests else member.comment
+            member.declaration = replace(member.declaration, specialization=None)
+
+
 def expand_specializations(entities: list[Entity], text: Sequence[Prose]) -> Iterator[Entity]:
     """`class box<Integral>` for each type that its comment, or the section's text, names."""
     for entity in entities:

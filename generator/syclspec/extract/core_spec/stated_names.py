@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from syclspec.core import queried_class
-from syclspec.cpp import respell
+from syclspec.core import PLAIN_CORE_CLASSES, queried_class
+from syclspec.cpp import identifiers, respell, substitute
 from syclspec.cpp.grammar import blank
 from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.core_spec.chapters import backend_of
@@ -43,6 +43,16 @@ def read(draft: Draft, placer: CorePlacer) -> None:
             _pre_adopted(draft, item)
         elif isinstance(item, Prose) and "macros" in item.place.heading:
             _macro(draft, item)
+
+
+def qualify_results(draft: Draft) -> None:
+    """`info::device::platform` returns the class `platform`, though C++ would find itself."""
+    for record in draft.registry.records:
+        declaration = record.declaration
+        if declaration.scope.startswith("sycl::info::") and declaration.type:
+            names = PLAIN_CORE_CLASSES.intersection(identifiers(declaration.type))
+            result = substitute(declaration.type, {name: f"sycl::{name}" for name in names})
+            record.declaration = replace(declaration, type=result)
 
 
 def _named(draft: Draft, placer: CorePlacer, row: Names, name: Name) -> list[Record]:
