@@ -8,7 +8,7 @@ suite = Suite(
     "sycl_ext_intel_cache_config",
     host="""
     namespace syclex = sycl::ext::oneapi::experimental;
-    namespace intelex = sycl::ext::intel::experimental;
+    using namespace sycl::ext::intel::experimental;
     """,
 )
 NAMES = ["large_slm", "large_data"]
@@ -17,9 +17,9 @@ square = suite.kernel("int* out", "out[i] = i * i;")
 launch = suite.host(
     "sycl::kernel square, bool slm",
     """
-    using Choice = intelex::cache_config_enum;
+    using Choice = cache_config_enum;
     int* out = sycl::malloc_shared<int>(8, q);
-    syclex::properties hint{intelex::cache_config{slm ? Choice::large_slm : Choice::large_data}};
+    syclex::properties hint{cache_config{slm ? Choice::large_slm : Choice::large_data}};
     syclex::nd_launch(q, syclex::launch_config{sycl::nd_range<1>{8, 4}, hint}, square, &*out);
     q.wait_and_throw();
     std::vector<int> seen(out, out + 8);
@@ -28,9 +28,7 @@ launch = suite.host(
     """,
 )
 keeps = {
-    name: suite.host(
-        f"using namespace intelex; return cache_config{{{name}}}.value == cache_config_enum::{name};"
-    )
+    name: suite.host(f"return cache_config{{{name}}}.value == cache_config_enum::{name};")
     for name in NAMES
 }
 
