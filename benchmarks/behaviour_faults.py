@@ -4,6 +4,8 @@ Each is a header, the end of the id of the declaration that it breaks, a text, a
 first occurrence becomes.
 """
 
+from benchmarks import behaviour_faults_host, behaviour_faults_kernels
+
 MASK = "ext/oneapi/sub_group_mask.hpp"
 MOVE = "ext/oneapi/experimental/group_load_store.hpp"
 WEAK, BASE = "ext/oneapi/weak_object.hpp", "ext/oneapi/weak_object_base.hpp"
@@ -79,3 +81,4 @@ FAULTS = {
         ),
     ],
 }
+FAULTS |= behaviour_faults_kernels.FAULTS | behaviour_faults_host.FAULTS
