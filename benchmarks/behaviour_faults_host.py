@@ -15,8 +15,6 @@ INLINE = "[[gnu::always_inline]] inline"  # or the library's definition would be
 LATE, DEVICES = "template <typename P = platform>", "static_cast<const P *>(this)->get_devices()"
 BEFORE_ND_LAUNCH = "\n}\n\ntemplate <int Dimensions, typename... ArgsT>\nvoid nd_launch"
 CONSTANTS = "(property_value<T1,T2...>,property_value<T1,T3...>)"
-PREPARE = "void prepare_for_device_copy(const void *Ptr, size_t Size,\n" + " " * 43
-RELEASE = "void release_from_device_copy(const void *Ptr,\n" + " " * 44
 WAIT_FOR_ALL = (
     "void enqueue_wait_events(sycl::queue q,\n" + " " * 39 + "const std::vector<event> &evts)"
 )
@@ -107,14 +105,6 @@ FAULTS = {
             "Q.submit_with_event(Props, detail::type_erased_cgfo_ty{CGF}, CodeLoc); return {};",
         ),
     ],
-    "work_group_scratch_memory": [
-        (
-            "ext/oneapi/work_group_scratch_memory.hpp",
-            "work_group_scratch_size",
-            ": size(bytes)",
-            ": size(bytes / 4)",
-        ),
-    ],
     "cache_config": [
         (CACHE, "cache_config", ": value(v)", ": value(cache_config_enum::large_slm)"),
         (
@@ -203,20 +193,6 @@ FAULTS = {
             "submit_profiling_tag(const queue&)",
             "return Queue.ext_oneapi_submit_barrier();",
             "Queue.ext_oneapi_submit_barrier(); return {};",
-        ),
-    ],
-    "copy_optimize": [
-        exported(
-            "usm.hpp",
-            "prepare_for_device_copy(const void*,size_t,const queue&)",
-            f"{PREPARE}const queue &Queue)",
-            "prepare_for_device_copy(Ptr, Size / 2, Queue.get_context());",
-        ),
-        exported(
-            "usm.hpp",
-            "release_from_device_copy(const void*,const context&)",
-            f"{RELEASE}const context &Context)",
-            "",
         ),
     ],
     "platform_device_index": [

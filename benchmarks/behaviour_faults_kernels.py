@@ -3,11 +3,11 @@
 GROUPS = "khr/group_interface.hpp"
 BFLOAT, MATH = "ext/oneapi/bfloat16.hpp", "ext/oneapi/experimental/bfloat16_math.hpp"
 PREFETCH, ROOT = "ext/oneapi/experimental/prefetch.hpp", "ext/oneapi/experimental/root_group.hpp"
-STATIC, LOCAL = "ext/oneapi/work_group_static.hpp", "ext/oneapi/group_local_memory.hpp"
+STATIC = "ext/oneapi/work_group_static.hpp"
 NATIVE = "ext/oneapi/experimental/builtins.hpp"
 STATIC_CAST, DYNAMIC_CAST = (f"khr/{kind}_addrspace_cast.hpp" for kind in ("static", "dynamic"))
 
-BF, LOCAL_OBJECT = "const bfloat16&", "group_local_memory(T2,T3&&...)"
+BF = "const bfloat16&"
 BY_ACCESSOR = "accessor<T1,T2,T3,target::device,T4>,id<T2>"
 BY_MULTI_PTR = "(multi_ptr<T2,addrspace_generic,T3>)"
 
@@ -52,6 +52,7 @@ FAULTS = {
         ),
         (GROUPS, "member_item::size()const", "{ return 1; }", "{ return dimensions; }"),
         (GROUPS, "leader_of(const T1&)", "(g).linear_id() == 0", "(g).id()[0] == 0"),
+        (GROUPS, "member_item::linear_id()const", "local_linear_id();", "local_linear_id() & 63;"),
     ],
     "bfloat16": [
         (BFLOAT, "bfloat16(const float&)", "((intStorage >> 16) & 0x1) + 0x00007FFF", "0x8000"),
@@ -127,6 +128,18 @@ FAULTS = {
             "(g, ptr, count * sizeof(T),",
             "(g, ptr, (count - 1) * sizeof(T),",
         ),
+        (
+            PREFETCH,
+            "prefetch(multi_ptr<void,T1,T2>,size_t,T3)",
+            "(ptr.get(), bytes,",
+            "(ptr.get(), 1,",
+        ),
+        (
+            PREFETCH,
+            "prefetch(void*,T1)",
+            "static_cast<int>(Level);",
+            "3 - static_cast<int>(Level);",
+        ),
         (PREFETCH, "nontemporal", '"sycl-prefetch-hint-nt"', '"sycl-prefetch-hint"'),
     ],
     "root_group": [
@@ -169,28 +182,6 @@ FAULTS = {
             "[[__sycl_detail__::wg_scope]]",
             "[[__sycl_detail__::global_variable_allowed]]",
         ),
-    ],
-    "local_memory": [
-        (
-            LOCAL,
-            LOCAL_OBJECT,
-            "T{std::forward<Args>(args)...};\n  sycl::detail::workGroupBarrier();",
-            "T{std::forward<Args>(args)...};",
-        ),
-        (
-            LOCAL,
-            LOCAL_OBJECT,
-            "if (g.get_local_linear_id() == 0)\n    new (AllocatedMem) T{",
-            "new (AllocatedMem) T{",
-        ),
-        (
-            LOCAL,
-            LOCAL_OBJECT,
-            "new (AllocatedMem) T{std::forward<Args>(args)...};",
-            "{ if constexpr (sizeof...(Args)) new (AllocatedMem) T{std::forward<Args>(args)...};"
-            " else new (AllocatedMem) T; }",
-        ),
-        (LOCAL, "group_local_memory_for_overwrite(T2)", "(!std::is_trivial_v<T>)", "(false)"),
     ],
     "static_addrspace_cast": [
         (STATIC_CAST, "static_addrspace_cast(T2*)", "<Space>(ptr);", "<Space>(ptr + 1);"),

@@ -1,64 +1,117 @@
-"""How many faults of behaviour, planted one at a time in DPC++'s real headers, `conform` catches.
+"""How many faults of behaviour, planted in DPC++'s real headers, `conform` catches.
 
 A fault counts as caught when a test of the declaration that it breaks fails on the device, and
-that same result passes with the headers as shipped. Name parts of subjects to try only those.
+that same result passes with the headers as shipped. Name parts of subjects or of extensions' names
+to try only those.
+
+To save time, one copy of the headers holds a fault of each family. A family is a set of extensions
+whose tests use each other's code, so no fault in a copy can fail the tests of another.
 """
 
 import json
-import os
 import shutil
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.behaviour_faults import FAULTS
-from benchmarks.harness import REPOSITORY, SYCL_INCLUDE, Figure, main, syclspec
+from benchmarks.harness import REPOSITORY, SYCL_INCLUDE, Figure, corpus_specs, main, syclspec
+
+FAMILIES = {
+    "bfloat16_math_functions": "bfloat16",
+    "cache_config": "enqueue_functions",
+    "root_group": "enqueue_functions",
+    "queue_immediate_command_list": "queue_priority",
+}
+USED_BY_ALL = "properties"
+# Each figure's extensions, and how many faults it must have. The last is of all the others.
+KERNELS, WEAK, OTHERS = "mask, load and store", "weak_object", "the other suites"
+FIGURES = {"sub_group_mask": KERNELS, "group_load_store": KERNELS, "weak_object": WEAK}
+LEAST_FAULTS = {KERNELS: 30, OTHERS: 100}
 
 
-def results(extension, cache, *arguments):
-    spec = next((REPOSITORY / "specs").glob(f"*/sycl_ext_oneapi_{extension}.*"))
-    run = syclspec("conform", spec, "--format=json", *arguments, cache=cache)
-    return json.loads(run.stdout)["results"]
+class Fault(NamedTuple):
+    extension: str
+    header: str
+    declaration: str
+    old: str
+    new: str
+
+    @property
+    def tests(self):
+        """What the ids of its declaration's results hold."""
+        return f"::{self.declaration}/test"
+
+    def plant(self, root):
+        path = root / "include/sycl" / self.header
+        if self.old not in path.read_text():
+            raise RuntimeError(f"{self.header} no longer holds {self.old!r}")
+        path.write_text(path.read_text().replace(self.old, self.new, 1))
+
+    def ended_as(self, outcome, results):
+        return {
+            (result["id"], result["device"])
+            for result in results
+            if result["extension"].endswith(self.extension) and self.tests in result["id"]
+            if result["outcome"] == outcome and result["device"]
+        }
 
 
-def is_caught(extension, shipped, shipped_cache, fault):
-    header, declaration, old, new = fault
-    passing = {(r["id"], r["device"]) for r in shipped if r["outcome"] == "pass" and r["device"]}
+def spec_of(extension):
+    folder = REPOSITORY / "specs" if extension in FIGURES else corpus_specs()
+    return next(folder.rglob(f"sycl_*_{extension}.a*"))
+
+
+def results(faults, cache, *arguments):
+    """Only these declarations' tests are compiled, which takes a fraction of the time."""
+    specs = {spec_of(fault.extension) for fault in faults}
+    selection = {f"-k{fault.tests}" for fault in faults}
+    command = "conform", *sorted(specs), *sorted(selection), "--format=json", *arguments
+    return json.loads(syclspec(*command, cache=cache).stdout)["results"]
+
+
+def copies(faults):
+    """The faults, in sets that can be planted together."""
+    families = defaultdict(list)
+    for fault in faults:
+        families[FAMILIES.get(fault.extension, fault.extension)].append(fault)
+    alone = [[fault] for fault in families.pop(USED_BY_ALL, [])]
+    return [list(filter(None, each)) for each in zip_longest(*families.values())] + alone
+
+
+def caught_among(faults, shipped):
     with tempfile.TemporaryDirectory() as folder:
-        root, cache = Path(folder, "root"), Path(folder, "cache")
+        root = Path(folder, "root")
         shutil.copytree(SYCL_INCLUDE, root / "include")
-        shutil.copytree(shipped_cache / "host", cache / "host")  # for the test runner
-        path = root / "include/sycl" / header
-        if old not in path.read_text():
-            raise RuntimeError(f"{header} no longer holds {old!r}")
-        path.write_text(path.read_text().replace(old, new, 1))
-        # Only this declaration's tests are compiled, which takes a fraction of the time.
-        found = results(extension, cache, "--sycl-root", root, "-k", f"::{declaration}/test")
-    caught = any(r["outcome"] == "fail" and (r["id"], r["device"]) in passing for r in found)
-    print(f"  {'caught' if caught else 'MISSED'} {declaration}: {new!r}", file=sys.stderr)
-    return caught
+        for fault in faults:
+            fault.plant(root)
+        found = results(faults, Path(folder, "cache"), "--sycl-root", root)
+    for fault in faults:
+        caught = bool(fault.ended_as("fail", found) & fault.ended_as("pass", shipped))
+        word = "caught" if caught else "MISSED"
+        print(f"  {word} {fault.extension} {fault.declaration}: {fault.new!r}", file=sys.stderr)
+        yield fault, caught
 
 
 def figures(only=()):
-    caught = {}
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        for extension, faults in FAULTS.items():
-            if faults := [f for f in faults if not only or any(word in f[1] for word in only)]:
-                shipped = results(extension, Path(folder))
-                attempt = partial(is_caught, extension, shipped, Path(folder))
-                caught[extension] = list(pool.map(attempt, faults))
-    weak = caught.pop("weak_object", [])
-    kernels = [verdict for verdicts in caught.values() for verdict in verdicts]
-    yield Figure("behaviour faults planted: mask, load and store", len(kernels), at_least=30)
-    for name, verdicts in (("mask, load and store", kernels), ("weak_object", weak)):
-        if verdicts:
-            share, detail = (
-                100 * sum(verdicts) / len(verdicts),
-                f"{sum(verdicts)} of {len(verdicts)}",
-            )
-            yield Figure(f"caught on the right subject: {name} (%)", share, None, 90, detail)
+    faults = [Fault(extension, *each) for extension in FAULTS for each in FAULTS[extension]]
+    if only:
+        faults = [f for f in faults if any(w in f"{f.extension} {f.declaration}" for w in only)]
+    with tempfile.TemporaryDirectory() as folder:
+        shipped = results(faults, Path(folder))
+    verdicts = defaultdict(list)
+    for together in copies(faults):
+        for fault, caught in caught_among(together, shipped):
+            verdicts[FIGURES.get(fault.extension, OTHERS)].append(caught)
+    for name, caught in verdicts.items():
+        least = None if only else LEAST_FAULTS.get(name)
+        yield Figure(f"behaviour faults planted: {name}", len(caught), at_least=least)
+        share, detail = 100 * sum(caught) / len(caught), f"{sum(caught)} of {len(caught)}"
+        yield Figure(f"caught on the right subject: {name} (%)", share, None, 90, detail)
 
 
 if __name__ == "__main__":

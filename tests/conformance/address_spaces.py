@@ -1,15 +1,20 @@
 """Kernels and checks for the two address-space casts."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 
 from syclspec.testing import covers, expect
 
 SPACES = ["global", "local", "private", "generic"]
+# Pairs of the space that an object is in, and the one that it is cast to.
+OWN_SPACES = [(source, target) for source in SPACES[:3] for target in (source, "generic")]
+OTHER_SPACES = list(permutations(SPACES[:3], 2))
 GROUP, SIZE = 8, 32
 NULL, ELSEWHERE = -1, -2
 
-# An int in each address space is cast to each of `targets`, as a pointer of this form.
+# The forms of the argument: its overload, its decoration, and how it is made from `object`.
 FORMS = {
     "pointer": ("ElementType*", "no", "object"),
     "multi_ptr": ("multi_ptr", "no", "generic<decorated::no>(object)"),
@@ -55,11 +60,12 @@ class Casts:
             """,
         )
 
-    def check(self, device):
+    def check(self, device, pairs):
         out = np.full((SIZE, len(self.pairs), 2), -9, np.int32)
         memory, order = np.zeros(SIZE, np.int32), np.arange(3, dtype=np.int32)
         self.kernel(device, out, memory, order, GROUP, size=SIZE, group=GROUP)
-        for n, (source, target) in enumerate(self.pairs):
+        for source, target in pairs:
+            n = self.pairs.index((source, target))
             value = 1000 * SPACES.index(source) + np.arange(SIZE)
             expected = value if target in (source, "generic") else NULL
             expect(out[:, n, 0], True, of="has the specified type", source=source, target=target)

@@ -48,7 +48,7 @@ class Function:
         parameters = f"{result}* out, bool* has_its_type, int form, {', '.join(arrays)}"
         statement = f"""
         has_its_type[i] = bfloat16_math::apply(
-            [](auto... a) {{ return sycl::ext::oneapi::experimental::{name}(a...); }},
+            [](auto... a) {{ return sycl::ext::oneapi::experimental::{name}(a.get()...); }},
             form, {LANES} * i, out, {arguments});
         """
         loop = f"for (size_t i = 0; i < count; ++i) {{ {statement} }}"

@@ -1,9 +1,9 @@
-"""Copies stay right around each call, and the hint reaches the backend as it was given."""
+"""Copies stay right after each call, and the hint reaches the backend as it was given."""
 
 import numpy as np
 import pytest
 
-from syclspec.testing import Suite, covers, expect, needs, unsupported
+from syclspec.testing import Suite, SyclError, covers, expect, needs, unsupported
 
 suite = Suite(
     "sycl_ext_oneapi_copy_optimize", host="namespace syclex = sycl::ext::oneapi::experimental;"
@@ -32,41 +32,42 @@ round_trips = {
     )
     for owner, argument in {"context": "q.get_context()", "queue": "q"}.items()
 }
-PREPARE, RELEASE = "prepare_for_device_copy(_, _, {})", "release_from_device_copy(_, {})"
+prepare_only = suite.host(
+    """
+    static int never_released[1024];
+    static bool is_prepared = false;
+    if (!is_prepared) syclex::prepare_for_device_copy(never_released, sizeof never_released, q);
+    is_prepared = true;
+    """
+)
 
 
-def each_owner(*overloads):
-    cases = [pytest.param(o, marks=covers(*(d.format(o) for d in overloads))) for o in round_trips]
+def each_owner(overload):
+    cases = [pytest.param(owner, marks=covers(overload.format(owner))) for owner in round_trips]
     return pytest.mark.parametrize("owner", cases)
 
 
-@each_owner(PREPARE, RELEASE)
-def test_copies_are_right_before_and_after_release(device, owner):
+def check(device, owner, command, **more):
+    """A runtime may ignore the hint. One that passes it on must do so with these arguments."""
     data = np.arange(3 * THIRD, dtype=np.int32)
-    round_trips[owner](device, data)
-    expect(data.reshape(3, THIRD), np.arange(THIRD))
-
-
-def hints(device, owner):
-    """The runtime's calls that prepare and release, and what they should be about."""
     with device.trace() as calls:
-        address = round_trips[owner](device, np.zeros(3 * THIRD, np.int32))
-    prepared, released, (allocated, *_) = (
-        [call.arguments for call in calls if call.name == name]
-        for name in ("urUSMImportExp", "urUSMReleaseExp", "urUSMDeviceAlloc")
-    )
-    if not prepared and not released:
-        unsupported("The runtime ignores the hint, as it may.")
-    return prepared, released, {"hContext": allocated["hContext"], "pMem": hex(address)}
+        address = round_trips[owner](device, data)
+    expect(data.reshape(3, THIRD), np.arange(THIRD))
+    if any(call.name in ("urUSMImportExp", "urUSMReleaseExp") for call in calls):
+        context = next(c.arguments["hContext"] for c in calls if c.name == "urUSMDeviceAlloc")
+        sent = [call.arguments for call in calls if call.name == command]
+        assert sent == [{"hContext": context, "pMem": hex(address), **more}]
 
 
-@each_owner(PREPARE)
-def test_the_range_and_context_are_prepared(device, owner):
-    prepared, _, expected = hints(device, owner)
-    assert prepared == [expected | {"size": 12 * THIRD}]
+@each_owner("prepare_for_device_copy(_, _, {})")
+def test_prepared_memory_is_copied(device, owner):
+    check(device, owner, "urUSMImportExp", size=12 * THIRD)
 
 
-@each_owner(RELEASE)
-def test_what_was_prepared_is_released(device, owner):
-    _, released, expected = hints(device, owner)
-    assert released == [expected]
+@each_owner("release_from_device_copy(_, {})")
+def test_released_memory_is_copied(device, owner):
+    try:
+        prepare_only(device)
+    except SyclError:
+        unsupported("No memory can be prepared on this device, so none can be released.")
+    check(device, owner, "urUSMReleaseExp")

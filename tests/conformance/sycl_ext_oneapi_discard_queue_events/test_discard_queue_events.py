@@ -69,9 +69,10 @@ def errc_of(device, which):
 @covers("discard_events")
 def test_using_a_discarded_event_throws(device):
     codes = {each: errc_of(device, which) for which, each in enumerate(USES)}
-    assert codes == dict.fromkeys(USES, "invalid")
+    wrong = {each: code for each, code in codes.items() if code != "invalid"}
+    assert not wrong, f"these did not throw errc::invalid: {wrong}"
 
 
 @covers("ext_oneapi_unknown")
 def test_a_discarded_event_has_no_known_status(device):
-    assert has_unknown_status(device)
+    expect(has_unknown_status(device), True)

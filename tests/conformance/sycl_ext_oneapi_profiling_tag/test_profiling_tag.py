@@ -80,7 +80,7 @@ two_tags = suite.host(
 def check_times(times):
     first, second = times.reshape(2, 3).tolist()
     for submitted, started, ended in (first, second):
-        assert 0 < submitted <= started <= ended
+        assert 0 < submitted <= started <= ended, f"submit, start and end are {first}, {second}"
     assert first[2] <= second[2], "the second tag ended before the first"
 
 

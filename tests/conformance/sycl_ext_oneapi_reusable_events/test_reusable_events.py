@@ -3,7 +3,7 @@
 import pytest
 from gate import GATED, INCLUDE_GATE, copier_kernel, each_order
 
-from syclspec.testing import Suite, SyclError, covers, expect, raises, unsupported
+from syclspec.testing import Suite, SyclError, covers, expect, needs, raises, unsupported
 
 suite = Suite(
     "sycl_ext_oneapi_reusable_events",
@@ -30,6 +30,22 @@ signal_in = suite.host(
     return complete;
     """,
 )
+make_profiled = suite.host("bool on", "syclex::make_event(q.get_context(), profiling(on));")
+
+
+def refusal(device, on):
+    """The errc with which making an event fails, if it does."""
+    try:
+        make_profiled(device, on)
+    except SyclError as error:
+        return error.code
+    return None
+
+
+@pytest.fixture(autouse=True)
+def supported_adapter(device):
+    if device.backend == "level_zero" and refusal(device, False) == "feature_not_supported":
+        unsupported("The spec leaves out DPC++'s first Level Zero adapter.")
 
 
 @covers("make_event(context, _)", kind="returns")
@@ -75,15 +91,11 @@ timestamps = suite.host(
                       event.get_profiling_info<command_end>()};
     """,
 )
-make_profiled = suite.host("bool on", "syclex::make_event(q.get_context(), profiling(on));")
 
 
-def refusal(device, on):
-    try:
-        make_profiled(device, on)
-    except SyclError as error:
-        return error.code
-    return None
+def check_timestamps(device, on_the_event):
+    submitted, started, ended = times = timestamps(device, on_the_event, not on_the_event)
+    assert 0 < submitted <= started <= ended, f"submit, start and end are {times}"
 
 
 @covers("enable_profiling", "enable_profiling::enable_profiling")
@@ -93,16 +105,13 @@ def test_an_event_with_profiling_is_timed_or_refused(device):
     if code := refusal(device, True):
         assert code == "feature_not_supported"
     else:
-        submitted, started, ended = timestamps(device, True, False)
-        assert 0 < submitted <= started <= ended
+        check_timestamps(device, on_the_event=True)
 
 
 @covers("enqueue_signal_event")
+@needs(aspect="queue_profiling")
 def test_a_queue_with_profiling_times_the_signal(device):
-    if not device.has("queue_profiling"):
-        unsupported("The device cannot profile a queue.")
-    submitted, started, ended = timestamps(device, False, True)
-    assert 0 < submitted <= started <= ended
+    check_timestamps(device, on_the_event=False)
 
 
 signal_twice = suite.host(

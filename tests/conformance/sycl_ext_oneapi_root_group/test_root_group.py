@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from syclspec.testing import Suite, SyclError, covers, expect, needs
+from syclspec.testing import Suite, covers, expect, needs, raises
 
 ALIAS = "namespace syclex = sycl::ext::oneapi::experimental;"
 suite = Suite(
@@ -154,10 +154,10 @@ def test_the_hierarchy_below(device, recorder):
 
 # In each round, a work-item takes the number of the one at the other end of the launch.
 mirror = suite.kernel(
-    "int* cells",
+    "int* cells, int rounds",
     """
     const auto root = item.ext_oneapi_get_root_group();
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       const int other = cells[item.get_global_range(0) - 1 - i];
       sycl::group_barrier(root);
       cells[i] = other + 1;
@@ -166,37 +166,41 @@ mirror = suite.kernel(
     """,
 )
 launch_synchronised = suite.host(
-    "sycl::kernel mirror, sycl::span<int> cells, size_t group",
+    "sycl::kernel mirror, sycl::span<int> cells, size_t groups, int rounds",
     """
     std::shared_ptr<int> memory{sycl::malloc_shared<int>(cells.size(), q),
                                 [q](int* block) { sycl::free(block, q); }};
     std::copy(cells.begin(), cells.end(), memory.get());
-    syclex::launch_config config{sycl::nd_range<1>{cells.size(), group},
+    syclex::launch_config config{sycl::nd_range<1>{32 * groups, 32},
                                  syclex::properties{syclex::use_root_sync}};
-    syclex::nd_launch(q, config, mirror, memory.get());
+    syclex::nd_launch(q, config, mirror, memory.get(), int(rounds));
     q.wait_and_throw();
     std::copy_n(memory.get(), cells.size(), cells.begin());
     """,
 )
-
-
-def check_barrier(device, groups):
-    before = np.arange(groups * 32, dtype=np.int32) * 10
-    cells = before.copy()
-    launch_synchronised(device, mirror, cells, 32)
-    expect(cells, before[::-1] + 3, work_groups=groups)
-
-
-@needs(aspect="usm_shared_allocations")
-@covers("use_root_sync")
-def test_one_work_group_is_synchronised(device):
-    check_barrier(device, 1)
+most_groups = suite.host(
+    "sycl::kernel mirror",
+    """
+    using query = syclex::info::kernel_queue_specific::max_num_work_groups;
+    return mirror.ext_oneapi_get_info<query>(q, sycl::range<1>{32}, 0);
+    """,
+)
 
 
 @needs(aspect="usm_shared_allocations")
 @covers("use_root_sync")
-def test_many_work_groups_are_synchronised_or_refused(device):
-    try:
-        check_barrier(device, 4096)
-    except SyclError as error:
-        assert error.code == "nd_range", error
+def test_the_barrier_holds_every_work_item(device):
+    for groups in sorted({1, most_groups(device, mirror)}):
+        before = np.arange(32 * groups, dtype=np.int32) * 10
+        cells = before.copy()
+        launch_synchronised(device, mirror, cells, groups, 3)
+        expect(cells, before[::-1] + 3, work_groups=groups)
+
+
+@needs(aspect="usm_shared_allocations")
+@covers("use_root_sync")
+def test_too_many_work_groups_throw(device):
+    """The kernel meets no barrier, so a launch that is wrongly accepted does not hang."""
+    too_many = most_groups(device, mirror) + 1
+    with raises("nd_range"):
+        launch_synchronised(device, mirror, np.zeros(1, np.int32), too_many, 0)

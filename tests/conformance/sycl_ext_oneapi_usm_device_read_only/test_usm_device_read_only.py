@@ -31,7 +31,7 @@ write_twice = suite.host(
 )
 
 
-@covers("device_read_only")
+@covers("usm::device_read_only")
 @pytest.mark.parametrize(
     "kind",
     [pytest.param(k, marks=needs(aspect=f"usm_{k}_allocations")) for k in ("shared", "host")],

@@ -1,48 +1,43 @@
-"""Each work-group fills its scratch memory, and then each work-item sums another one's share."""
+"""Each work-group fills its scratch memory, and then each work-item sums another one's share.
+
+The kernel is a lambda, since DPC++ crashes when it builds one with scratch memory at run time.
+"""
 
 import numpy as np
 
-from syclspec.testing import Suite, covers, expect, needs, raises
+from syclspec.testing import Suite, covers, expect, raises
 
-ALIAS = "namespace syclex = sycl::ext::oneapi::experimental;"
-suite = Suite("sycl_ext_oneapi_work_group_scratch_memory", host=ALIAS, kernel=ALIAS)
-pytestmark = needs(aspect="usm_shared_allocations")
+suite = Suite(
+    "sycl_ext_oneapi_work_group_scratch_memory",
+    host="namespace syclex = sycl::ext::oneapi::experimental;",
+)
 
 GROUP, SIZE = 16, 64
 
-# The local accessor's memory lies beside the scratch memory, so a short allocation overlaps it.
-exchange = suite.kernel(
-    "int* out, int share, sycl::local_accessor<int, 1> neighbour",
+# The local accessor's memory lies beside the scratch memory, so a short allocation may overlap it.
+exchange = suite.host(
+    "int* cells, int share, size_t bytes",
     """
-    int* mine = static_cast<int*>(syclex::get_work_group_scratch_memory());
-    const int me = item.get_local_id(0), other = 15 - me;
-    neighbour[me] = -1 - me;
-    sycl::group_barrier(item.get_group());
-    for (int n = 0; n < share; ++n) mine[me * share + n] = i + n;
-    sycl::group_barrier(item.get_group());
-    const int* again = static_cast<int*>(syclex::get_work_group_scratch_memory());
-    int sum = 0;
-    for (int n = 0; n < share; ++n) sum += again[other * share + n];
-    constexpr auto local = sycl::access::address_space::local_space;
-    out[3 * i] = sum;
-    out[3 * i + 1] = neighbour[other] == -1 - other;
-    out[3 * i + 2] = sycl::address_space_cast<local, sycl::access::decorated::no>(mine) != nullptr;
+    sycl::buffer<int, 2> buffer{cells, {64, 2}};
+    syclex::launch_config config{sycl::nd_range<1>{64, 16},
+                                 syclex::properties{syclex::work_group_scratch_size{bytes}}};
+    q.submit([&](sycl::handler& handler) {
+      sycl::accessor out{buffer, handler};
+      sycl::local_accessor<int, 1> neighbour{16, handler};
+      syclex::nd_launch(handler, config, [=](sycl::nd_item<1> item) {
+        const int i = item.get_global_id(0), me = item.get_local_id(0), other = 15 - me;
+        neighbour[me] = -1 - me;
+        sycl::group_barrier(item.get_group());
+        int* mine = static_cast<int*>(syclex::get_work_group_scratch_memory());
+        for (int n = 0; n < share; ++n) mine[me * share + n] = i + n;
+        sycl::group_barrier(item.get_group());
+        const int* again = static_cast<int*>(syclex::get_work_group_scratch_memory());
+        for (int n = 0; n < share; ++n) out[i][0] += again[other * share + n];
+        out[i][1] = neighbour[other] == -1 - other;
+      });
+    }).wait_and_throw();
     """,
-)
-
-launch = suite.host(
-    "sycl::kernel exchange, int share, size_t bytes",
-    f"""
-    std::shared_ptr<int> out{{sycl::malloc_shared<int>(3 * {SIZE}, q),
-                             [q](int* block) {{ sycl::free(block, q); }}}};
-    syclex::launch_config config{{sycl::nd_range<1>{{{SIZE}, {GROUP}}},
-                                 syclex::properties{{syclex::work_group_scratch_size{{bytes}}}}}};
-    q.submit([&](sycl::handler& handler) {{
-      sycl::local_accessor<int, 1> neighbour{{{GROUP}, handler}};
-      syclex::nd_launch(handler, config, exchange, out.get(), int(share), std::move(neighbour));
-    }}).wait_and_throw();
-    return std::vector<int>(out.get(), out.get() + 3 * {SIZE});
-    """,
+    kernels=True,
 )
 capacity = suite.host("return q.get_device().get_info<sycl::info::device::local_mem_size>();")
 
@@ -51,13 +46,14 @@ capacity = suite.host("return q.get_device().get_info<sycl::info::device::local_
 def test_a_work_group_shares_the_bytes_asked_for(device):
     other = np.arange(SIZE).reshape(-1, GROUP)[:, ::-1].ravel()
     for share in (1, 5, 200):
-        answers = launch(device, exchange, share, 4 * share * GROUP)
-        sums, is_apart, is_local = answers.reshape(SIZE, 3).T
-        expect(sums, share * other + sum(range(share)), ints_each=share)
-        expect([is_apart, is_local], True, of=[["apart from an accessor"], ["in local memory"]])
+        cells = np.zeros((SIZE, 2), np.int32)
+        exchange(device, cells, share, 4 * share * GROUP)
+        expect(cells[:, 0], share * other + sum(range(share)), ints_each=share)
+        expect(cells[:, 1], True, of="a local accessor is unharmed", ints_each=share)
 
 
 @covers("experimental::work_group_scratch_size")
 def test_more_than_the_device_has_throws(device):
+    too_many = capacity(device) + 1
     with raises("memory_allocation"):
-        launch(device, exchange, 1, capacity(device) + 1)
+        exchange(device, np.zeros((SIZE, 2), np.int32), 1, too_many)

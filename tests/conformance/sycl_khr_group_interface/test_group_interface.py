@@ -133,3 +133,63 @@ def test_in_a_sub_group(device, rows):
         for row in rows:
             actual, expected = out[..., row, 0], out[..., row, 1]
             expect(actual, expected, of=OF_SUB_GROUPS[row][1], sub_group_size=width)
+
+
+# The members of C++23. Each row has the answers of a work-group, a sub-group and a member of each.
+DYNAMIC, LANES = "std::dynamic_extent", "sg.get_local_linear_range()"
+SHAPES = {
+    "extents": ("extents().extent(d)", "item.get_local_range(d)", LANES, "1", "1"),
+    "extent": ("extent(d)", "item.get_local_range(d)", LANES, "1", "1"),
+    "rank": ("rank()", "D", "1", "D", "1"),
+    "rank_dynamic": ("rank_dynamic()", "D", "1", "0", "0"),
+    "static_extent": ("static_extent(d)", DYNAMIC, DYNAMIC, "1", "1"),
+}
+# The class of each of those, the object, and the number of its dimensions.
+SHAPED = [
+    ("work_group", "g", "D"),
+    ("sub_group", "s", "1"),
+    ("member_item", "khr::get_member_item(g)", "D"),
+    ("member_item", "khr::get_member_item(s)", "1"),
+]
+record_shapes = {
+    dimensions: suite.kernel(
+        "int64_t* out",
+        f"""
+        constexpr int D = {dimensions};
+        const sycl::sub_group sg = item.get_sub_group();
+        const khr::work_group<D> g = item.get_group();
+        const khr::sub_group s = sg;
+        out += i * D * {len(SHAPES) * len(SHAPED) * 2};
+        for (int dimension = 0; dimension < D; ++dimension) {{
+        """
+        + "".join(
+            f"{{ const int d = dimension % {rank}; {stores([f'{group}.{call}', answer])} }}\n"
+            for call, *answers in SHAPES.values()
+            for (_, group, rank), answer in zip(SHAPED, answers, strict=True)
+        )
+        + "}",
+        dimensions=dimensions,
+        standard=23,
+        library="__cpp_lib_mdspan",
+    )
+    for dimensions in LAUNCHES
+}
+
+
+@pytest.mark.parametrize(
+    ("owner", "member"),
+    [
+        pytest.param(owner, member, id=member + "-" + owner, marks=covers(f"{owner}::{member}"))
+        for owner in ("work_group", "sub_group", "member_item")
+        for member in SHAPES
+    ],
+)
+def test_extents(device, owner, member):
+    for dimensions, launches in LAUNCHES.items():
+        size, group = launches[-1]
+        out = np.full((*size, dimensions, len(SHAPES), len(SHAPED), 2), [-3, -4], np.int64)
+        record_shapes[dimensions](device, out, size=size, group=group)
+        for column, (name, expression, _) in enumerate(SHAPED):
+            if name == owner:
+                pair = out[..., list(SHAPES).index(member), column, :]
+                expect(pair[..., 0], pair[..., 1], of=expression, launch=f"{size} in {group}")
