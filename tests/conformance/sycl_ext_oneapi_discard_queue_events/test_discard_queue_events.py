@@ -1,6 +1,6 @@
 """A queue that discards events still runs its commands, and the events it gives are invalid."""
 
-from syclspec.testing import Suite, SyclError, covers, raises
+from syclspec.testing import Suite, SyclError, covers, expect, raises
 
 suite = Suite(
     "sycl_ext_oneapi_discard_queue_events",
