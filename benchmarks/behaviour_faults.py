@@ -82,3 +82,36 @@ FAULTS = {
     ],
 }
 FAULTS |= behaviour_faults_kernels.FAULTS | behaviour_faults_host.FAULTS
+
+# Extensions whose tests use each other's code, so that a fault in one can fail a test of another.
+FAMILIES = {
+    "bfloat16_math_functions": "bfloat16",
+    "cache_config": "enqueue_functions",
+    "root_group": "enqueue_functions",
+    "queue_immediate_command_list": "queue_priority",
+}
+USED_BY_ALL = "properties"
+
+# In these extensions, only the faults of the declarations listed can fail the tests of another
+# fault's declaration. In an extension that is not listed, any fault is taken to.
+SPREADING = {
+    "sub_group_mask": {
+        "reference::operator=(bool)",
+        "operator bool()const",
+        "sub_group_mask(unsigned long long)",
+        "operator[](id<1>)const",
+        "count()const",
+        "find_high()const",
+        f"operator|=({OTHER})",
+    },
+    "group_interface": {"member_item::id()const", "member_item::linear_id()const"},
+    "bfloat16": {"bfloat16(const float&)", "operator=(const float&)"},
+    "bfloat16_math_functions": {"isnan(bfloat16)"},
+    "prefetch": {"prefetch(void*,T1)", "joint_prefetch(T1,void*,T2)"},
+    "root_group": {"get_local_range()const"},
+    "enqueue_functions": {
+        "memcpy(handler,void*,const void*,size_t)",
+        "nd_launch(queue,launch_config<nd_range<T2>,T3>,const kernel&,T4&&...)",
+    },
+    "properties": set(),
+}

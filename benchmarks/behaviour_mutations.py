@@ -4,8 +4,7 @@ A fault counts as caught when a test of the declaration that it breaks fails on 
 that same result passes with the headers as shipped. Name parts of subjects or of extensions' names
 to try only those.
 
-To save time, one copy of the headers holds a fault of each family. A family is a set of extensions
-whose tests use each other's code, so no fault in a copy can fail the tests of another.
+To save time, faults share a copy of the headers when none can fail the tests of another.
 """
 
 import json
@@ -14,20 +13,12 @@ import sys
 import tempfile
 from collections import defaultdict
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.behaviour_faults import FAULTS
+from benchmarks.behaviour_faults import FAMILIES, FAULTS, SPREADING, USED_BY_ALL
 from benchmarks.harness import REPOSITORY, SYCL_INCLUDE, Figure, corpus_specs, main, syclspec
 
-FAMILIES = {
-    "bfloat16_math_functions": "bfloat16",
-    "cache_config": "enqueue_functions",
-    "root_group": "enqueue_functions",
-    "queue_immediate_command_list": "queue_priority",
-}
-USED_BY_ALL = "properties"
 # Each figure's extensions, and how many faults it must have. The last is of all the others.
 KERNELS, WEAK, OTHERS = "mask, load and store", "weak_object", "the other suites"
 FIGURES = {"sub_group_mask": KERNELS, "group_load_store": KERNELS, "weak_object": WEAK}
@@ -46,11 +37,15 @@ class Fault(NamedTuple):
         """What the ids of its declaration's results hold."""
         return f"::{self.declaration}/test"
 
-    def plant(self, root):
-        path = root / "include/sycl" / self.header
-        if self.old not in path.read_text():
-            raise RuntimeError(f"{self.header} no longer holds {self.old!r}")
-        path.write_text(path.read_text().replace(self.old, self.new, 1))
+    @property
+    def spreads(self):
+        return self.declaration in SPREADING.get(self.extension, [self.declaration])
+
+    def disturbs(self, other):
+        mine, theirs = (FAMILIES.get(each.extension, each.extension) for each in (self, other))
+        if mine != theirs:
+            return USED_BY_ALL in (mine, theirs)
+        return self.spreads or other.spreads or self.declaration == other.declaration
 
     def ended_as(self, outcome, results):
         return {
@@ -76,19 +71,35 @@ def results(faults, cache, *arguments):
 
 def copies(faults):
     """The faults, in sets that can be planted together."""
-    families = defaultdict(list)
+    sets = []
     for fault in faults:
-        families[FAMILIES.get(fault.extension, fault.extension)].append(fault)
-    alone = [[fault] for fault in families.pop(USED_BY_ALL, [])]
-    return [list(filter(None, each)) for each in zip_longest(*families.values())] + alone
+        free = [each for each in sets if not any(map(fault.disturbs, each))]
+        if free:
+            free[0].append(fault)
+        else:
+            sets.append([fault])
+    return sets
+
+
+def plant(faults, include):
+    """Each place is found in the header as shipped, where no other fault can have moved it."""
+    for header in {fault.header for fault in faults}:
+        path = include / "sycl" / header
+        text = path.read_text()
+        places = [(text.find(f.old), f.old, f.new) for f in faults if f.header == header]
+        end = len(text)
+        for start, old, new in sorted(places, reverse=True):
+            if start < 0 or start + len(old) > end:
+                raise RuntimeError(f"{header} does not hold {old!r}, apart from the other faults")
+            text, end = text[:start] + new + text[start + len(old) :], start
+        path.write_text(text)
 
 
 def caught_among(faults, shipped):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "root")
         shutil.copytree(SYCL_INCLUDE, root / "include")
-        for fault in faults:
-            fault.plant(root)
+        plant(faults, root / "include")
         found = results(faults, Path(folder, "cache"), "--sycl-root", root)
     for fault in faults:
         caught = bool(fault.ended_as("fail", found) & fault.ended_as("pass", shipped))
