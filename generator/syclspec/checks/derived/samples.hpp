@@ -1,5 +1,6 @@
 
 // Types on the boundaries of the usual constraints. sample_types.py says what each of them is.
+#include <functional>
 #include <iterator>
 
 namespace syclspec_probe {
@@ -61,6 +62,15 @@ struct forward_iterator {
 };
 using random_access_iterator = std::reverse_iterator<int *>;
 
+// The swizzle of all of a vector's elements.
+template <typename V, int... Indices>
+auto swizzle_all(std::integer_sequence<int, Indices...>) -> decltype(make<V &>().template swizzle<Indices...>());
+template <typename V>
+using swizzle_of = decltype(swizzle_all<V>(std::make_integer_sequence<int, int(V::size())>()));
+
+// What a user might specialise a trait for.
+template <unsigned, bool> struct users_type {};
+
 // What is no T, but converts to one. Argument-dependent lookup sees T's friends through it.
 template <typename T> struct converts_to {
   operator const T &() const;
@@ -75,5 +85,7 @@ template <typename T> constexpr std::decay_t<T> constant(int number) {
   else
     return value{};
 }
+template <typename T>
+using lvalue_or_moved = std::conditional_t<std::is_lvalue_reference_v<T>, T, std::decay_t<T> &&>;
 
 } // namespace syclspec_probe

@@ -1,0 +1,217 @@
+"""Samples on both sides of each condition of a declaration's Constraints or Mandates."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations, islice, product
+
+from syclspec.checks.derived.candidates import suggestions
+from syclspec.checks.derived.conditions import satisfies
+from syclspec.checks.derived.sample_types import OURS, type_node
+from syclspec.checks.prober import Prober
+from syclspec.checks.samples import Sample, is_type
+from syclspec.core import core_members
+from syclspec.cpp import CLASSES, FUNCTIONS, Form, identifiers, strip_qualifiers
+from syclspec.model import Declaration, TemplateParameter
+from syclspec.model.facts import Condition, Predicate, all_of
+
+MAX_CHANGES = 160  # that are judged for one declaration
+_ANY_TYPES = ("int", "char", "double", f"{OURS}plain")
+_ANY_NUMBERS = ("1", "2", "3", "4", "8", "16", "0", "1024")
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """A sample that breaks one condition or, if `broken` is None, meets them all."""
+
+    sample: Sample
+    changed: tuple[str, ...]  # the parameters in which it differs from the accepted sample
+    broken: Condition | None = None
+    # Conditions that only a compiler can judge, each with the truth that it must have.
+    assumed: tuple[tuple[Condition, bool], ...] = ()
+
+
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
+    return condition.parts if condition.predicate is Predicate.ALL else (condition,)
+
+
+def names_in(condition: Condition) -> set[str]:
+    terms = (term for leaf in condition.leaves() for term in (leaf.subject, *leaf.values))
+    return {name for term in terms for name in identifiers(term.code)}
+
+
+class Boundaries:
+    def __init__(
+        self, prober: Prober, declaration: Declaration, stated: Condition, accepted: Sample
+    ) -> None:
+        """`accepted` is a sample that the implementation takes. The others are changes to it."""
+        self._prober, self._declaration, self._accepted = prober, declaration, accepted
+        self._qualify = partial(prober.resolver.qualify, declaration=declaration)
+        self._stated = stated
+        self._targets = conjuncts(stated)
+        self._limits = prober.limits.around(declaration)
+        self._truths: dict[tuple[object, ...], bool | None] = {}
+        self._names = {
+            id(each): sorted(names_in(each)) for each in (*self._targets, *stated.leaves())
+        }
+        self._samples = list(islice(self._changes(), MAX_CHANGES))
+
+    def forbidden(self, *, alone: bool) -> Iterator[Side]:
+        """For each condition, those that break the fewest others come first.
+
+        With `alone`, a sample must be within all other limits that the spec sets.
+        """
+        for target in self._targets:
+            ranked = []
+            for sample, changed in self._samples:
+                truth = self._truth(target, sample)
+                is_about = not set(changed).isdisjoint(self._names[id(target)])
+                if truth or (truth is None and (target.unknown_words or not is_about)):
+                    continue
+                if self._breaks_other_limit(sample, own_too=alone):
+                    continue
+                others = [self._truth(each, sample) for each in self._targets if each is not target]
+                assumed = ((target, False),) if truth is None else ()
+                ranked.append((others.count(False), Side(sample, changed, target, assumed)))
+            fewest = min((count for count, side in ranked if not side.assumed), default=None)
+            for count, side in sorted(ranked, key=lambda each: each[0]):
+                if fewest is None or count <= fewest:
+                    yield side
+
+    def allowed(self) -> list[Side]:
+        """Those that take an alternative which no earlier one took come first."""
+        leaves = list(self._stated.leaves())
+        taken: set[tuple[int, bool | None]] = set()
+        first: list[Side] = []
+        later: list[Side] = []
+        for sample, changed in self._samples:
+            if False in (self._truth(each, sample) for each in self._targets):
+                continue
+            assumed = self._needed(sample, changed)
+            if assumed is None or not all(self._is_called_for(sample, name) for name in changed):
+                continue
+            truths = {(index, self._truth(leaf, sample)) for index, leaf in enumerate(leaves)}
+            side = Side(sample, changed, assumed=tuple((each, True) for each in assumed))
+            (later if truths <= taken else first).append(side)
+            taken |= truths
+        return first + later
+
+    def _truth(self, condition: Condition, sample: Sample) -> bool | None:
+        arguments = sample.arguments
+        key = (id(condition), *(arguments.get(name) for name in self._names[id(condition)]))
+        if key not in self._truths:
+            self._truths[key] = satisfies(condition, arguments, self._qualify)
+        return self._truths[key]
+
+    def _breaks_other_limit(self, sample: Sample, *, own_too: bool) -> bool:
+        return any(
+            self._prober.limits.holds(limit, sample.arguments) is False
+            for limit in self._limits
+            if limit.condition
+            and (own_too or limit.declaration.id != self._declaration.id)
+            and conjuncts(limit.condition)[0] not in self._targets
+        )
+
+    def _needed(self, sample: Sample, changed: Sequence[str]) -> list[Condition] | None:
+        """What a compiler must confirm for the spec to allow the change; None if nothing can."""
+        needed = []
+        for limit in self._limits:
+            if set(changed).isdisjoint(limit.parameters):
+                continue
+            if limit.condition is None:
+                # Equivalent code may need more of a type than the clause says.
+                if not limit.code or any(OURS in sample.arguments[name] for name in changed):
+                    return None
+            elif not self._prober.limits.holds(limit, sample.arguments):
+                for part in conjuncts(limit.condition):
+                    if part.unknown_words or not names_in(part).isdisjoint(changed):
+                        truth = satisfies(part, sample.arguments, self._qualify)
+                        if truth is False or (truth is None and part.unknown_words):
+                            return None
+                        needed += [part] * (truth is None)
+        return needed
+
+    def _is_called_for(self, sample: Sample, name: str) -> bool:
+        """Whether the clause speaks for the argument, rather than merely not against it."""
+        argument = sample.arguments[name]
+        if self._selects_specialization(name, argument):
+            return False
+        if argument in self._prober.candidates(self._declaration, name):
+            return True
+        if argument not in suggestions(self._stated, name, self._qualify):
+            return False
+        about = (leaf for leaf in self._stated.leaves() if name in self._names[id(leaf)])
+        return OURS not in argument or any(self._truth(leaf, sample) for leaf in about)
+
+    def _selects_specialization(self, name: str, argument: str) -> bool:
+        """A specialisation of the class has members of its own."""
+        classes = {each.qualified_name for each in self._prober.enclosing(self._declaration)}
+        if any(each.name == name for each in self._declaration.template_parameters or ()):
+            return False
+        return any(
+            argument.rpartition("::")[2] == given.rpartition("::")[2]
+            for each in self._prober.extension.declarations
+            if each.specialization and each.kind in CLASSES and each.qualified_name in classes
+            for given in each.specialization
+        )
+
+    def _changes(self) -> Iterator[tuple[Sample, tuple[str, ...]]]:
+        """The accepted sample; then with one argument changed, with several alike, and with two."""
+        base = self._accepted.arguments
+        named = names_in(self._stated)
+        choices = {
+            each.name: [a for a in self._arguments(each.parameter) if a != each.argument]
+            for each in self._accepted.bindings
+            if each.name in named
+        }
+
+        def changed(arguments: dict[str, str]) -> tuple[Sample, tuple[str, ...]]:
+            sample = self._accepted
+            for name, argument in arguments.items():
+                sample = sample.with_argument(name, argument)
+            return sample, tuple(arguments)
+
+        yield changed({})
+        for name, arguments in choices.items():
+            yield from (changed({name: each}) for each in arguments)
+        for argument in dict.fromkeys(each for listed in choices.values() for each in listed):
+            alike = {name: argument for name in choices if argument in choices[name]}
+            if len(alike) > 1 and len({base[name] for name in alike}) == 1:
+                yield changed(alike)
+        related = (sorted(choices.keys() & self._names[id(each)]) for each in self._targets)
+        for pair in dict.fromkeys(pair for names in related for pair in combinations(names, 2)):
+            for both in product(*(choices[name][:4] for name in pair)):
+                yield changed(dict(zip(pair, both, strict=True)))
+
+    def _arguments(self, parameter: TemplateParameter) -> list[str]:
+        name = parameter.name or ""
+        suggested = suggestions(self._stated, name, self._qualify)
+        usual = self._prober.candidates(self._declaration, name)
+        about = [each for each in self._targets if name in self._names[id(each)]]
+        is_opaque = any(self._truth(each, self._accepted) is None for each in about)
+        if is_type(parameter):
+            found = [*suggested, *usual[:4], *(_ANY_TYPES if is_opaque else ())]
+            return [each for each in dict.fromkeys(found) if self._can_be_given(name, each)]
+        enum = self._qualify(parameter.type)
+        if members := core_members(enum):
+            others = [f"{parameter.type}::{each}" for each in sorted(members)]
+        else:
+            others = list(_ANY_NUMBERS) if usual and usual[0].isdecimal() else []
+        by_value: dict[str, str] = {}
+        for each in (*suggested, *usual, *others):
+            by_value.setdefault(each.rpartition("::")[2], each)
+        return list(by_value.values())
+
+    def _can_be_given(self, name: str, argument: str) -> bool:
+        """Deduction drops a reference, a `const` and an array's bound, so no call shows those."""
+        declaration, node = self._declaration, type_node(argument)
+        is_own = any(each.name == name for each in declaration.template_parameters or ())
+        if not (node and is_own and declaration.kind in FUNCTIONS):
+            return True
+        if node.form in {Form.NAME, Form.POINTER} and not (node.const or node.volatile):
+            return True
+        return not any(
+            strip_qualifiers(each.type) == name or "const" in each.type.split()
+            for each in declaration.parameters
+            if name in identifiers(each.type)
+        )

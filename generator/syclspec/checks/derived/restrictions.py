@@ -1,0 +1,152 @@
+"""The checks of Constraints and Mandates."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from syclspec.checks.calls import Call
+from syclspec.checks.check import Check, Expect
+from syclspec.checks.derived.boundaries import Boundaries, Side
+from syclspec.checks.derived.obligations import Case, Obligation
+from syclspec.checks.derived.overloads import Overloads, soft_call
+from syclspec.checks.derived.reasons import DerivedReason as Reason
+from syclspec.checks.derived.uses import naming, running
+from syclspec.checks.prober import Prober
+from syclspec.checks.samples import Sample
+from syclspec.checks.setting import Setting
+from syclspec.checks.text import Unwritable
+from syclspec.cpp import FUNCTIONS, identifiers, strip_qualifiers, substitute
+from syclspec.model import Declaration
+from syclspec.model.fact_text import describe_condition
+from syclspec.model.facts import Fact, FactKind, all_of, negation
+from syclspec.render.conditions import spell_condition
+
+MAX_SIDES = 10  # that are written for one condition; some will prove unusable
+
+
+def restriction(
+    prober: Prober,
+    overloads: Overloads,
+    declaration: Declaration,
+    facts: Sequence[Fact],
+    accepted: Sequence[Sample],
+) -> Obligation:
+    """`facts` are all of a declaration's Constraints, or all of its Mandates."""
+    is_mandate = facts[0].kind is FactKind.MANDATE
+    # Overload resolution is what lets a constraint fail softly, and only functions have it.
+    is_soft = not is_mandate and declaration.kind in FUNCTIONS
+    cases: list[Case] = []
+    if accepted:
+        stated = all_of(fact.condition for fact in facts if fact.condition)
+        allows = prober.limits.allows
+        base = next((s for s in accepted if allows(declaration, s.arguments)), accepted[0])
+        boundaries = Boundaries(prober, declaration, stated, base)
+        writer = _Writer(prober, overloads, declaration, is_mandate, is_soft)
+        counts: dict[object, int] = {}
+        for side in (*boundaries.forbidden(alone=is_mandate), *boundaries.allowed()):
+            counts[side.broken] = counts.get(side.broken, 0) + 1
+            if counts[side.broken] <= MAX_SIDES:
+                with suppress(Unwritable):
+                    cases.append(writer.case(side))
+    name = "mandates" if is_mandate else "constraints"
+    return Obligation(declaration, name, cases, facts)
+
+
+class _Writer:
+    def __init__(
+        self,
+        prober: Prober,
+        overloads: Overloads,
+        declaration: Declaration,
+        is_mandate: bool,
+        is_soft: bool,
+    ) -> None:
+        self._prober, self._overloads, self._declaration = prober, overloads, declaration
+        self._is_mandate, self._is_soft = is_mandate, is_soft
+
+    def case(self, side: Side) -> Case:
+        setting = self._prober.setting(self._declaration, side.sample)
+        call = self._prober.call(self._declaration, side.sample)
+        if self._declaration.kind in FUNCTIONS and not call:
+            raise Unwritable("no call can be written")
+        setup = call.setup if call else self._prober.setup(self._declaration, side.sample)
+        passed = enumerate(call.argument_types if call else ())
+        setup += (*(f"using Passed{n} = {each};" for n, each in passed), *_guards(side, setting))
+        check = Check("call", "", subject=self._declaration.id, setup=setup)
+        if side.broken:
+            case = self._forbidden(side, check, setting, call)
+        else:
+            case = self._allowed(side, check, setting, call)
+        types = _made_types(side, setting, call)
+        return replace(case, types=types, broken=side.broken, is_guarded=bool(side.assumed))
+
+    def _forbidden(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
+        assert side.broken
+        clause = "Mandates" if self._is_mandate else "Constraints"
+        needed = describe_condition(side.broken)
+        complaint = f"accepts {_shown(side)}, though its {clause} need that {needed}"
+        fault = Reason.MANDATE_NOT_DIAGNOSED if self._is_mandate else Reason.CONSTRAINT_NOT_ENFORCED
+        breach = replace(
+            check, name="forbidden", complaint=complaint, fault=fault, expect=Expect.ILL_FORMED
+        )
+        if not call:
+            return Case(replace(breach, code=naming(setting)))
+        premises = tuple(self._overloads.none_takes(setting, call))
+        reached = replace(check, code=f"using call = decltype({call.unevaluated()});")
+        if not self._is_soft:
+            return Case(replace(breach, code=running(call)), premises=premises, same_callee=reached)
+        breach = replace(breach, code=soft_call(call, setting), expect=Expect.NOT_VIABLE)
+        return Case(breach, premises=premises, same_callee=reached)
+
+    def _allowed(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
+        clause = "Mandates" if self._is_mandate else "Constraints"
+        fault = Reason.MANDATE_TOO_STRICT if self._is_mandate else Reason.CONSTRAINT_TOO_STRICT
+        complaint = f"refuses {_shown(side)}, which its {clause} allow"
+        check = replace(check, complaint=complaint, fault=fault)
+        if not call:
+            return Case(replace(check, code=naming(setting)), is_control=True)
+        code = f"using call = decltype({call.unevaluated()});"
+        # The spec's own overloads may make the call ambiguous.
+        premises = tuple(self._overloads.none_takes(setting, call))
+        if self._is_soft:
+            return Case(replace(check, code=code), is_control=True, premises=premises)
+        # A body may need more of a type than the Mandates say, so only an assertion counts.
+        check = replace(check, code=f"{code} {running(call)}")
+        return Case(check, is_control=True, premises=premises, telling_error="^static assertion")
+
+
+def _guards(side: Side, setting: Setting) -> Iterator[str]:
+    """Assertions that the sample is on its side, where only a compiler can tell."""
+    support: dict[str, None] = {}
+    assertions = []
+    for condition, truth in side.assumed:
+        # What is spelt may be looser than the condition, so its opposite is denied.
+        spelt = spell_condition(negation(condition) if truth else condition, setting.written)
+        if not spelt.expression:
+            raise Unwritable("the condition cannot be spelt")
+        support |= dict.fromkeys(spelt.support)
+        assertions.append(f"static_assert(!({spelt.expression}));")
+    if support:
+        yield f"namespace guard {{ {' '.join(support)} {' '.join(assertions)} }}"
+    else:
+        yield from assertions
+
+
+def _made_types(side: Side, setting: Setting, call: Call | None) -> tuple[str, ...]:
+    """The class and the parameters' types that the changed arguments go into."""
+    types = [setting.owner or "", *(call.argument_types if call else ())]
+    arguments = {
+        name: setting.written(argument) for name, argument in side.sample.arguments.items()
+    }
+    made = (
+        substitute(strip_qualifiers(each), arguments)
+        for each in types
+        if not set(side.changed).isdisjoint(identifiers(each))
+    )
+    return tuple(dict.fromkeys(each for each in made if "<" in each and "*" not in each[-1]))
+
+
+def _shown(side: Side) -> str:
+    """The arguments that matter."""
+    changed = tuple(each for each in side.sample.bindings if each.name in side.changed)
+    return f"`{Sample(changed) if changed else side.sample}`"

@@ -1,0 +1,20 @@
+"""Statements that use a declaration, so that the compiler must instantiate it."""
+
+from syclspec.checks.calls import Call
+from syclspec.checks.setting import Setting
+from syclspec.cpp import CLASSES
+from syclspec.model import Kind, Qualifier
+
+
+def running(call: Call) -> str:
+    return f"[[maybe_unused]] inline void body() {{ static_cast<void>({call.unevaluated()}); }}"
+
+
+def naming(setting: Setting) -> str:
+    """A use of what is no function."""
+    declaration = setting.declaration
+    if declaration.kind in CLASSES and Qualifier.INCOMPLETE not in declaration.qualifiers:
+        return f"static_assert(sizeof({setting.itself}) > 0);"
+    if declaration.kind in {*CLASSES, Kind.ALIAS, Kind.ENUM}:
+        return f"using Used = {setting.itself};"
+    return f"using Used = decltype({setting.itself});"
