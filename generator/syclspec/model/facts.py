@@ -40,6 +40,7 @@ class Category(StrEnum):
     DEVICE_COPYABLE = "device-copyable"
     GROUP = "group"  # sycl::is_group_v
     PROPERTY_LIST = "property-list"  # a specialisation of the compile-time `properties`
+    PROPERTY = "property"  # a property of any sort, its key or its value
     RANDOM_ACCESS_ITERATOR = "random-access-iterator"
     SWIZZLE = "swizzle"
     REDUCTION = "reduction"  # what sycl::reduction returns
@@ -53,6 +54,7 @@ class Category(StrEnum):
 
 
 _WITHOUT_TRAIT = {
+    Category.PROPERTY,
     Category.RANDOM_ACCESS_ITERATOR,
     Category.SWIZZLE,
     Category.REDUCTION,

@@ -13,7 +13,7 @@ from syclspec.checks.samples import Sample, is_type
 from syclspec.core import core_members
 from syclspec.cpp import CLASSES, FUNCTIONS, Form, identifiers, strip_qualifiers
 from syclspec.model import Declaration, TemplateParameter
-from syclspec.model.facts import Condition, Predicate, all_of
+from syclspec.model.facts import Condition, Predicate
 
 MAX_CHANGES = 160  # that are judged for one declaration
 _ANY_TYPES = ("int", "char", "double", f"{OURS}plain")

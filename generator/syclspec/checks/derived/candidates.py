@@ -1,20 +1,27 @@
 """Template arguments on both sides of a condition's boundaries."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from syclspec.checks.derived.sample_types import (
     EMPTY_PROPERTIES,
     OURS,
     PROPERTIES,
     REDUCTION,
+    SWIZZLE,
     is_number,
     type_node,
 )
-from syclspec.core import CORE_DECLARATIONS, queried_class
-from syclspec.cpp import identifiers, split_template, substitute
+from syclspec.core import (
+    CORE_DECLARATIONS,
+    CORE_TEMPLATE_PARAMETERS,
+    core_members,
+    core_type,
+    queried_class,
+)
+from syclspec.cpp import identifiers, split_arguments, split_template, substitute
 from syclspec.model.facts import Category, Condition, Facet, Predicate, Term
-from syclspec.render.conditions import has_wildcards
+from syclspec.render.conditions import WILDCARDS, has_wildcards
 
 PLAIN = f"{OURS}plain"
 _NUMBERS = ("int", "unsigned", "float", "double", "bool", "char", "unsigned long long")
@@ -32,7 +39,7 @@ _BY_CATEGORY: dict[Category, tuple[str, ...]] = {
     Category.CLASS: (PLAIN, "int"),
     Category.POINTER: ("int*", "float*", f"{OURS}random_access_iterator", "int"),
     Category.REFERENCE: ("int&", "int"),
-    Category.ARRAY: ("int[4]", "int"),
+    Category.ARRAY: ("int[4]", "int[]", "int"),
     Category.VOID: ("void", "int"),
     Category.CONST: ("const int", "int"),
     Category.VOLATILE: ("volatile int", "int"),
@@ -53,6 +60,8 @@ _BY_CATEGORY: dict[Category, tuple[str, ...]] = {
     ),
     Category.GROUP: ("sycl::sub_group", "sycl::group<1>", "sycl::group<3>", "sycl::nd_item<1>"),
     Category.PROPERTY_LIST: (EMPTY_PROPERTIES, "sycl::property_list"),
+    Category.PROPERTY: (PLAIN, "int"),
+    Category.SWIZZLE: (f"{SWIZZLE}<sycl::vec<typename, auto>>",),
     Category.REDUCTION: (REDUCTION, "int"),
     Category.FUNCTION_OBJECT: ("sycl::plus<>", f"{OURS}callable"),
 }
@@ -76,6 +85,12 @@ def suggestions(condition: Condition, name: str, qualify: Callable[[str], str] =
     elements = list(_of_facet(leaves, name, Facet.ELEMENT_TYPE, qualify))
     counts = [each for each in _of_facet(leaves, name, Facet.ELEMENT_COUNT, qualify) if each != "0"]
     found = [each for leaf in whole for each in _for_leaf(leaf, name, qualify)]
+    if elements and not counts:
+        counts = (
+            ["4", "2"]
+            if any(_facet_of(each, name) is Facet.ELEMENT_COUNT for each in leaves)
+            else []
+        )
     if (elements or counts) and not found:
         found = [f"{template}<typename, auto>" for template in _VECTORS]
     filled = [argument for each in found for argument in _filled(each, elements, counts)]
@@ -152,12 +167,31 @@ def _filled(pattern: str, elements: list[str], counts: list[str]) -> Iterator[st
     if not has_wildcards(pattern):
         yield pattern
         return
-    is_vector = split_template(pattern)[0] in _VECTORS
-    numbers = (counts or ["4"]) if is_vector else ["1", "3"]
-    types = (elements or ["float", "int"]) if is_vector else ["int"]
+    name, arguments = split_template(pattern)
+    if name in _VECTORS or name == SWIZZLE:
+        numbers, types = counts or ["4"], elements or ["float", "int"]
+    else:
+        numbers, types = ["1", "3"], ["int"]
+        pattern = f"{name}<{', '.join(_core_arguments(name, arguments or ()))}>"
     choices = [(each, numbers[0]) for each in types] + [(types[0], each) for each in numbers[1:]]
     for type_, number in choices:
         yield substitute(pattern.replace("...", ""), {"typename": type_, "auto": number})
+
+
+def _core_arguments(template: str, arguments: Sequence[str]) -> Sequence[str]:
+    """Of a core template's arguments, an enum's is no number. Later ones have defaults."""
+    declared = split_arguments(CORE_TEMPLATE_PARAMETERS.get(template.removeprefix("sycl::"), ""))
+    for index, (argument, parameter) in enumerate(zip(arguments, declared, strict=False)):
+        enum = core_type(parameter.rpartition(" ")[0])
+        if argument in WILDCARDS and index > 1:
+            return arguments[:index]
+        if argument == "auto" and enum and core_members(enum):
+            arguments = [
+                *arguments[:index],
+                f"{enum}::{min(core_members(enum))}",
+                *arguments[index + 1 :],
+            ]
+    return arguments
 
 
 def _around(leaf: Condition, name: str) -> Iterator[str]:

@@ -111,6 +111,8 @@ def _facet(node: TypeNode, facet: Facet) -> TypeNode | None:
         if node.form is Form.POINTER and node.inner:
             return type_node(f"std::remove_cv_t<{node.inner}>")
         return type_node("int") if node.name in sample_types.ITERATORS else None
+    if node.name == sample_types.SWIZZLE and node.arguments:
+        node = node.arguments[0]
     if is_vector(node) and node.arguments:
         return node.arguments[facet is Facet.ELEMENT_COUNT]
     has_none = is_number(node) or node.name.startswith(sample_types.OURS)

@@ -11,6 +11,7 @@ from syclspec.model.facts import Category as C
 OURS = "syclspec_probe::"
 PROPERTIES = "sycl::ext::oneapi::experimental::"
 EMPTY_PROPERTIES = f"{PROPERTIES}empty_properties_t"
+SWIZZLE = f"{OURS}swizzle_of"
 REDUCTION = f"decltype(sycl::reduction({OURS}make<int*>(), sycl::plus<int>()))"
 
 _COPYING = {C.COPY_CONSTRUCTIBLE, C.COPY_ASSIGNABLE}
@@ -142,6 +143,8 @@ def _of_class(node: TypeNode) -> tuple[set[C], set[C]]:
     name = node.name
     if name in ITERATORS:
         return ITERATORS[name], _TRIVIAL
+    if name == SWIZZLE:
+        return {C.CLASS, C.SWIZZLE}, _TRIVIAL
     if name == EMPTY_PROPERTIES or name.startswith(f"decltype({PROPERTIES}properties"):
         return {C.CLASS, C.PROPERTY_LIST}, _TRIVIAL
     if name.startswith("decltype(sycl::reduction("):
@@ -153,7 +156,8 @@ def _of_class(node: TypeNode) -> tuple[set[C], set[C]]:
     if name == "sycl::half":
         return set(), _TRIVIAL | _NUMERIC
     if core_type(name.removeprefix("sycl::")) == name and not node.inner:
-        return set(), _TRIVIAL | {C.CLASS, C.ENUM, C.RANDOM_ACCESS_ITERATOR, C.DEVICE_SELECTOR}
+        doubtful = {C.CLASS, C.ENUM, C.RANDOM_ACCESS_ITERATOR, C.DEVICE_SELECTOR}
+        return set(), _TRIVIAL | doubtful | ({C.PROPERTY} if "::property::" in name else set())
     if is_own_name(node):  # an extension's class or enum
         return set(), set(C) - {C.POINTER, C.REFERENCE, C.ARRAY, C.VOID, C.INTEGRAL, C.SWIZZLE}
     return set(), set(C)

@@ -1,4 +1,4 @@
-"""The checks that follow from how something is declared: `friend`, `constexpr`, deprecated, `_v`."""
+"""The checks that follow from a signature: `friend`, `constexpr`, deprecated, `_v`."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -90,7 +90,7 @@ def _evaluation(call: Call, setting: Setting, number: int, on: str) -> tuple[lis
 def deprecation(
     prober: Prober, overloads: Overloads, setting: Setting, deprecated: Collection[str]
 ) -> Iterator[Case]:
-    """`deprecated` are the ids of all that is. A use of a deprecated class's member warns anyway."""
+    """`deprecated` are the ids of all that is. Within such a class, any use warns."""
     declaration = setting.declaration
     if declaration.kind is Kind.MACRO or any(each.id in deprecated for each in setting.enclosing):
         return

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from syclspec.cpp import identifiers
 from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.expressions import unknown
 from syclspec.extract.facts.sentences import CODE, Sentence, code_in
-from syclspec.extract.facts.statements import AVAILABLE, Grammar, unknown
+from syclspec.extract.facts.statements import AVAILABLE, UNAVAILABLE, Grammar
 from syclspec.extract.facts.vocabulary import Vocabulary
 from syclspec.model.facts import Condition, FactKind, Predicate, all_of, negation
 
 _REFUSED = (
-    r"(?:[^,]{,30} )?(?:is ill-formed|(?:produces?|is|causes?|issues?) a (?:compile|compile-time"
-    r"|compilation) error|fails to compile) (if|when|unless) (.+)"
+    r"(?:[^,]{,40} )?(?:is ill-formed|(?:produces?|is|causes?|issues?) a (?:(?:compile|compile-time"
+    r"|compilation) error|diagnostic)|fails to compile) (if|when|unless) (.+)"
 )
 _DEMANDS = re.compile(r" (?:must|shall|has to|have to|needs? to|(?:can|may) only|cannot|required) ")
 _FORBIDS = re.compile(r"\b(?:must|shall|required|undefined|illegal)\b")
@@ -42,7 +43,12 @@ def unlabelled_claims(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
     """What a description or a comment demands of template arguments and arguments."""
     text, vocabulary = grammar.text(sentence), grammar.vocabulary
     names = named_parameters(text, vocabulary)
-    if vocabulary.template_names and re.match(rf"{AVAILABLE}(?: |$)", text, re.IGNORECASE):
+    if classes := re.fullmatch(rf"For ((?:{CODE}(?:,| and|, and)? )+?),? ?({AVAILABLE} .+)", text):
+        if f"`{vocabulary.owner}`" in classes[1]:
+            yield Claim(FactKind.CONSTRAINT, grammar.sentence(sentence, classes[2]))
+    elif vocabulary.template_names and re.match(
+        rf"(?:(?:if|when) [^,]+, )?(?:{AVAILABLE}|{UNAVAILABLE})(?: |$)", text, re.IGNORECASE
+    ):
         claim = labelled_claim(FactKind.CONSTRAINT, sentence, grammar)
         if names or _CONDITIONAL.search(text):
             yield claim
@@ -80,6 +86,8 @@ def _demands(sentence: Sentence, text: str, grammar: Grammar) -> Iterator[Claim]
 
 
 def _refusal(text: str, grammar: Grammar) -> Condition | None:
+    if turned := re.fullmatch(r"(If|Unless) (.+), (?:then )?(the [\w ]{,30} is ill-formed)", text):
+        text = f"{turned[3]} {turned[1].lower()} {turned[2]}"
     match = re.fullmatch(_REFUSED, text, re.IGNORECASE)
     if not match:
         return None

@@ -15,6 +15,7 @@ from syclspec.cpp import (
     unmatched_brackets,
 )
 from syclspec.cpp.types import KEYWORDS
+from syclspec.extract.facts.sentences import plain
 from syclspec.extract.facts.vocabulary import Vocabulary
 from syclspec.model.facts import Category, Condition, Predicate, Term, all_of, any_of, negation
 
@@ -26,6 +27,8 @@ _TRAITS = {category.name.lower(): category for category in Category if category.
 _CONCEPTS = {
     "std::integral": "is_integral_v",
     "std::floating_point": "is_floating_point_v",
+    "std::copy_constructible": "is_copy_constructible_v",
+    "std::move_constructible": "is_move_constructible_v",
     "std::same_as": "is_same_v",
     "std::convertible_to": "is_convertible_v",
 }
@@ -45,6 +48,21 @@ def is_expression(code: str) -> bool:
 
 def read_expression(code: str, vocabulary: Vocabulary) -> Condition | None:
     return _condition(tokenize(code), vocabulary) if is_expression(code) else None
+
+
+def unknown(text: str) -> Condition:
+    return Condition(predicate=Predicate.UNKNOWN, words=plain(text))
+
+
+def is_misjoined(condition: Condition, vocabulary: Vocabulary) -> bool:
+    """In "`T` is signed, and `U` and `V` are not", `U` begins a statement of its own."""
+    names = vocabulary.types | vocabulary.values
+    return condition.predicate is Predicate.ALL and any(
+        (part.predicate is Predicate.ONE_OF or part.operator == "==")
+        and not (part.subject.facet or part.values[0].facet)
+        and part.values[0].code in names
+        for part in condition.parts
+    )
 
 
 def opaque(code: str) -> Condition:
@@ -139,6 +157,9 @@ def _is_constant(code: str, vocabulary: Vocabulary) -> bool:
 
 def _trait(code: str, vocabulary: Vocabulary) -> Condition | None:
     name, arguments = split_template(code.removesuffix("::value"))
+    if name in {"std::signed_integral", "std::unsigned_integral"} and arguments:
+        sign = Category.UNSIGNED if "unsigned" in name else Category.SIGNED
+        return all_of(in_category(Term(arguments[0]), each) for each in (Category.INTEGRAL, sign))
     trait = _TRAIT.fullmatch(_CONCEPTS.get(name, name + "_v" * code.endswith("::value")))
     if not (trait and arguments):
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.coordination import AND, members
@@ -10,7 +11,7 @@ from syclspec.extract.facts.sentences import CODE, code_in
 from syclspec.extract.facts.statements import Grammar
 from syclspec.model.facts import Category, Condition, FactKind, Guarantee, Predicate, Term, negation
 
-HINT = re.compile(r"semantics|copy|copied|mov|construct|destruct|layout|size|align")
+HINT = re.compile(r"semantics|[Cc]opy|copied|mov|construct|destruct|layout|size|align")
 _SUBJECT = re.compile(
     r"(?:(?:instances|objects|an instance|an object) of (?:type )?)?(?:(?:the|an?) )?(?:SYCL )?"
     rf"(?:class |type )?(?P<names>{CODE}(?:(?:,| and|, and) {CODE})*)"
@@ -22,6 +23,7 @@ _HEDGED = re.compile(r" (?:if|when|unless|only|may|might|provided|except|but onl
 _COPYING = (Category.COPY_CONSTRUCTIBLE, Category.COPY_ASSIGNABLE)
 _MOVING = (Category.MOVE_CONSTRUCTIBLE, Category.MOVE_ASSIGNABLE)
 _PARTICIPLES = {"copied": "copyable", "moved": "movable"}
+_USERS = r"(?:the |an? )?(?:applications?|users?|user code)"
 _BYTES = r"(\d+)[ -](byte|bit)s?"
 
 
@@ -38,6 +40,12 @@ def guaranteed(text: str, grammar: Grammar) -> Iterator[tuple[str, Claim]]:
         text = f"{match[3]} {said}"
     elif match := re.fullmatch(r"`(size|align)of\((\w+)\)` (?:is|must be) (\d+)(?: bytes)?", text):
         text = f"`{match[2]}` has a {match[1].replace('align', 'alignment')} of {match[3]} bytes"
+    elif match := re.fullmatch(
+        rf"{_USERS} (?:cannot|can not) (?:construct|create) (.+)", text, re.I
+    ):
+        text = f"{match[1].removesuffix(' directly')} cannot be constructed"
+    elif stated := _stated_in_code(text, grammar):
+        yield stated
     subject = _SUBJECT.match(text)
     if not subject or text[subject.end() : subject.end() + 1] != " ":
         return
@@ -49,6 +57,22 @@ def guaranteed(text: str, grammar: Grammar) -> Iterator[tuple[str, Claim]]:
     for name in names or [""]:
         for phrase in phrases:
             yield from ((name, claim) for claim in _claims(phrase, grammar))
+
+
+def _stated_in_code(text: str, grammar: Grammar) -> tuple[str, Claim] | None:
+    """ "`std::is_trivially_copyable_v<lane>` is `true`", or "`sizeof(lane) == 8`"."""
+    found = grammar.simple(text) if re.fullmatch(rf"{CODE}(?: [\w ]+ \S+)?", text) else None
+    if not found or len(leaves := list(found.leaves())) > 1:
+        return None
+    leaf = leaves[0]
+    layout = re.fullmatch(r"(sizeof|alignof)\(([\w:]+)\)", leaf.subject.code)
+    if layout and leaf.operator and leaf.values[0].code.isdecimal():
+        name, unnamed = layout[2], replace(leaf, subject=Term(f"{layout[1]}()"))
+    elif leaf.category and re.fullmatch(r"[\w:]+", leaf.subject.code):
+        name, unnamed = leaf.subject.code, replace(leaf, subject=Term())
+    else:
+        return None
+    return name, Claim(FactKind.GUARANTEE, unnamed if leaf is found else negation(unnamed))
 
 
 def _claims(phrase: str, grammar: Grammar) -> Iterator[Claim]:
@@ -66,7 +90,7 @@ def _claims(phrase: str, grammar: Grammar) -> Iterator[Claim]:
     elif re.match(
         r"(?:is|are) not (?:user[ -]constructible|constructible by (?:the )?(?:user|application))"
         r"|cannot be (?:directly )?constructed (?:directly )?by (?:the |an? )?(?:user|application)"
-        r"|(?:is not constructible|cannot be constructed)$",
+        r"|(?:is not constructible|cannot be constructed|has no public constructors)$",
         phrase,
     ):
         yield Claim(FactKind.GUARANTEE, guarantee=Guarantee.NOT_CONSTRUCTIBLE)
@@ -101,6 +125,10 @@ def _traits(phrase: str, grammar: Grammar) -> list[Condition]:
     if match := re.fullmatch(r"(?:cannot be|can be neither) (\w+)(?: n?or (\w+))?", phrase):
         words = [_PARTICIPLES.get(each, "?") for each in match.groups() if each]
         phrase = f"is not {' or '.join(words)}"
+    elif match := re.fullmatch(r"can be (copied|moved),? but not (copied|moved)", phrase):
+        phrase = f"is {_PARTICIPLES[match[1]]} but not {_PARTICIPLES[match[2]]}"
+    elif match := re.fullmatch(r"(?:satisfies|meets) the (\S+) (?:named )?requirements?", phrase):
+        phrase = f"is {match[1]}"
     match = re.fullmatch(
         r"(?:is|are|must be) (?:guaranteed to be )?(.+?)(?:,? (?:so|which) .*)?", phrase
     )

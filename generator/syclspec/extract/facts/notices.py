@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from syclspec.core import core_type
+from syclspec.core import CORE_CLASSES, core_type
 from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.expressions import unknown
 from syclspec.extract.facts.sentences import CODE, code_in
-from syclspec.extract.facts.statements import unknown
 from syclspec.model.facts import FactKind
 
 _ITSELF = (
@@ -31,7 +31,8 @@ def notices(text: str, name: str, *, is_precondition: bool) -> Iterator[Claim]:
     """What the sentence says of the declaration that has this name."""
     if re.match(r"deprecated(?:$|[,.:]| in | since )", text, re.IGNORECASE):
         yield Claim(FactKind.DEPRECATED)
-    if is_precondition and re.search(r"\b(?:calling work-item|currently executing kernel)", text):
+    caller = "calling work-item|currently executing (?:kernel|work-item)"
+    if re.search(rf"\b(?:{caller})", text) and (is_precondition or "host" not in text):
         yield Claim(FactKind.KERNEL_ONLY)
     subject = re.match(
         rf"(?:{_ITSELF} )?(?=may |can|must |shall |is |are |has )", text, re.IGNORECASE
@@ -85,6 +86,13 @@ def property_owners(text: str, name: str) -> Iterator[Claim]:
         for word in re.findall(CODE, match[2]):
             if owner := core_type(code_in(word).removeprefix("sycl::")):
                 yield Claim(FactKind.PROPERTY_OF, value=owner)
+
+
+def scope_owner(scope: str) -> Iterator[Claim]:
+    """SYCL declares the properties of `queue` in a namespace `property::queue`."""
+    outer, _, name = scope.rpartition("::")
+    if outer.endswith("::property") and name in CORE_CLASSES:
+        yield Claim(FactKind.PROPERTY_OF, value=f"sycl::{name}")
 
 
 def named_headers(text: str) -> Iterator[Claim]:

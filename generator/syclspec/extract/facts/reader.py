@@ -11,9 +11,9 @@ from syclspec.cpp import constraints as required_expressions
 from syclspec.extract.facts import constraints, guarantees, notices, results
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.exceptions import thrown
-from syclspec.extract.facts.expressions import opaque, read_expression
+from syclspec.extract.facts.expressions import opaque, read_expression, unknown
 from syclspec.extract.facts.sentences import Sentence, split_sentences
-from syclspec.extract.facts.statements import Grammar, unknown
+from syclspec.extract.facts.statements import Grammar
 from syclspec.extract.facts.vocabulary import Glossary, Vocabulary
 from syclspec.extract.items import Item, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
@@ -78,7 +78,7 @@ class _FactReader:
             for mention in (each, *each.restatements):
                 self._at_line[mention.file, mention.line].append(each)
         self._properties = [each for each in extension.declarations if each.kind is Kind.PROPERTY]
-        self._plain = Grammar(Vocabulary((), (), "", self.glossary))
+        self._plain = Grammar(Vocabulary((), (), (), "", self.glossary))
 
     def _grammar(self, declaration: Declaration) -> Grammar:
         vocabulary = Vocabulary.of(list(self._resolver.enclosing(declaration)), self.glossary)
@@ -117,7 +117,8 @@ class _FactReader:
         yield from noticed
         # A comment has no label, so only its sentences that say so are constraints.
         if kind and passage.origin != "comment":
-            if not noticed or kind is FactKind.PRECONDITION:
+            is_reference = text.startswith("See ")
+            if not (noticed or is_reference) or kind is FactKind.PRECONDITION:
                 yield constraints.labelled_claim(kind, sentence, grammar)
             return
         exceptions = list(thrown(sentence, grammar, labelled=passage.kind == "throws"))
@@ -140,10 +141,14 @@ class _FactReader:
                     yield _of_class(claim, declaration)
 
     def read_signature(self, declaration: Declaration) -> None:
-        """Concepts and `requires` clauses are constraints too."""
+        """Concepts and `requires` clauses are constraints, and a property's namespace its class."""
+        claims = []
         for code in required_expressions(declaration):
             condition = read_expression(code, self._grammar(declaration).vocabulary)
-            claim = Claim(FactKind.CONSTRAINT, condition or opaque(code))
+            claims.append((code, Claim(FactKind.CONSTRAINT, condition or opaque(code))))
+        if declaration.kind is Kind.PROPERTY:
+            claims += ((declaration.scope, each) for each in notices.scope_owner(declaration.scope))
+        for code, claim in claims:
             line = Line(code, declaration.file, declaration.line)
             self._add(claim, Sentence(Part("code", code, (line,)), 0, len(code)), declaration)
 

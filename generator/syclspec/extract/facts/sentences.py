@@ -51,7 +51,7 @@ class Sentence:
         """For the grammar, without its full stop. `names` are code even outside backticks."""
         if self.end - self.start > MAX_LENGTH:
             return "..."
-        return marked(self.written.removesuffix("."), names)
+        return marked(self.written.rstrip(". "), names)
 
 
 def split_sentences(parts: Sequence[Part]) -> list[Sentence]:

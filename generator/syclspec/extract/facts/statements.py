@@ -4,43 +4,48 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from syclspec.cpp import identifiers
+from syclspec.cpp import identifiers, substitute
 from syclspec.extract.facts.coordination import AND, OR, coordinated, members
-from syclspec.extract.facts.expressions import comparison, read_expression
+from syclspec.extract.facts.expressions import comparison, one_of, read_expression, unknown
 from syclspec.extract.facts.object_phrases import read_object_statement
-from syclspec.extract.facts.sentences import CODE, Sentence, code_in, plain
+from syclspec.extract.facts.pronouns import resolved
+from syclspec.extract.facts.sentences import CODE, GAP, Sentence, code_in
 from syclspec.extract.facts.type_phrases import TypePhrases
 from syclspec.extract.facts.value_phrases import read_value, said_of_value
 from syclspec.extract.facts.vocabulary import Vocabulary
 from syclspec.model.facts import Condition, Facet, Predicate, Term, all_of, any_of, negation
 
+_IT = r"(?:th(?:is|ese|e following|e) [\w ]{,30}?|\S+ )?"
+_PRESENT = "(?:available|provided|present|defined|enabled)"
+_PARTICIPATES = "participates? in overload resolution"
 AVAILABLE = (
-    r"(?:(?:th(?:is|ese|e following|e) [\w ]{,30}?|\S+ )?(?:is |are |shall be )?"
-    r"(?:(?:available|provided|present|defined|enabled) only|only (?:available|provided|present"
-    r"|defined|enabled))|[^,]{,40}(?:only participates? in overload resolution|participates? in"
-    r" overload resolution only)|only)(?: in the \S+ class specialization)? (?:if|when|where):?"
+    rf"(?:(?:{_IT}(?:is |are |shall be )?(?:{_PRESENT} only|only {_PRESENT})"
+    rf"|[^,]{{,40}}(?:only {_PARTICIPATES}|{_PARTICIPATES} only)|only)"
+    r"(?: in the \S+ class specialization)?(?: (?:if|when|where)\b|(?= `))"
+    rf"|{_IT}(?:is |are )?(?:{_PRESENT}|{_PARTICIPATES}) if and only if"
+    rf"|{_IT}(?:(?:is |are )?not {_PRESENT}|(?:shall|does|do) not {_PARTICIPATES}) unless):?"
+)
+UNAVAILABLE = (
+    rf"{_IT}(?:(?:is |are )?not {_PRESENT}|(?:shall|does|do) not {_PARTICIPATES}) (?:if|when)"
 )
 _MODAL = r"(?:must|shall|has to|have to|needs? to|(?:is |are )?(?:required|supposed?) to)"
 _COPULA = (
     rf"(?:is|are|(?:{_MODAL}|(?:can|may) only)(?: also| each| both| all| either)?( not)?(?: "
     r"also)? be"
-    r"|(cannot|may not) be|evaluates to|equals|consists of (?:0|zero) or more)"
+    r"|(cannot|may not) be|evaluates to|equals|consists of (?:0|zero|1|one) or more)"
     r"(?: both| each| all| also)?( not)?"
 )
 _VERB = (
-    rf"(?:{_COPULA}|(?:{_MODAL} )?(?:ha(?:s|ve)|contains?|exceeds?|satisf(?:y|ies))|do(?:es)? not)"
+    rf"(?:{_COPULA}|do(?:es)? not|{_MODAL} not"
+    rf"|(?:{_MODAL} )?(?:ha(?:s|ve)|contains?|exceeds?|satisf(?:y|ies)|meets?|models?))"
 )
 _ASIDE = re.compile(
-    r",? \(?as (?:defined|described|specified) (?:above|below|(?:in|by) (?:[\w :.-]|\+){1,60}?)\)?"
+    r",? \(?as (?:defined|described|specified) (?:above|below|(?:in|by) (?:[\w :.-]|\+|`[^` ]+`){1,60}?)\)?"
     r"(?=$|[,;]| and | or )| \((?:see|i\.e\.|e\.g\.) [^()]*\)"
 )
 _EXCEPTS = re.compile(
     r" (?:unless|except|otherwise|or (?:if|when)|or .* (?:is|are|must))\b|[,;] or "
 )
-
-
-def unknown(text: str) -> Condition:
-    return Condition(predicate=Predicate.UNKNOWN, words=plain(text))
 
 
 class Grammar:
@@ -50,13 +55,21 @@ class Grammar:
         self.vocabulary = vocabulary
         self.types = TypePhrases(vocabulary)
         self._simple: dict[str, Condition | None] = {}
+        self._texts: dict[Sentence, str] = {}
 
     def text(self, sentence: Sentence) -> str:
-        return _ASIDE.sub("", sentence.text(self.vocabulary.code_names))
+        if sentence not in self._texts:
+            text = _ASIDE.sub("", sentence.text(self.vocabulary.code_names))
+            text = re.sub(r" \(((?:other than|except|excluding|but not) [^()]+)\)$", r" \1", text)
+            self._texts[sentence] = resolved(text, self.vocabulary)
+        return self._texts[sentence]
 
     def sentence(self, sentence: Sentence, text: str | None = None) -> Condition:
         """A sentence, or this last part of its text, with the list or code that it introduces."""
         text = self.text(sentence) if text is None else text
+        if denial := re.fullmatch(rf"{UNAVAILABLE} (.+)", text, re.IGNORECASE):
+            found = self.exact(denial[1])
+            return negation(found) if found else unknown(sentence.words)
         text = re.sub(rf"^{AVAILABLE} ?", "", text, flags=re.IGNORECASE)
         if sentence.items:
             return self._list(sentence, text.rstrip(": ")) or unknown(sentence.words)
@@ -74,10 +87,21 @@ class Grammar:
         if match := re.fullmatch(r"(?:if|when) (.+)", text, re.IGNORECASE):
             for comma in list(re.finditer(r",? then |, ", match[1]))[:8]:
                 premise = self._compound(match[1][: comma.start()])
-                if premise and (consequence := self._compound(match[1][comma.end() :])):
+                rest = re.sub(rf"^{AVAILABLE} ?", "", match[1][comma.end() :], flags=re.IGNORECASE)
+                if premise and (consequence := self._compound(rest)):
                     return any_of([negation(premise), consequence])
             return None
-        return self._compound(text)
+        return self._compound(re.sub("^Either ", "either ", text)) or self._qualified(text)
+
+    def _qualified(self, text: str) -> Condition | None:
+        """ "A if B" and "A unless B", where neither has an "and" whose reach could be mistaken."""
+        match = re.fullmatch(r"(.+?),? (if|when|unless) (.+)", text)
+        if not match or match[1].endswith((" only", " and", " or")):
+            return None
+        consequence, premise = self.simple(match[1]), self.simple(match[3])
+        if not (consequence and premise):
+            return None
+        return any_of([premise if match[2] == "unless" else negation(premise), consequence])
 
     def _compound(self, text: str) -> Condition | None:
         return coordinated(text, self._member)
@@ -138,6 +162,8 @@ class Grammar:
         if text not in self._simple:
             self._simple[text] = (
                 self._expression(text)
+                or self._of_each(text)
+                or self._result_type(text)
                 or self._predication(text)
                 or read_object_statement(text, self.vocabulary)
             )
@@ -155,18 +181,48 @@ class Grammar:
         is_negative = any(match.groups()[1:4]) != (match[5] == "false")
         return found and (negation(found) if is_negative else found)
 
+    def _of_each(self, text: str) -> Condition | None:
+        """A trait without its arguments: "`is_lane_v` is `true` for each type in `Ts`"."""
+        match = re.fullmatch(
+            r"`(?P<trait>[\w:]+_v)` (?:is|returns|must be) `?true`? for (?:each|every|all)"
+            r"(?: (?:of )?(?:the )?types? (?:in|of))? `(?P<name>\w+)(?:\.\.\.)?`",
+            text,
+        )
+        if match and match["name"] in self.vocabulary.types:
+            return read_expression(f"{match['trait']}<{match['name']}>", self.vocabulary)
+        return None
+
+    def _result_type(self, text: str) -> Condition | None:
+        """ "`combine(x, x)` must return a value of type `T`"."""
+        match = re.fullmatch(
+            rf"(`\w+\(\S*\)`) (?:{_MODAL} return|returns) (?:a value of type|an?) ({CODE})", text
+        )
+        objects = dict(self.vocabulary.objects)
+        if not (match and match[1][1:].partition("(")[0] in objects):
+            return None
+        call = substitute(code_in(match[1]), objects)
+        return one_of(Term(f"std::decay_t<decltype({call})>"), code_in(match[2]))
+
     def _predication(self, text: str) -> Condition | None:
         verb = re.search(rf" (?={_VERB} )", text)
         if not verb:
             return None
         names, said = text[: verb.start()], text[verb.end() :]
         names = re.sub(
-            r"^(?:both|each of|all of|(?:all|each) (?:the )?types? in) ", "", names, flags=re.I
+            r"^(?:both|(?:all|each|every)(?: of)?(?: (?:the )?types? (?:in|of))?) ",
+            "",
+            names,
+            flags=re.I,
         )
+        same = "(element type|number of elements|size)"
         if match := re.fullmatch(
-            rf"(?:{_MODAL} )?(?:all )?have the same (element type|number of elements)", said
+            rf"(?:{_MODAL} )?(?:all )?(?:have the same {same}(?: and (?:the same )?{same})?"
+            r"|(?:are|be) the same(?: type)?)",
+            said,
         ):
-            return self._alike(names, match[1])
+            alike = [self._alike(names, each) for each in filter(None, match.groups())]
+            alike = alike or [self._alike(names, "type")]
+            return all_of(filter(None, alike)) if all(alike) else None
         for joint, join in ((AND, all_of), (OR, any_of)):
             if subjects := self._subjects(names, joint):
                 parts = [coordinated(said, partial(self._verb_phrase, each)) for each in subjects]
@@ -177,9 +233,13 @@ class Grammar:
         subjects = members(names, AND, self.types.term)
         if not subjects:
             return None
-        facet = Facet.ELEMENT_TYPE if what == "element type" else Facet.ELEMENT_COUNT
-        first, *others = (Term(each.code, facet) for each in subjects)
-        if facet is Facet.ELEMENT_COUNT:
+        if what == "size":
+            subjects = [Term(f"sizeof({each.code})") for each in subjects]
+        elif what != "type":
+            facet = Facet.ELEMENT_TYPE if what == "element type" else Facet.ELEMENT_COUNT
+            subjects = [Term(each.code, facet) for each in subjects]
+        first, *others = subjects
+        if "type" not in what:
             return all_of(comparison(other, "==", first) for other in others)
         return all_of(
             Condition(predicate=Predicate.ONE_OF, subject=other, values=(first,))
@@ -197,11 +257,10 @@ class Grammar:
     def _subject(self, text: str) -> Term | None:
         vocabulary = self.vocabulary
         lower = text[:1].lower() + text[1:]
-        if lower == "the element type" and len(vocabulary.types) == 1:
-            return Term(next(iter(vocabulary.types)), Facet.ELEMENT_TYPE)
         if re.fullmatch(r"the (?:template )?parameter pack", lower):
-            packs = [each.name or "" for each in vocabulary.template_parameters if each.pack]
-            return Term(packs[0]) if len(packs) == 1 else None
+            expanded = vocabulary.packs & {type_ for _, type_ in vocabulary.parameters}
+            packs = expanded or vocabulary.packs
+            return Term(*packs) if len(packs) == 1 else None
         if match := re.fullmatch(r"the number of elements (?:of|in) (.+)", lower):
             whole = self.types.term(match[1])
             return whole and (None if whole.facet else Term(whole.code, Facet.ELEMENT_COUNT))
@@ -212,8 +271,10 @@ class Grammar:
         return None if (vocabulary.values | vocabulary.types).isdisjoint(names) else value
 
     def _verb_phrase(self, subject: Term, text: str) -> Condition | None:
-        is_type = subject.facet is not Facet.ELEMENT_COUNT and self.types.term(
-            f"`{subject.code}`".replace(" ", "")
+        is_type = (
+            subject.facet is not Facet.ELEMENT_COUNT
+            and not subject.code.startswith(("sizeof", "alignof"))
+            and self.types.term(f"`{subject.code}`".replace(" ", GAP))
         )
         if match := re.fullmatch(rf"{_COPULA} (.+)", text):
             said, is_negative = match[4], any(match.groups()[:3])
@@ -234,6 +295,28 @@ class Grammar:
         ):
             is_negative, values = bool(match[1]), (Term(code_in(match[2])),)
             found = Condition(predicate=Predicate.HAS_PROPERTY, subject=subject, values=values)
+        elif subject.code in self.vocabulary.packs and (
+            match := re.fullmatch(
+                rf"(?:(?:{_MODAL}|do|does) not contain(?: any)?|contains? (?:(only)|no)) (.+)", text
+            )
+        ):
+            is_negative, found = not match[1], self.types.read(subject, match[2])
+        elif is_type and (
+            match := re.fullmatch(
+                rf"(?:{_MODAL} |does )?(not )?(?:satisf(?:y|ies)|meets?|models?) (?:the )?"
+                r"(?:(?:named )?requirements? (?:of|for) )?(.+?)"
+                r"(?: (?:named )?requirements?| concept)?",
+                text,
+            )
+        ):
+            is_negative, found = bool(match[1]), self._satisfied(subject, match[2])
         else:
             return None
         return found and (negation(found) if is_negative else found)
+
+    def _satisfied(self, subject: Term, text: str) -> Condition | None:
+        """A trait, a concept or a named requirement."""
+        if re.fullmatch(r"`(?:[\w:]+_v|std::[a-z_]+)`", text) and not subject.facet:
+            return read_expression(f"{code_in(text)}<{subject.code}>", self.vocabulary)
+        found = self.types.read(subject, text)
+        return found if found and all(leaf.category for leaf in found.leaves()) else None

@@ -7,7 +7,15 @@ from functools import partial
 from syclspec.core import core_type
 from syclspec.cpp import identifiers, parse_type, split_template, substitute
 from syclspec.extract.facts.coordination import AND, OR, coordinated, members
-from syclspec.extract.facts.expressions import comparison, in_category, one_of, relation
+from syclspec.extract.facts.expressions import (
+    comparison,
+    in_category,
+    is_misjoined,
+    one_of,
+    opaque,
+    relation,
+    unknown,
+)
 from syclspec.extract.facts.sentences import CODE, Sentence, code_in
 from syclspec.extract.facts.value_phrases import said_of_value
 from syclspec.extract.facts.vocabulary import Vocabulary
@@ -44,7 +52,20 @@ _GENERIC_FLOATS = {
     "genfloat": ("float", "double", "sycl::half"),
 }
 _GROUPS = {"work group": "sycl::group<auto>", "sub group": "sycl::sub_group"}
+_CLASS_NOUNS = frozenset({"accessor", "buffer", "kernel bundle", "nd range"})
 _FUNDAMENTAL = r"(?:(?:un)?signed |long )*(?:bool|char|short|int|long|float|double|half|void)"
+_A_PROPERTY = (
+    r"(?:one of the (?:[\w-]+ ){,2}properties (?:listed|defined|described|that|which)"
+    r" (?:(?! or ).)+|(?:an? |the )?(?:(?:run-?time|compile-time|constant|SYCL|valid|kernel) ){,3}"
+    r"propert(?:y|ies)(?: (?:key|value|class|type)(?:s|es)?){,2}(?: of an? [\w -]+ property)?)"
+)
+_TRAIT_PHRASES = {
+    "derived from|a subclass of": "std::is_base_of_v<{other}, {subject}>",
+    "base(?: class)? of": "std::is_base_of_v<{subject}, {other}>",
+    "constructible from": "std::is_constructible_v<{subject}, {other}>",
+    "explicitly convertible to": "std::is_constructible_v<{other}, {subject}>",
+    "assignable from": "std::is_assignable_v<{subject}&, {other}>",
+}
 _FILLER = re.compile(
     r"^(?:(?:an?|the|of type|type|SYCL|C\+\+|(?:an? )?(?:instance|specialization|instantiation) of)"
     r" )+(?=\S)|(?<=\S)(?: (?:class templates?|class|data types?|types?))$",
@@ -77,6 +98,12 @@ class TypePhrases:
     def _read(self, subject: Term, text: str) -> Condition | None:
         read = partial(self.read, subject)
         single = partial(self._single, subject)
+        if re.fullmatch(_A_PROPERTY, text):
+            # Only a property can be meant, though no sample is known to be such a one.
+            is_plain = re.fullmatch(r"an? property(?: type| class)?", text)
+            return all_of(
+                [in_category(subject, Category.PROPERTY), *[unknown(text)] * (not is_plain)]
+            )
         if match := re.fullmatch(rf"(.+?),? where ({CODE}) is (.+)", text):
             return self._with_where(subject, match[1], code_in(match[2]), match[3])
         if match := re.fullmatch(
@@ -88,7 +115,9 @@ class TypePhrases:
             either = read(f"{match[1]} or {match[2]}".replace(" nor ", " or "))
             return either and all_of(map(negation, _alternatives(either)))
         if match := re.fullmatch(r"(?:one|any combination|any) of:? (.+)", text, re.IGNORECASE):
-            return self._any(re.sub(r"^the following(?: types)?:? ", "", match[1]), single)
+            return self._any(
+                re.sub(r"^the (?:following(?: types)?|types):? ", "", match[1]), single
+            )
         if match := re.fullmatch(
             r"(.+?) (?:with|whose) (?:an |the )?element type (?:is |of )?(.+)", text
         ):
@@ -98,9 +127,12 @@ class TypePhrases:
         # A type cannot be two types, so in "`int` and `float`" the word is loosely used.
         if found and found.predicate is Predicate.ALL and len(_named_types(found)) > 1:
             return None
-        return found
+        return None if found and is_misjoined(found, self._vocabulary) else found
 
     def _any(self, text: str, single: Callable[[str], Condition | None]) -> Condition | None:
+        if re.fullmatch(rf"(?:{CODE}, )+(?:or |and )?{CODE}", text):  # of any length
+            listed = [single(each) for each in re.findall(CODE, text)]
+            return any_of(filter(None, listed)) if all(listed) else None
         parts = members(text, f"{OR}|{AND}", single) or members(
             re.sub(r", (\S+)$", r" or \1", text), OR, single
         )
@@ -113,7 +145,10 @@ class TypePhrases:
         if match := re.fullmatch(r"(?:not |non-?)(.+)", text):
             found = self._single(subject, match[1])
             return found and negation(found)
-        if re.fullmatch(rf"{CODE}|{_FUNDAMENTAL}|\w+\d\w*", text):
+        is_requirement = re.fullmatch(r"`?(?:Cpp17)?[A-Z]\w+[ai]ble`?", text)
+        if re.fullmatch(rf"{CODE}|{_FUNDAMENTAL}|\w+\d\w*", text) and not (
+            is_requirement and code_in(text) not in self._vocabulary.types
+        ):
             return self._named(subject, code_in(text))
         return self._related(subject, text) or self._described(subject, text)
 
@@ -170,6 +205,16 @@ class TypePhrases:
         if match := re.fullmatch(r"(?:same(?: type)? as|identical to|equal to) (.+)", text):
             other = self.term(match[1], any_type=True)
             return relation(Predicate.ONE_OF, subject, other)
+        if match := re.fullmatch(r"same (size|alignment) as (.+)", text):
+            other, operator = self.term(match[2], any_type=True), match[1].removesuffix("ment")
+            if other and not (other.facet or subject.facet):
+                sides = (Term(f"{operator}of({each.code})") for each in (subject, other))
+                return comparison(next(sides), "==", next(sides))
+        for phrase, trait in _TRAIT_PHRASES.items():
+            if match := re.fullmatch(rf"(?:{phrase}) (.+)", text):
+                other = self.term(match[1], any_type=True)
+                if other and subject.code and not (other.facet or subject.facet):
+                    return opaque(trait.format(subject=subject.code, other=other.code))
         if match := re.fullmatch(r"information descriptor for (?:the )?`?(\w+)`?(.*)", text):
             return _descriptor(subject, match[1], match[2])
         if match := re.fullmatch(r"pointers? to (.+)", text):
@@ -200,6 +245,8 @@ class TypePhrases:
 
     def _described(self, subject: Term, text: str) -> Condition | None:
         """Adjectives and nouns: "unsigned integer", "trivially copyable class"."""
+        if re.fullmatch(r"`?(?:Cpp17)?(?:[A-Z][a-z]+){2,3}`?", text):  # a named requirement
+            text = " ".join(re.findall("[A-Z][a-z]+", text.replace("Cpp17", "")))
         words = text.lower().replace("-", " ").strip("_*")
         terms = self._vocabulary.glossary.terms
         for term in (words, f"{words} type", words.removesuffix("s")):
@@ -209,11 +256,19 @@ class TypePhrases:
             return self._named(subject, words)
         if words in _GROUPS:
             return one_of(subject, _GROUPS[words])
+        if words in {"bounded array", "unbounded array"} and not subject.facet:
+            extent = Term(f"std::extent_v<{subject.code}>")
+            bound = comparison(extent, "==" if "un" in words[:2] else ">", Term("0"))
+            return all_of([in_category(subject, Category.ARRAY), bound])
+        if words in {"object", "empty", "abstract", "polymorphic", "union"} and subject.code:
+            return None if subject.facet else opaque(f"std::is_{words}_v<{subject.code}>")
+        if words.removesuffix("s") in _CLASS_NOUNS:
+            return self._named(subject, f"sycl::{words.removesuffix('s').replace(' ', '_')}")
         if words == "cv unqualified":
             qualified = (in_category(subject, each) for each in (Category.CONST, Category.VOLATILE))
             return all_of(map(negation, qualified))
         if re.fullmatch(
-            r"(?:that )?(?:satisfies|meets) the requirements of a device selector", words
+            r"(?:type )?(?:that )?(?:satisfies|meets) the requirements of a device selector", words
         ):
             return in_category(subject, Category.DEVICE_SELECTOR)
         if category := _CATEGORIES.get(words) or _CATEGORIES.get(words.removesuffix("s")):
@@ -232,9 +287,12 @@ class TypePhrases:
     def term(self, text: str, *, any_type: bool = False) -> Term | None:
         """A template parameter that is a type, or its value type or element type."""
         pattern = (
-            r"(?:the )?(?:(value|element) type of )?(?:the )?(?:type |template parameter )?(\S+)"
+            r"(?:the )?(?:(value|element) type of )?(?:the )?"
+            r"(?:(?:template |type )?(?:parameter|argument)(?: pack)? |type )?(\S+)"
         )
-        match = re.fullmatch(rf"{pattern}(?: type| template parameter)?", text, re.IGNORECASE)
+        match = re.fullmatch(
+            rf"{pattern}(?: types?|(?: template)?(?: type)? parameters?)?", text, re.IGNORECASE
+        )
         if not match or not re.fullmatch(rf"{CODE}|{_FUNDAMENTAL}", match[2]):
             return None
         code = code_in(match[2]).removesuffix("...")

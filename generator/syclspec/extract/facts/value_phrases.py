@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from syclspec.extract.facts.coordination import coordinated
-from syclspec.extract.facts.expressions import comparison, is_expression, relation
+from syclspec.extract.facts.expressions import comparison, is_expression, is_misjoined, relation
 from syclspec.extract.facts.sentences import CODE, code_in
 from syclspec.extract.facts.vocabulary import Vocabulary
 from syclspec.model.facts import Condition, Predicate, Term, all_of, any_of, negation
@@ -12,11 +12,11 @@ from syclspec.model.facts import Condition, Predicate, Term, all_of, any_of, neg
 _GREATER, _LESS = "(?:greater|larger|bigger|more|higher)", "(?:less|smaller|fewer|lower)"
 _OR_EQUAL = "(?: than)? or equal(?: to| than)?"
 _OPERATORS = {
-    f"{_GREATER}{_OR_EQUAL}|at least|no {_LESS} than": ">=",
-    f"{_LESS}{_OR_EQUAL}|at most|no {_GREATER} than": "<=",
+    f"{_GREATER}{_OR_EQUAL}|at least|no {_LESS} than|equal to or {_GREATER} than": ">=",
+    f"{_LESS}{_OR_EQUAL}|at most|no {_GREATER} than|equal to or {_LESS} than": "<=",
     f"{_GREATER} than|above": ">",
     f"{_LESS} than|below": "<",
-    "equal to|exactly": "==",
+    "equal to|exactly|the same as": "==",
     "different from|other than": "!=",
 }
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonzero": "!="}
@@ -37,6 +37,9 @@ def read_value(text: str, vocabulary: Vocabulary) -> Term | None:
         r"^(?:the )?(?:value (?:of )?|argument |parameter |template parameter )?", "", text
     )
     text = re.sub(r" (?:argument|(?:template )?parameter|pointer|bytes)$", "", text)
+    if match := re.fullmatch(rf"(size|alignment) of (?:type )?({CODE})", text):
+        operator, name = match[1].removesuffix("ment"), code_in(match[2])
+        return Term(f"{operator}of({name})") if name in vocabulary.types else None
     if re.fullmatch(r"-?\d+|true|false", text) or text in vocabulary.values:
         return Term(text)
     if re.fullmatch(CODE, text) and is_expression(code_in(text)):
@@ -48,13 +51,16 @@ def said_of_value(subject: Term, text: str, vocabulary: Vocabulary) -> Condition
     """What follows "is"."""
     if match := re.fullmatch(r"(?:one|any) of:? (.+)", text):
         text = re.sub(r"(?:,? and|,? or|,) (\S+)$", r" or \1", match[1])
-    return coordinated(text, partial(_single, subject, vocabulary))
+    text = re.sub(r"^an? (positive|non-?zero) (?=multiple of|power of)", r"\1 and a ", text)
+    text = re.sub(r"^(a power of (?:two|2)) (?:that is )?(?=no |less |greater )", r"\1 and ", text)
+    found = coordinated(text, partial(_single, subject, vocabulary))
+    return None if found and is_misjoined(found, vocabulary) else found
 
 
 def _single(subject: Term, vocabulary: Vocabulary, text: str) -> Condition | None:
     def against(operator: str, words: str) -> Condition | None:
         value = read_value(words, vocabulary)
-        if not value:
+        if not value or value.code in vocabulary.types:
             return None
         code = vocabulary.compared_with(subject.code, value.code)
         return comparison(subject, operator, Term(code))
@@ -68,6 +74,9 @@ def _single(subject: Term, vocabulary: Vocabulary, text: str) -> Condition | Non
     sign = re.sub(r"^an? | (?:integer|number|value)$|-", "", text)
     if sign in _SIGNS:
         return against(_SIGNS[sign], "0")
+    if sign in {"even", "odd"}:
+        even = relation(Predicate.MULTIPLE_OF, subject, Term("2"))
+        return even if sign == "even" else even and negation(even)
     if re.fullmatch(r"a power of (?:two|2)", text) and not subject.facet:
         code = f"(({subject.code}) & (({subject.code}) - 1))"
         return all_of(
@@ -78,7 +87,9 @@ def _single(subject: Term, vocabulary: Vocabulary, text: str) -> Condition | Non
         value = read_value(match[1], vocabulary)
         return relation(Predicate.MULTIPLE_OF, subject, value)
     if match := re.fullmatch(
-        r"between (\S+) and (\S+?),? \(?inclusive\)?|in the range \[(\S+), (\S+)([\])])", text
+        r"(?:between|from|in the range(?: of| from)?) (\S+) (?:and|to|through) (\S+?),? "
+        r"\(?inclusive\)?|in the range \[(\S+), ?(\S+)([\])])",
+        text,
     ):
         low = against(">=", match[1] or match[3])
         high = against("<" if match[5] == ")" else "<=", match[2] or match[4])

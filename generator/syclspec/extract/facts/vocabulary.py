@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from syclspec.core import CORE_DECLARATIONS, CORE_ENUMERATORS
-from syclspec.cpp import CLASSES, parse_type, split_arguments
+from syclspec.cpp import CLASSES, parse_type, split_arguments, strip_qualifiers
 from syclspec.extract.facts.sentences import Sentence
 from syclspec.model.declarations import Declaration, Kind, TemplateParameter
 
@@ -62,6 +62,7 @@ class Vocabulary:
 
     template_parameters: tuple[TemplateParameter, ...]  # its own, then its classes'
     parameters: tuple[tuple[str, str], ...]  # each name, with the last name of its type
+    objects: tuple[tuple[str, str], ...]  # each name, with an expression of its type
     owner: str  # the class of `*this`, or the one that is queried: "queue"
     glossary: Glossary = field(compare=False)
 
@@ -85,6 +86,11 @@ class Vocabulary:
             tuple(
                 (each.name, _class_of(each.type)) for each in declaration.parameters if each.name
             ),
+            tuple(
+                (each.name, f"std::declval<{strip_qualifiers(each.type)}&>()")
+                for each in declaration.parameters
+                if each.name and declaration.template_parameters and not each.pack
+            ),
             owner.rpartition("::")[2],
             glossary,
         )
@@ -93,6 +99,10 @@ class Vocabulary:
     def types(self) -> frozenset[str]:
         kinds = self._kinds.items()
         return frozenset(name for name, kind in kinds if _wildcard(kind) == "typename")
+
+    @cached_property
+    def packs(self) -> frozenset[str]:
+        return frozenset(each.name or "" for each in self.template_parameters if each.pack)
 
     @cached_property
     def template_names(self) -> frozenset[str]:
