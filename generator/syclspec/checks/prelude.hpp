@@ -9,11 +9,17 @@ namespace syclspec_probe {
 // An expression of exactly this type and value category.
 template <typename T> T make() noexcept;
 
+// A swizzle cannot be moved either, but is made in the very place to which it is passed.
+template <typename T, typename = void> inline constexpr bool is_swizzle = false;
+template <typename T>
+inline constexpr bool is_swizzle<T, decltype(void(make<T &>().template swizzle<0>()))> = true;
+
 // The two ways to pass an argument for a parameter of type T: a named one and a temporary.
 template <typename T> struct argument {
   using value = std::decay_t<T>;
   // What can be neither copied nor moved, such as a handler, can be passed only by reference.
-  using temporary = std::conditional_t<std::is_move_constructible_v<value>, value, value &>;
+  using temporary =
+      std::conditional_t<std::is_move_constructible_v<value> || is_swizzle<value>, value, value &>;
   using named = std::conditional_t<std::is_copy_constructible_v<value>, const value &, temporary>;
 };
 template <typename T> struct argument<T &> {

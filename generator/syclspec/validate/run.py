@@ -16,10 +16,12 @@ from syclspec.progress import Progress, Step, silent
 from syclspec.toolchain.clang import precompile
 from syclspec.toolchain.host_processes import core_count
 from syclspec.validate.compilation import Compilation
+from syclspec.validate.derived import derived_results
 from syclspec.validate.device_header import DeviceCode, precompile_device_code
 from syclspec.validate.extension_trials import ExtensionTrials, RunContext
 from syclspec.validate.header_search import HeaderSearch
 from syclspec.validate.macros import Macro, conventional_name, macro_names, read_macros
+from syclspec.validate.observations import Validated
 from syclspec.validate.results import ExtensionResults
 from syclspec.validate.verdict_cache import cached_run
 
@@ -155,6 +157,9 @@ def _check(
     trials.gather(reference)
     declared = ExtensionResults(trials, claimed)
     results = list(declared)
+    if declared.is_implemented:
+        validated = Validated(trials, declared.judge, results)
+        results += map(validated.completed, derived_results(validated))
     if reference:
         results = [replace(each, reference=reference.name) for each in results]
     context.advance(len(extension.declarations) - trials.advanced)

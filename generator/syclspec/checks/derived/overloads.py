@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from syclspec.checks.calls import Call, late
 from syclspec.checks.check import Check, Expect
+from syclspec.checks.derived.uses import directives
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Binding, Sample, is_template, is_type
 from syclspec.checks.setting import Setting
@@ -72,7 +73,7 @@ class Overloads:
                 yield Check("other", "static_assert(false);", subject=own.id)
                 continue
             code = plain.unevaluated(["Z*", *call.argument_types], delayed=True)
-            setup = (*call.setup, declared)
+            setup = (*call.setup, directives(setting), declared)
             yield Check("other", code, expect=Expect.NOT_VIABLE, subject=own.id, setup=setup)
 
     def _declaration(self, other: Declaration, outer: Sequence[Binding]) -> str | None:

@@ -10,7 +10,7 @@ from syclspec.checks.derived.boundaries import Boundaries, Side
 from syclspec.checks.derived.obligations import Case, Obligation
 from syclspec.checks.derived.overloads import Overloads, soft_call
 from syclspec.checks.derived.reasons import DerivedReason as Reason
-from syclspec.checks.derived.uses import naming, running
+from syclspec.checks.derived.uses import directives, naming, running
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample
 from syclspec.checks.setting import Setting
@@ -126,10 +126,8 @@ def _guards(side: Side, setting: Setting) -> Iterator[str]:
             raise Unwritable("the condition cannot be spelt")
         support |= dict.fromkeys(spelt.support)
         assertions.append(f"static_assert(!({spelt.expression}));")
-    if support:
-        yield f"namespace guard {{ {' '.join(support)} {' '.join(assertions)} }}"
-    else:
-        yield from assertions
+    if assertions:
+        yield f"namespace guard {{ {' '.join([directives(setting), *support, *assertions])} }}"
 
 
 def _made_types(side: Side, setting: Setting, call: Call | None) -> tuple[str, ...]:

@@ -1,7 +1,11 @@
 
 // Types on the boundaries of the usual constraints. sample_types.py says what each of them is.
-#include <functional>
+// All of <iterator> would take longer to parse than the checks do.
+#if __has_include(<bits/stl_iterator_base_types.h>)
+#include <bits/stl_iterator_base_types.h>
+#else
 #include <iterator>
+#endif
 
 namespace syclspec_probe {
 
@@ -60,7 +64,25 @@ struct forward_iterator {
   bool operator==(const forward_iterator &other) const { return at == other.at; }
   bool operator!=(const forward_iterator &other) const { return at != other.at; }
 };
-using random_access_iterator = std::reverse_iterator<int *>;
+struct random_access_iterator : forward_iterator {
+  using iterator_category = std::random_access_iterator_tag;
+  using self = random_access_iterator;
+  int &operator[](difference_type n) const { return at[n]; }
+  self &operator++() { return *this += 1; }
+  self &operator--() { return *this -= 1; }
+  self operator++(int) { return {{at++}}; }
+  self operator--(int) { return {{at--}}; }
+  self &operator+=(difference_type n) { return at += n, *this; }
+  self &operator-=(difference_type n) { return at -= n, *this; }
+  friend self operator+(self it, difference_type n) { return it += n; }
+  friend self operator+(difference_type n, self it) { return it += n; }
+  friend self operator-(self it, difference_type n) { return it -= n; }
+  friend difference_type operator-(self a, self b) { return a.at - b.at; }
+  friend bool operator<(self a, self b) { return a.at < b.at; }
+  friend bool operator>(self a, self b) { return a.at > b.at; }
+  friend bool operator<=(self a, self b) { return a.at <= b.at; }
+  friend bool operator>=(self a, self b) { return a.at >= b.at; }
+};
 
 // The swizzle of all of a vector's elements.
 template <typename V, int... Indices>

@@ -6,6 +6,11 @@ from syclspec.cpp import CLASSES
 from syclspec.model import Kind, Qualifier
 
 
+def directives(setting: Setting) -> str:
+    """They bring into scope the names in a clause that no given spec declares."""
+    return " ".join(each.code for each in setting.context(True))
+
+
 def running(call: Call) -> str:
     return f"[[maybe_unused]] inline void body() {{ static_cast<void>({call.unevaluated()}); }}"
 

@@ -221,6 +221,8 @@ class TypePhrases:
             pointee = self._of_facet(subject, Facet.VALUE_TYPE, match[1])
             return pointee and all_of([in_category(subject, Category.POINTER), pointee])
         if match := re.fullmatch(r"(`?(?:sycl::)?(?:marray|vec)`?) of (.+)", text):
+            if self._vocabulary.is_element(subject.code):
+                return self.read(subject, match[2])  # the words are about the whole parameter
             element = self._of_facet(subject, Facet.ELEMENT_TYPE, match[2])
             return element and all_of([one_of(subject, self._pattern(code_in(match[1]))), element])
         if match := re.fullmatch(rf"`\w*swizzle\w*` that is convertible to ({CODE})", text):

@@ -130,6 +130,11 @@ class Vocabulary:
         is_named = re.fullmatch(r"[\w:]+", code) and enumerator in self.glossary.enumerators
         return f"{type_}::{enumerator}" if is_enum and is_named else code
 
+    def is_element(self, name: str) -> bool:
+        """Whether a parameter is a `vec` or an `marray` of this type."""
+        pattern = rf"\b(?:vec|marray)<{re.escape(name)},"
+        return any(re.search(pattern, expression) for _, expression in self.objects)
+
     def object_of(self, class_name: str) -> str | None:
         """The one parameter of this class or, if there is none, `*this` if that is one."""
         found = [name for name, type_ in self.parameters if type_ == class_name]
