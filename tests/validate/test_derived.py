@@ -26,7 +26,7 @@ IS_LANE = (
     "template <class T> struct is_lane : std::false_type {}; template <class T> constexpr bool"
 )
 LANE = "class lane { public: int get() const; };"
-EQUAL = "friend bool operator==(const lane&, const lane&); friend bool operator!=(const lane&, const lane&);"
+EQUAL = "".join(f"friend bool operator{op}(const lane&, const lane&);" for op in ("==", "!="))
 
 
 def lane(members):
@@ -86,7 +86,8 @@ ROWS = {
     ),
     "merged_overloads": Row(
         "constraints pass partly-checked",
-        f"float lane_or(float bits);\n// Available only when T is float or double, and T is not float\n{OR}",
+        f"float lane_or(float bits);\n// Available only when T is float or double, and T is not"
+        f" float\n{OR}",
         "",
         f"template <class T, {IF}<std::is_floating_point_v<T>>> T lane_or(T);",
     ),
@@ -159,7 +160,7 @@ ROWS = {
         "mandates pass as-stated",
         SEND,
         BITWISE,
-        "template <class T> void send(const T&) { static_assert(std::is_trivially_copyable_v<T>); }",
+        "template <class T> void send(T) { static_assert(std::is_trivially_copyable_v<T>); }",
     ),
     "not_diagnosed": Row(
         "mandates fail mandate-not-diagnosed",

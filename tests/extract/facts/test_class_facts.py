@@ -14,7 +14,7 @@ This class follows the common by-value semantics. => value-semantics
 The `lane` class must provide the common by-value semantics. => value-semantics
 `lane` is a device copyable type. => lane is device-copyable
 Objects of type `lane` are trivially copyable. => lane is trivially-copyable
-The `lane` class is trivially copyable and standard-layout. => lane is trivially-copyable; lane is standard-layout
+It is copyable and standard-layout. => lane is copy-constructible; lane is standard-layout
 The `lane` class is not device copyable. => lane is not device-copyable
 The `lane` class satisfies the DeviceCopyable requirements. => lane is device-copyable
 `std::is_trivially_copyable_v<lane>` is `true`. => lane is trivially-copyable
@@ -85,11 +85,20 @@ def test_a_header(facts_of):
 
 
 def test_the_constraints_of_a_class_pass_by_an_enum_in_its_block(read):
-    code = "namespace sycl::ext::acme {\nenum class side { left };\ntemplate <typename T> class lane;\n}"
+    declared = "enum class side { left };\ntemplate <typename T> class lane;"
+    code = f"namespace sycl::ext::acme {{\n{declared}\n}}"
     extension = read(f"{source_block(code)}\n_Constraints:_ `T` is an integral type.\n")
     (fact,) = (each for each in extension.facts if each.kind is FactKind.CONSTRAINT)
     assert fact.declaration.endswith("::lane")
     assert fact.parameters == ("T",)
+
+
+def test_one_sentence_limits_each_class_that_it_names(facts_of):
+    code = "".join(
+        f"template <typename T> class {each} {{}};\n" for each in ("row", "tile", "cube")
+    )
+    words = "=== Elements\n\nFor the flat shapes (`row` and `tile`), `T` must be `int` or `float`."
+    assert facts_of(code, words) == ["limit T is one of int, float"] * 2
 
 
 def test_a_fact_has_the_place_of_its_sentence(read):

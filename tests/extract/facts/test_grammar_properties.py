@@ -43,7 +43,7 @@ statements = st.sampled_from(
 WORDS = (
     "`T` `U` `N` `int` `vec` is are not and or , if then unless one of the a other than either"
     " both its must be integral pointer to with element type 1 ( ) ` < > && : . ; \\ é"
-).split()
+)
 
 
 def conditions(text):
@@ -64,7 +64,7 @@ def test_a_sentence_is_true_of_just_the_arguments_that_it_describes(parts, joint
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from(WORDS), max_size=30))
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=30))
 def test_any_words_give_a_condition(words):
     for condition in conditions(" ".join(words)):
         assert describe_condition(condition)

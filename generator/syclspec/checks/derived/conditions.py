@@ -82,10 +82,12 @@ def _leaf(
         case Predicate.CATEGORY if leaf.category:
             return sample_types.in_category(subject, leaf.category)
         case Predicate.ONE_OF:
-            return _any_holds(each and _matches(subject, each) for each in map(node, leaf.values))
+            return _any_holds(
+                _matches(subject, each) if each else None for each in map(node, leaf.values)
+            )
         case Predicate.CONVERTIBLE:
             target = node(leaf.values[0])
-            return target and sample_types.converts(subject, target)
+            return sample_types.converts(subject, target) if target else None
         case Predicate.DESCRIPTOR:
             return _is_descriptor(subject, [each.code for each in leaf.values])
         case Predicate.HAS_PROPERTY:

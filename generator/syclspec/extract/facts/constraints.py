@@ -52,7 +52,7 @@ def unlabelled_claims(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
         claim = labelled_claim(FactKind.CONSTRAINT, sentence, grammar)
         if names or _CONDITIONAL.search(text):
             yield claim
-    elif vocabulary.template_names and _CONDITIONAL.search(text):
+    elif vocabulary.template_names and _CONDITIONAL.search(text) and " may be " not in text:
         yield Claim(FactKind.CONSTRAINT, unknown(text))
     elif vocabulary.template_names and (refusal := _refusal(text, grammar)):
         yield Claim(FactKind.MANDATE, _at_compile_time(refusal, sentence, vocabulary))

@@ -26,6 +26,7 @@ def resolved(text: str, vocabulary: Vocabulary) -> str:
             return f"the element type of {_listed(sorted(vocabulary.types))}"
         return match[0]
 
+    text = re.sub(rf"^The [\w -]{{,40}}parameter, ({CODE}),", r"\1", text)
     return _PRONOUN.sub(named, text)
 
 

@@ -166,7 +166,9 @@ class _FactReader:
                 if each.name in written:
                     for claim in notices.property_owners(self._plain.text(sentence), each.name):
                         self._add(claim, sentence, each)
-            if (
+            if listed := re.match(r"For (.+?), `\w+` (?:must|shall) ", written):
+                self._read_limit_of_classes(sentence, listed[1])
+            elif (
                 re.search(r" (?:must|shall|only) ", written)
                 and _start(sentence.part) not in self._in_passages
             ):
@@ -178,6 +180,16 @@ class _FactReader:
             found = [each for each in named if f"::{each.qualified_name}".endswith(f"::{name}")]
             if len(found) == 1:
                 self._add(_of_class(claim, found[0]), sentence, found[0])
+
+    def _read_limit_of_classes(self, sentence: Sentence, names: str) -> None:
+        """ "For `lane` and `tile`, `T` must be ..."."""
+        for name in re.findall(r"`(\w+)`", names):
+            for each in self._named.get(name, ()):
+                grammar = self._grammar(each)
+                if said := re.search(r"`\w+` (?:must|shall) .*", grammar.text(sentence)):
+                    condition = grammar.sentence(sentence, said[0])
+                    if constraints.borne_on(condition, grammar.vocabulary):
+                        self._add(Claim(FactKind.LIMIT, condition), sentence, each)
 
     def _read_shared_limit(self, sentence: Sentence, nearby: Sequence[Declaration]) -> None:
         """ "`T` must be ...", said once for all the templates of a section."""

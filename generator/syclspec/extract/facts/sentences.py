@@ -116,7 +116,8 @@ def _with_backticks(text: str, names: Container[str]) -> str:
     # An apostrophe would open a character literal.
     tokens = scan(text.replace("'", "$"))
     closers = match_brackets([token.text for token in tokens])
-    written, position, index = [], 0, 0
+    written: list[str] = []
+    position, index = 0, 0
     while index < len(tokens):
         end = _expression_end(tokens, closers, index)
         words = [token.text for token in tokens[index:end] if token.text not in "()"]

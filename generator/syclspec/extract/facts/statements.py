@@ -40,7 +40,8 @@ _VERB = (
     rf"|(?:{_MODAL} )?(?:ha(?:s|ve)|contains?|exceeds?|satisf(?:y|ies)|meets?|models?))"
 )
 _ASIDE = re.compile(
-    r",? \(?as (?:defined|described|specified) (?:above|below|(?:in|by) (?:[\w :.-]|\+|`[^` ]+`){1,60}?)\)?"
+    r",? \(?as (?:defined|described|specified) (?:above|below"
+    r"|(?:in|by) (?:[\w :.-]|\+|`[^` ]+`){1,60}?)\)?"
     r"(?=$|[,;]| and | or )| \((?:see|i\.e\.|e\.g\.) [^()]*\)"
 )
 _EXCEPTS = re.compile(
@@ -260,7 +261,7 @@ class Grammar:
         if re.fullmatch(r"the (?:template )?parameter pack", lower):
             expanded = vocabulary.packs & {type_ for _, type_ in vocabulary.parameters}
             packs = expanded or vocabulary.packs
-            return Term(*packs) if len(packs) == 1 else None
+            return Term(min(packs)) if len(packs) == 1 else None
         if match := re.fullmatch(r"the number of elements (?:of|in) (.+)", lower):
             whole = self.types.term(match[1])
             return whole and (None if whole.facet else Term(whole.code, Facet.ELEMENT_COUNT))

@@ -90,6 +90,7 @@ class TypePhrases:
         parts = []
         for item in sentence.items:
             text = re.sub(r"[,;]?(?: or| and)?$", "", item[0].text(self._vocabulary.code_names))
+            text = re.sub(rf"^{CODE} \(({CODE})\)$", r"\1", text)  # an alias, and what it means
             if item[1:] or item[0].items or not (part := self.read(subject, text)):
                 return None
             parts.append(part)
