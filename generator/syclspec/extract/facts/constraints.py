@@ -23,6 +23,7 @@ _MAY_LIMIT = re.compile(
     r"|`\S*(?: \w+){,3} (?:(?:can|may)(?: only)? be|(?:is|are) (?:an?|one of|either|only)) "
     r"|\bonly (?:\S+ ){,3}(?:for|with|when|on) "
 )
+FOR_CLASSES = r"For (.+?), `\w+` (?:must|shall) "
 _PREMISE = re.compile(r"^(?:If|When) [^,]*")
 _CONDITIONAL = re.compile(
     r"\b(?:available only|only available|(?:not )?available (?:if|when|for)|participat"
@@ -75,6 +76,9 @@ def unread_precondition(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]
 
 def _demands(sentence: Sentence, text: str, grammar: Grammar) -> Iterator[Claim]:
     vocabulary = grammar.vocabulary
+    listed = re.match(FOR_CLASSES, text)
+    if listed and not vocabulary.glossary.classes.isdisjoint(re.findall(r"`(\w+)`", listed[1])):
+        return  # it is read once, for the classes that it names
     condition = grammar.sentence(sentence)
     parts = condition.parts if condition.predicate is Predicate.ALL else (condition,)
     on_arguments = [part for part in parts if _is_run_time(part, vocabulary)]

@@ -166,7 +166,7 @@ class _FactReader:
                 if each.name in written:
                     for claim in notices.property_owners(self._plain.text(sentence), each.name):
                         self._add(claim, sentence, each)
-            if listed := re.match(r"For (.+?), `\w+` (?:must|shall) ", written):
+            if listed := re.match(constraints.FOR_CLASSES, written):
                 self._read_limit_of_classes(sentence, listed[1])
             elif (
                 re.search(r" (?:must|shall|only) ", written)

@@ -39,6 +39,7 @@ class Glossary:
             for each in reversed(declarations)
             if each.kind in CLASSES and each.specialization is None
         }
+        self.classes = frozenset(self._own)
 
     def define(self, sentence: Sentence) -> None:
         """Take note of "The term X represents the following types:"."""
