@@ -11,7 +11,7 @@ from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.model import Excerpt, Outcome, Result
 from syclspec.model.fact_text import describe_condition
 from syclspec.model.facts import Fact, FactKind
-from syclspec.validate.case_runs import CaseRun, run_cases
+from syclspec.validate.derived_runs import CaseRun, run_cases
 from syclspec.validate.observations import Seen, Validated
 
 _MAX_WORDS = 300  # characters of the spec that a message quotes
