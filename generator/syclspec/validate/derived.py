@@ -63,16 +63,17 @@ def _failure(
     by_fault: dict[str, CaseRun] = {}
     for each in breaches:
         by_fault.setdefault(each.fault, each)
-    codes = {each.check.place for each in breaches}
-    is_everywhere = codes >= set(validated.codes(obligation.declaration)) and "host" in codes
+    declaration = obligation.declaration
+    # Other errors lead to whichever overload the compiler tried first.
+    is_deep = first.fault == Reason.CONSTRAINT_HARD_ERROR or bool(first.case.telling_error)
     return replace(
         result,
         outcome=Outcome.FAIL,
         reason=first.fault,
         faults=tuple(by_fault),
         message=" ".join(map(_complaint, by_fault.values())),
-        code="host" if is_everywhere else first.check.place,
-        implementation=first.observation.place or validated.place(obligation.declaration),
+        code="host" if any(each.check.place == "host" for each in breaches) else "device",
+        implementation=(is_deep and first.observation.place) or validated.place(declaration),
     )
 
 

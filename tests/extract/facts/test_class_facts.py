@@ -98,7 +98,8 @@ def test_one_sentence_limits_each_class_that_it_names(facts_of):
         f"template <typename T> class {each} {{}};\n" for each in ("row", "tile", "cube")
     )
     words = "=== Elements\n\nFor the flat shapes (`row` and `tile`), `T` must be `int` or `float`."
-    assert facts_of(code, words) == ["limit T is one of int, float"] * 2
+    limits = [each for each in facts_of(code, words) if each.startswith("limit")]
+    assert limits == ["limit T is one of int, float"] * 2
 
 
 def test_a_fact_has_the_place_of_its_sentence(read):

@@ -1,5 +1,6 @@
 """Samples on both sides of each condition of a declaration's Constraints or Mandates."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,6 +30,7 @@ class Side:
     broken: Condition | None = None
     # Conditions that only a compiler can judge, each with the truth that it must have.
     assumed: tuple[tuple[Condition, bool], ...] = ()
+    is_doubtful: bool = False  # the compiler may well find it on the other side
 
 
 def conjuncts(condition: Condition) -> tuple[Condition, ...]:
@@ -38,6 +40,10 @@ def conjuncts(condition: Condition) -> tuple[Condition, ...]:
 def names_in(condition: Condition) -> set[str]:
     terms = (term for leaf in condition.leaves() for term in (leaf.subject, *leaf.values))
     return {name for term in terms for name in identifiers(term.code)}
+
+
+def _compares_names(condition: Condition) -> bool:
+    return any(leaf.operator and "::" in leaf.values[0].code for leaf in condition.leaves())
 
 
 class Boundaries:
@@ -61,6 +67,9 @@ class Boundaries:
 
         With `alone`, a sample must be within all other limits that the spec sets.
         """
+        samples = (sample for sample, _ in self._samples)
+        if all(any(self._truth(t, each) is False for t in self._targets) for each in samples):
+            return  # a clause that nothing meets was misread, or contradicts itself
         for target in self._targets:
             ranked = []
             for sample, changed in self._samples:
@@ -68,12 +77,14 @@ class Boundaries:
                 is_about = not set(changed).isdisjoint(self._names[id(target)])
                 if truth or (truth is None and (target.unknown_words or not is_about)):
                     continue
-                if self._breaks_other_limit(sample, own_too=alone):
+                if self._breaks_other_limit(sample, changed, own_too=alone):
                     continue
                 others = [self._truth(each, sample) for each in self._targets if each is not target]
-                assumed = ((target, False),) if truth is None else ()
-                ranked.append((others.count(False), Side(sample, changed, target, assumed)))
-            fewest = min((count for count, side in ranked if not side.assumed), default=None)
+                # Two enumerators may have one value.
+                is_asked = truth is None or _compares_names(target)
+                side = Side(sample, changed, target, ((target, False),) * is_asked, truth is None)
+                ranked.append((others.count(False), side))
+            fewest = min((count for count, side in ranked if not side.is_doubtful), default=None)
             for count, side in sorted(ranked, key=lambda each: each[0]):
                 if fewest is None or count <= fewest:
                     yield side
@@ -91,7 +102,7 @@ class Boundaries:
             if assumed is None or not all(self._is_called_for(sample, name) for name in changed):
                 continue
             truths = {(index, self._truth(leaf, sample)) for index, leaf in enumerate(leaves)}
-            side = Side(sample, changed, assumed=tuple((each, True) for each in assumed))
+            side = Side(sample, changed, None, tuple((e, True) for e in assumed), bool(assumed))
             (later if truths <= taken else first).append(side)
             taken |= truths
         return first + later
@@ -103,14 +114,20 @@ class Boundaries:
             self._truths[key] = satisfies(condition, arguments, self._qualify)
         return self._truths[key]
 
-    def _breaks_other_limit(self, sample: Sample, *, own_too: bool) -> bool:
-        return any(
-            self._prober.limits.holds(limit, sample.arguments) is False
-            for limit in self._limits
-            if limit.condition
-            and (own_too or limit.declaration.id != self._declaration.id)
-            and conjuncts(limit.condition)[0] not in self._targets
-        )
+    def _breaks_other_limit(self, sample: Sample, changed: Sequence[str], *, own_too: bool) -> bool:
+        for limit in self._limits:
+            is_own = limit.declaration.id == self._declaration.id
+            if not limit.condition or set(changed).isdisjoint(limit.parameters):
+                continue
+            if is_own and (not own_too or conjuncts(limit.condition)[0] in self._targets):
+                continue
+            holds = self._prober.limits.holds(limit, sample.arguments)
+            # Where a class's limit was not understood, only the plainest arguments are risked.
+            risked = (sample.arguments[name] for name in changed if name in limit.parameters)
+            is_odd = not is_own and any(re.search(r"[*<\[]|syclspec", each) for each in risked)
+            if holds is False or (holds is None and is_odd):
+                return True
+        return False
 
     def _needed(self, sample: Sample, changed: Sequence[str]) -> list[Condition] | None:
         """What a compiler must confirm for the spec to allow the change; None if nothing can."""

@@ -78,7 +78,7 @@ class _Writer:
         else:
             case = self._allowed(side, check, setting, call)
         types = _made_types(side, setting, call)
-        return replace(case, types=types, broken=side.broken, is_guarded=bool(side.assumed))
+        return replace(case, types=types, broken=side.broken, is_guarded=side.is_doubtful)
 
     def _forbidden(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
         assert side.broken
