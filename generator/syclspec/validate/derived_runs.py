@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from syclspec.checks import Check, Expect
-from syclspec.checks.derived.obligations import Case, Obligation
+from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.model import Kind
 from syclspec.validate.observations import Observation, Seen, Validated
 
-MAX_FORBIDDEN = 3  # samples that are tried against one condition
-MAX_ALLOWED = 6
+_DIAGNOSED = frozenset({Expect.ILL_FORMED, Expect.WARNS})
 
 
 @dataclass(slots=True)
@@ -49,15 +48,18 @@ def run_cases(validated: Validated, obligations: Sequence[Obligation]) -> list[l
     seen = _observed(validated, [check for each in planned for _, check in each])
     runs = [[CaseRun(case, check, seen[check]) for case, check in each] for each in planned]
     suspects = [
-        (obligation, own, run)
+        (obligation, own, run, _premises(run), _on_device(run, own, validated))
         for obligation, own in zip(obligations, runs, strict=True)
         for run in own
         if _is_suspect(run, own, obligation)
     ]
-    seen = _observed(validated, [check for _, _, run in suspects for check in _premises(run)])
-    for obligation, own, run in suspects:
-        confirmations = [seen[each] for each in _premises(run)]
+    seen = _observed(validated, [check for *_, held, broken in suspects for check in held + broken])
+    for obligation, own, run, premises, on_device in suspects:
+        confirmations = [seen[each] for each in premises]
         if any(each.seen is not Seen.HELD for each in confirmations):
+            continue
+        if on_device and seen[on_device[0]].seen is Seen.HELD:
+            run.observation = seen[on_device[0]]
             continue
         if run.observation.seen is Seen.HARD_ERROR:
             run.fault = Reason.CONSTRAINT_HARD_ERROR.value
@@ -106,7 +108,7 @@ def _is_suspect(run: CaseRun, own: Sequence[CaseRun], obligation: Obligation) ->
         return check.expect is Expect.NOT_VIABLE and run.case.broken is not None
     if seen is not Seen.BROKEN or (run.case.telling_error and not run.telling):
         return False
-    if check.expect in {Expect.ILL_FORMED, Expect.WARNS}:
+    if check.expect in _DIAGNOSED:
         # A program is compiled for host and device, so a diagnostic from either is enough.
         alike = (each for each in own if each.case is run.case)
         return all(each.observation.seen is Seen.BROKEN for each in alike)
@@ -119,7 +121,14 @@ def _premises(run: CaseRun) -> list[Check]:
     case, check = run.case, run.check
     setup = Check("setup", "", subject=check.subject, setup=check.setup)
     reaches = [case.same_callee] if case.same_callee and run.observation.seen is Seen.BROKEN else []
-    return [replace(each, place=check.place) for each in (setup, *case.premises, *reaches)]
+    return [replace(each, place=check.place) for each in (setup, *case.premises(), *reaches)]
+
+
+def _on_device(run: CaseRun, own: Sequence[CaseRun], validated: Validated) -> list[Check]:
+    """What the declaration calls may differ in device code, and give the diagnostic there."""
+    is_tried = any(each.check.place == "device" for each in own)
+    is_needed = run.check.expect in _DIAGNOSED and validated.has_device_code and not is_tried
+    return [replace(run.check, place="device")] * is_needed
 
 
 def _is_own(

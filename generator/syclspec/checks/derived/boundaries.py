@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, islice, product
 
 from syclspec.checks.derived.candidates import suggestions
@@ -17,6 +17,7 @@ from syclspec.model import Declaration, TemplateParameter
 from syclspec.model.facts import Condition, Predicate
 
 MAX_CHANGES = 160  # that are judged for one declaration
+MAX_SIDES = 8  # that are kept of each sort; some will prove unusable
 _ANY_TYPES = ("int", "char", "double", f"{OURS}plain")
 _ANY_NUMBERS = ("1", "2", "3", "4", "8", "16", "0", "1024")
 
@@ -42,6 +43,12 @@ def names_in(condition: Condition) -> set[str]:
     return {name for term in terms for name in identifiers(term.code)}
 
 
+def _nodes(condition: Condition) -> Iterator[Condition]:
+    yield condition
+    for part in condition.parts:
+        yield from _nodes(part)
+
+
 def _compares_names(condition: Condition) -> bool:
     return any(leaf.operator and "::" in leaf.values[0].code for leaf in condition.leaves())
 
@@ -52,13 +59,17 @@ class Boundaries:
     ) -> None:
         """`accepted` is a sample that the implementation takes. The others are changes to it."""
         self._prober, self._declaration, self._accepted = prober, declaration, accepted
-        self._qualify = partial(prober.resolver.qualify, declaration=declaration)
+        self._qualify = cache(partial(prober.resolver.qualify, declaration=declaration))
+        self._suggested = cache(partial(suggestions, stated, qualify=self._qualify))
+        self._usual = cache(partial(prober.candidates, declaration))
         self._stated = stated
         self._targets = conjuncts(stated)
         self._limits = prober.limits.around(declaration)
         self._truths: dict[tuple[object, ...], bool | None] = {}
         self._names = {
-            id(each): sorted(names_in(each)) for each in (*self._targets, *stated.leaves())
+            id(each): sorted(names_in(each) & accepted.arguments.keys())
+            for root in (stated, *(limit.condition for limit in self._limits))
+            for each in (_nodes(root) if root else ())
         }
         self._samples = list(islice(self._changes(), MAX_CHANGES))
 
@@ -85,9 +96,8 @@ class Boundaries:
                 side = Side(sample, changed, target, ((target, False),) * is_asked, truth is None)
                 ranked.append((others.count(False), side))
             fewest = min((count for count, side in ranked if not side.is_doubtful), default=None)
-            for count, side in sorted(ranked, key=lambda each: each[0]):
-                if fewest is None or count <= fewest:
-                    yield side
+            ranked.sort(key=lambda each: each[0])
+            yield from [s for count, s in ranked if fewest is None or count <= fewest][:MAX_SIDES]
 
     def allowed(self) -> list[Side]:
         """Those that take an alternative which no earlier one took come first."""
@@ -101,17 +111,21 @@ class Boundaries:
             assumed = self._needed(sample, changed)
             if assumed is None or not all(self._is_called_for(sample, name) for name in changed):
                 continue
+            if len(first) >= MAX_SIDES:
+                break
             truths = {(index, self._truth(leaf, sample)) for index, leaf in enumerate(leaves)}
             side = Side(sample, changed, None, tuple((e, True) for e in assumed), bool(assumed))
             (later if truths <= taken else first).append(side)
             taken |= truths
-        return first + later
+        return (first + later)[:MAX_SIDES]
 
     def _truth(self, condition: Condition, sample: Sample) -> bool | None:
         arguments = sample.arguments
         key = (id(condition), *(arguments.get(name) for name in self._names[id(condition)]))
         if key not in self._truths:
-            self._truths[key] = satisfies(condition, arguments, self._qualify)
+            self._truths[key] = satisfies(
+                condition, arguments, self._qualify, lambda part: self._truth(part, sample)
+            )
         return self._truths[key]
 
     def _breaks_other_limit(self, sample: Sample, changed: Sequence[str], *, own_too: bool) -> bool:
@@ -121,7 +135,7 @@ class Boundaries:
                 continue
             if is_own and (not own_too or conjuncts(limit.condition)[0] in self._targets):
                 continue
-            holds = self._prober.limits.holds(limit, sample.arguments)
+            holds = self._truth(limit.condition, sample)
             # Where a class's limit was not understood, only the plainest arguments are risked.
             risked = (sample.arguments[name] for name in changed if name in limit.parameters)
             is_odd = not is_own and any(re.search(r"[*<\[]|syclspec", each) for each in risked)
@@ -139,13 +153,13 @@ class Boundaries:
                 # Equivalent code may need more of a type than the clause says.
                 if not limit.code or any(OURS in sample.arguments[name] for name in changed):
                     return None
-            elif not self._prober.limits.holds(limit, sample.arguments):
-                for part in conjuncts(limit.condition):
-                    if part.unknown_words or not names_in(part).isdisjoint(changed):
-                        truth = satisfies(part, sample.arguments, self._qualify)
-                        if truth is False or (truth is None and part.unknown_words):
-                            return None
-                        needed += [part] * (truth is None)
+                continue
+            for part in conjuncts(limit.condition):
+                truth = self._truth(part, sample)
+                if truth is False or (truth is None and part.unknown_words):
+                    return None
+                if truth is None and not set(changed).isdisjoint(self._names[id(part)]):
+                    needed.append(part)
         return needed
 
     def _is_called_for(self, sample: Sample, name: str) -> bool:
@@ -153,9 +167,9 @@ class Boundaries:
         argument = sample.arguments[name]
         if self._selects_specialization(name, argument):
             return False
-        if argument in self._prober.candidates(self._declaration, name):
+        if argument in self._usual(name):
             return True
-        if argument not in suggestions(self._stated, name, self._qualify):
+        if argument not in self._suggested(name):
             return False
         about = (leaf for leaf in self._stated.leaves() if name in self._names[id(leaf)])
         return OURS not in argument or any(self._truth(leaf, sample) for leaf in about)
@@ -202,8 +216,8 @@ class Boundaries:
 
     def _arguments(self, parameter: TemplateParameter) -> list[str]:
         name = parameter.name or ""
-        suggested = suggestions(self._stated, name, self._qualify)
-        usual = self._prober.candidates(self._declaration, name)
+        suggested = self._suggested(name)
+        usual = self._usual(name)
         about = [each for each in self._targets if name in self._names[id(each)]]
         is_opaque = any(self._truth(each, self._accepted) is None for each in about)
         if is_type(parameter):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from syclspec.checks.derived.sample_types import (
     EMPTY_PROPERTIES,
@@ -93,7 +94,8 @@ def suggestions(condition: Condition, name: str, qualify: Callable[[str], str] =
         )
     if (elements or counts) and not found:
         found = [f"{template}<typename, auto>" for template in _VECTORS]
-    filled = [argument for each in found for argument in _filled(each, elements, counts)]
+    patterns = dict.fromkeys(found)
+    filled = [argument for each in patterns for argument in _filled(each, elements, counts)]
     pointers = (f"{each}*" for each in _of_facet(leaves, name, Facet.VALUE_TYPE, qualify))
     is_type = any(leaf.predicate not in _OF_VALUES or leaf.subject.facet for leaf in leaves)
     # The most distant come last: they tell least about where the boundary lies.
@@ -175,7 +177,12 @@ def _filled(pattern: str, elements: list[str], counts: list[str]) -> Iterator[st
         pattern = f"{name}<{', '.join(_core_arguments(name, arguments or ()))}>"
     choices = [(each, numbers[0]) for each in types] + [(types[0], each) for each in numbers[1:]]
     for type_, number in choices:
-        yield substitute(pattern.replace("...", ""), {"typename": type_, "auto": number})
+        yield _instance(pattern, type_, number)
+
+
+@lru_cache(maxsize=4096)
+def _instance(pattern: str, type_: str, number: str) -> str:
+    return substitute(pattern.replace("...", ""), {"typename": type_, "auto": number})
 
 
 def _core_arguments(template: str, arguments: Sequence[str]) -> Sequence[str]:

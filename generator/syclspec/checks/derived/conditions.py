@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
 
 from syclspec.checks.derived import sample_types
 from syclspec.checks.derived.sample_types import is_number, is_own_name, is_vector, type_node
@@ -23,20 +24,25 @@ _NOTHING = TypeNode(Form.NAME, "void")  # the element type of what has no elemen
 
 
 def satisfies(
-    condition: Condition, arguments: Mapping[str, str], qualify: Callable[[str], str] = str
+    condition: Condition,
+    arguments: Mapping[str, str],
+    qualify: Callable[[str], str] = str,
+    of_part: Callable[[Condition], bool | None] | None = None,
 ) -> bool | None:
     """`arguments` are by the parameter's name; "" is an empty pack.
 
-    `qualify` gives the full names for the spec's C++, as `Resolver.qualify` does.
+    `qualify` gives the full names for the spec's C++, as `Resolver.qualify` does. With `of_part`,
+    a caller that remembers answers judges the condition's parts.
     """
+    of_part = of_part or partial(satisfies, arguments=arguments, qualify=qualify)
     if condition.predicate is Predicate.NOT:
         part = condition.parts[0]
         if not part.parts and _is_of_empty_pack(part, arguments):
             return True
-        value = satisfies(part, arguments, qualify)
+        value = of_part(part)
         return None if value is None else not value
     if condition.parts:
-        values = (satisfies(part, arguments, qualify) for part in condition.parts)
+        values = map(of_part, condition.parts)
         return all_hold(values) if condition.predicate is Predicate.ALL else _any_holds(values)
     return _is_of_empty_pack(condition, arguments) or _leaf(condition, arguments, qualify)
 
@@ -63,7 +69,8 @@ def _leaf(
     leaf: Condition, arguments: Mapping[str, str], qualify: Callable[[str], str]
 ) -> bool | None:
     def node(term: Term) -> TypeNode | None:
-        found = type_node(substitute(qualify(term.code), _qualified(term, arguments, qualify)))
+        given = tuple((n, qualify(arguments[n])) for n in _names(term.code) if n in arguments)
+        found = _filled(qualify(term.code), given)
         return found and _facet(found, term.facet)
 
     def value(term: Term) -> int | str | None:
@@ -100,10 +107,12 @@ def _leaf(
     return None
 
 
-def _qualified(
-    term: Term, arguments: Mapping[str, str], qualify: Callable[[str], str]
-) -> dict[str, str]:
-    return {name: qualify(arguments[name]) for name in identifiers(term.code) if name in arguments}
+_names = lru_cache(maxsize=4096)(identifiers)
+
+
+@lru_cache(maxsize=4096)
+def _filled(code: str, arguments: tuple[tuple[str, str], ...]) -> TypeNode | None:
+    return type_node(substitute(code, dict(arguments)))
 
 
 def _facet(node: TypeNode, facet: Facet) -> TypeNode | None:

@@ -8,7 +8,7 @@ from syclspec.checks.derived import signatures
 from syclspec.checks.derived.guarantees import guarantees
 from syclspec.checks.derived.obligations import Case, Obligation
 from syclspec.checks.derived.overloads import Overloads
-from syclspec.checks.derived.restrictions import restriction
+from syclspec.checks.derived.restrictions import Restrictions
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample
 from syclspec.checks.text import Unwritable
@@ -33,11 +33,12 @@ def derive(
         if Qualifier.DEPRECATED in each.qualifiers or facts[each.id, FactKind.DEPRECATED]
     }
     overloads = Overloads(prober)
+    restrictions = Restrictions(prober, overloads)
     for each in declarations:
         samples = accepted(each)
         for kind in (FactKind.CONSTRAINT, FactKind.MANDATE):
             if stated := facts[each.id, kind]:
-                yield restriction(prober, overloads, each, stated, samples)
+                yield restrictions.obligation(each, stated, samples)
         promised = [*facts[each.id, FactKind.GUARANTEE], *facts[each.id, FactKind.PROPERTY_OF]]
         yield from guarantees(prober, each, promised, samples)
         if not samples:

@@ -48,7 +48,7 @@ def _sort(fact: Fact) -> str:
     if fact.condition:
         is_layout = any(leaf.predicate is Predicate.COMPARISON for leaf in fact.condition.leaves())
         return "layout" if is_layout else "traits"
-    return fact.guarantee or fact.kind
+    return (fact.guarantee or fact.kind).value
 
 
 def _cases(

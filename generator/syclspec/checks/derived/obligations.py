@@ -1,11 +1,14 @@
 """One thing that the spec demands of one declaration, with the checks that would show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from syclspec.checks.check import Check
 from syclspec.model import Declaration
 from syclspec.model.facts import Condition, Fact
+
+MAX_FORBIDDEN = 3  # samples that are tried against one condition
+MAX_ALLOWED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,8 @@ class Case:
     broken: Condition | None = None  # the condition that its sample breaks
     is_guarded: bool = False  # its setup refuses the sample if that is on the wrong side
     is_control: bool = False  # it may fail the obligation, but alone it cannot pass it
-    premises: tuple[Check, ...] = ()  # if it is broken, these must hold before that is believed
+    # If it is broken, these checks must hold before that is believed.
+    premises: Callable[[], Iterable[Check]] = tuple
     # Only an error of this pattern, in its message or its notes, shows that it is broken.
     telling_error: str = ""
     # If it is broken, this call must reach the same function as an allowed call does.

@@ -1,13 +1,15 @@
 """The checks of Constraints and Mandates."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from syclspec.checks.calls import Call
 from syclspec.checks.check import Check, Expect
 from syclspec.checks.derived.boundaries import Boundaries, Side
-from syclspec.checks.derived.obligations import Case, Obligation
+from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
 from syclspec.checks.derived.overloads import Overloads, soft_call
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.checks.derived.uses import directives, naming, running
@@ -18,51 +20,57 @@ from syclspec.checks.text import Unwritable
 from syclspec.cpp import FUNCTIONS, identifiers, strip_qualifiers, substitute
 from syclspec.model import Declaration
 from syclspec.model.fact_text import describe_condition
-from syclspec.model.facts import Fact, FactKind, all_of, negation
+from syclspec.model.facts import Condition, Fact, FactKind, all_of, negation
 from syclspec.render.conditions import spell_condition
 
-MAX_SIDES = 10  # that are written for one condition; some will prove unusable
 
+class Restrictions:
+    def __init__(self, prober: Prober, overloads: Overloads) -> None:
+        self._prober, self._overloads = prober, overloads
+        self._sides: dict[tuple[object, ...], list[Side]] = {}
 
-def restriction(
-    prober: Prober,
-    overloads: Overloads,
-    declaration: Declaration,
-    facts: Sequence[Fact],
-    accepted: Sequence[Sample],
-) -> Obligation:
-    """`facts` are all of a declaration's Constraints, or all of its Mandates."""
-    is_mandate = facts[0].kind is FactKind.MANDATE
-    # Overload resolution is what lets a constraint fail softly, and only functions have it.
-    is_soft = not is_mandate and declaration.kind in FUNCTIONS
-    cases: list[Case] = []
-    if accepted:
-        stated = all_of(fact.condition for fact in facts if fact.condition)
-        allows = prober.limits.allows
-        base = next((s for s in accepted if allows(declaration, s.arguments)), accepted[0])
-        boundaries = Boundaries(prober, declaration, stated, base)
-        writer = _Writer(prober, overloads, declaration, is_mandate, is_soft)
-        counts: dict[object, int] = {}
-        for side in (*boundaries.forbidden(alone=is_mandate), *boundaries.allowed()):
-            counts[side.broken] = counts.get(side.broken, 0) + 1
-            if counts[side.broken] <= MAX_SIDES:
+    def obligation(
+        self, declaration: Declaration, facts: Sequence[Fact], accepted: Sequence[Sample]
+    ) -> Obligation:
+        """`facts` are all of a declaration's Constraints, or all of its Mandates."""
+        is_mandate = facts[0].kind is FactKind.MANDATE
+        writer = _Writer(self._prober, self._overloads, declaration, is_mandate)
+        cases: list[Case] = []
+        sure: Counter[Condition | None] = Counter()
+        for side in self._sides_of(declaration, facts, accepted) if accepted else ():
+            if sure[side.broken] < (MAX_FORBIDDEN if side.broken else MAX_ALLOWED):
                 with suppress(Unwritable):
-                    cases.append(writer.case(side))
-    name = "mandates" if is_mandate else "constraints"
-    return Obligation(declaration, name, cases, facts)
+                    cases.append(case := writer.case(side))
+                    sure[side.broken] += not (case.types or case.is_guarded)
+        return Obligation(declaration, "mandates" if is_mandate else "constraints", cases, facts)
+
+    def _sides_of(
+        self, declaration: Declaration, facts: Sequence[Fact], accepted: Sequence[Sample]
+    ) -> list[Side]:
+        """A family of functions, such as the mathematical ones, shares its samples."""
+        limits, kind = self._prober.limits, facts[0].kind
+        key = (
+            (kind, declaration.kind, declaration.scope, declaration.parent, *accepted),
+            *(each.type for each in declaration.parameters),
+            *((each.condition, each.code, each.parameters) for each in limits.own(declaration)),
+        )
+        if key not in self._sides:
+            stated = all_of(fact.condition for fact in facts if fact.condition)
+            allowed = (each for each in accepted if limits.allows(declaration, each.arguments))
+            boundaries = Boundaries(self._prober, declaration, stated, next(allowed, accepted[0]))
+            forbidden = boundaries.forbidden(alone=kind is FactKind.MANDATE)
+            self._sides[key] = [*forbidden, *boundaries.allowed()]
+        return self._sides[key]
 
 
 class _Writer:
     def __init__(
-        self,
-        prober: Prober,
-        overloads: Overloads,
-        declaration: Declaration,
-        is_mandate: bool,
-        is_soft: bool,
+        self, prober: Prober, overloads: Overloads, declaration: Declaration, is_mandate: bool
     ) -> None:
         self._prober, self._overloads, self._declaration = prober, overloads, declaration
-        self._is_mandate, self._is_soft = is_mandate, is_soft
+        self._is_mandate = is_mandate
+        # Overload resolution is what lets a constraint fail softly, and only functions have it.
+        self._is_soft = not is_mandate and declaration.kind in FUNCTIONS
 
     def case(self, side: Side) -> Case:
         setting = self._prober.setting(self._declaration, side.sample)
@@ -91,7 +99,7 @@ class _Writer:
         )
         if not call:
             return Case(replace(breach, code=naming(setting)))
-        premises = tuple(self._overloads.none_takes(setting, call))
+        premises = partial(self._overloads.none_takes, setting, call)
         reached = replace(check, code=f"using call = decltype({call.unevaluated()});")
         if not self._is_soft:
             return Case(replace(breach, code=running(call)), premises=premises, same_callee=reached)
@@ -107,7 +115,7 @@ class _Writer:
             return Case(replace(check, code=naming(setting)), is_control=True)
         code = f"using call = decltype({call.unevaluated()});"
         # The spec's own overloads may make the call ambiguous.
-        premises = tuple(self._overloads.none_takes(setting, call))
+        premises = partial(self._overloads.none_takes, setting, call)
         if self._is_soft:
             return Case(replace(check, code=code), is_control=True, premises=premises)
         # A body may need more of a type than the Mandates say, so only an assertion counts.
@@ -133,14 +141,10 @@ def _guards(side: Side, setting: Setting) -> Iterator[str]:
 def _made_types(side: Side, setting: Setting, call: Call | None) -> tuple[str, ...]:
     """The class and the parameters' types that the changed arguments go into."""
     types = [setting.owner or "", *(call.argument_types if call else ())]
-    arguments = {
-        name: setting.written(argument) for name, argument in side.sample.arguments.items()
-    }
-    made = (
-        substitute(strip_qualifiers(each), arguments)
-        for each in types
-        if not set(side.changed).isdisjoint(identifiers(each))
-    )
+    changed = [each for each in types if not set(side.changed).isdisjoint(identifiers(each))]
+    given = side.sample.arguments.items() if changed else ()
+    arguments = {name: setting.written(argument) for name, argument in given}
+    made = (substitute(strip_qualifiers(each), arguments) for each in changed)
     return tuple(dict.fromkeys(each for each in made if "<" in each and "*" not in each[-1]))
 
 

@@ -1,8 +1,9 @@
 """The checks that follow from a signature: `friend`, `constexpr`, deprecated, `_v`."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from zlib import crc32
 
 from syclspec.checks.calls import Call, passed_parameters
@@ -47,7 +48,7 @@ def hidden_friend(prober: Prober, overloads: Overloads, setting: Setting) -> Ite
             subject=setting.declaration.id,
             setup=tuple(setup),
         )
-        yield Case(check, premises=tuple(overloads.none_takes(setting, converted)))
+        yield Case(check, premises=partial(overloads.none_takes, setting, converted))
 
 
 def constant_call(prober: Prober, setting: Setting) -> Iterator[Case]:
@@ -94,12 +95,12 @@ def deprecation(
     declaration = setting.declaration
     if declaration.kind is Kind.MACRO or any(each.id in deprecated for each in setting.enclosing):
         return
-    premises: tuple[Check, ...] = ()
+    premises: Callable[[], Iterable[Check]] = tuple
     if declaration.kind not in FUNCTIONS:
         setup, code = prober.setup(declaration, setting.sample), naming(setting)
     elif call := prober.call(declaration, setting.sample):
         setup, code = call.setup, running(call)
-        premises = tuple(overloads.none_takes(setting, call, lambda o: o.id not in deprecated))
+        premises = partial(overloads.none_takes, setting, call, lambda o: o.id not in deprecated)
     else:
         return
     check = Check(
