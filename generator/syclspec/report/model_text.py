@@ -37,7 +37,8 @@ class _Tree:
         yield f"{style(extension.name, 'bold')}  {extension.status}  {style(extension.file, 'dim')}"
         macro = extension.feature_macro
         values = ", ".join(map(str, macro.values)) if macro else ""
-        yield style(f"  macro {macro.name}: {values}" if macro else "  no feature-test macro")
+        without = extension.revision or "no feature-test macro"
+        yield style(f"  macro {macro.name}: {values}" if macro else f"  {without}")
         for dependency in extension.dependencies:
             yield style(f"  depends on {dependency.name}")
         yield from self._facts("", "  ")
@@ -60,6 +61,8 @@ class _Tree:
             facts.append(f"{declaration.queried_class} gives {declaration.type}")
         if declaration.since > 1:
             facts.append(f"since {declaration.since}")
+        if declaration.availability != "required":
+            facts.append(": ".join(filter(None, [declaration.availability, declaration.condition])))
         if declaration.scope_source != "code":
             facts.append(f"scope: {declaration.scope_source}")
         remark = self.style(f"[{', '.join(facts)}]", "dim")

@@ -50,12 +50,19 @@ class Validated:
         self.prober: Prober = trials.prober
         self.results: Mapping[str, Result] = {each.id: each for each in results}
 
+    @property
+    def has_device_code(self) -> bool:
+        return bool(self._trials.device or self._trials.same_on_device)
+
     def codes(self, declaration: Declaration) -> tuple[Literal["host", "device"], ...]:
         """The compilations in which it can be used. A stand-in that takes anything is no use."""
         trials, key = self._trials, declaration.id
         on_host = any(each.is_usable and not each.takes_anything for each in trials.host[key])
         on_device = any(e.is_usable and not e.takes_anything for e in trials.device.get(key, ()))
-        on_device |= on_host and key in trials.same_on_device
+        if on_host and key in trials.same_on_device and not trials.extension.is_core:
+            # One line of a macro may still expand in two ways. For the core, that costs too much.
+            place = self.place(declaration)
+            on_device = place is not None and self._index.has_device_branches(place.file)
         return (*(["host"] if on_host else ()), *(["device"] if on_device else ()))
 
     def accepted(self, declaration: Declaration) -> list[Sample]:
