@@ -17,6 +17,8 @@ from benchmarks.harness import SYCL_INCLUDE, Figure, corpus_specs, main
 from benchmarks.header_mutations import Fault
 from syclspec.config import Config
 
+OWN_SPECS = Path(__file__).with_name("clause_specs")
+
 
 def read_faults():
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
@@ -63,8 +65,8 @@ def figures():
     caught = 0
     with tempfile.TemporaryDirectory() as folder:
         extra = Path(folder, "sycl_ext_oneapi_kernel_compiler.asciidoc")
-        shutil.copy(Path(__file__).with_suffix(".asciidoc"), extra)
-        specs = [corpus_specs(), extra]
+        shutil.copy(OWN_SPECS / "arguments.asciidoc", extra)
+        specs = [corpus_specs(), extra, OWN_SPECS / "syclbase.adoc"]
         before = failures(specs)
         for group in chosen:
             new = sorted(failures_with(group, specs) - before)

@@ -18,7 +18,7 @@ from syclspec.model.facts import Condition, Predicate
 
 MAX_CHANGES = 160  # that are judged for one declaration
 MAX_SIDES = 8  # that are kept of each sort; some will prove unusable
-_ANY_TYPES = ("int", "char", "double", f"{OURS}plain")
+_ANY_TYPES = ("int", "char", "double", f"{OURS}plain", f"{OURS}large")
 _ANY_NUMBERS = ("1", "2", "3", "4", "8", "16", "0", "1024")
 
 
@@ -136,9 +136,13 @@ class Boundaries:
             if is_own and (not own_too or conjuncts(limit.condition)[0] in self._targets):
                 continue
             holds = self._truth(limit.condition, sample)
-            # Where a class's limit was not understood, only the plainest arguments are risked.
-            risked = (sample.arguments[name] for name in changed if name in limit.parameters)
-            is_odd = not is_own and any(re.search(r"[*<\[]|syclspec", each) for each in risked)
+            # Where a class's limit was not understood, only plain arguments are risked.
+            risked = (name for name in changed if name in limit.parameters and not is_own)
+            is_odd = any(
+                re.search(r"[*<\[]|syclspec", sample.arguments[name])
+                and not self._is_mentioned(sample, name)
+                for name in risked
+            )
             if holds is False or (holds is None and is_odd):
                 return True
         return False
@@ -171,8 +175,12 @@ class Boundaries:
             return True
         if argument not in self._suggested(name):
             return False
+        return OURS not in argument or self._is_mentioned(sample, name)
+
+    def _is_mentioned(self, sample: Sample, name: str) -> bool:
+        """Whether the argument is of a sort that the clause speaks of."""
         about = (leaf for leaf in self._stated.leaves() if name in self._names[id(leaf)])
-        return OURS not in argument or any(self._truth(leaf, sample) for leaf in about)
+        return any(self._truth(leaf, sample) for leaf in about)
 
     def _selects_specialization(self, name: str, argument: str) -> bool:
         """A specialisation of the class has members of its own."""
@@ -219,7 +227,12 @@ class Boundaries:
         suggested = self._suggested(name)
         usual = self._usual(name)
         about = [each for each in self._targets if name in self._names[id(each)]]
-        is_opaque = any(self._truth(each, self._accepted) is None for each in about)
+        is_opaque = any(
+            leaf.operator or self._truth(leaf, self._accepted) is None
+            for each in about
+            for leaf in each.leaves()
+            if not leaf.subject.facet
+        )
         if is_type(parameter):
             found = [*suggested, *usual[:4], *(_ANY_TYPES if is_opaque else ())]
             return [each for each in dict.fromkeys(found) if self._can_be_given(name, each)]

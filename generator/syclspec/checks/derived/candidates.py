@@ -134,6 +134,10 @@ def _for_leaf(leaf: Condition, name: str, qualify: Callable[[str], str]) -> Iter
         case Predicate.CONVERTIBLE:
             yield from (qualify(term.code) for term in others)
             yield from ("int", "float", PLAIN)
+        case Predicate.COMPARISON if any(
+            f"sizeof({name})" == t.code for t in (leaf.subject, *leaf.values)
+        ):
+            yield from ("int", "char", "short", "double")
         case Predicate.COMPARISON | Predicate.MULTIPLE_OF:
             yield from _around(leaf, name)
         case Predicate.DESCRIPTOR:

@@ -76,6 +76,10 @@ def _leaf(
     def value(term: Term) -> int | str | None:
         if term.facet:
             return _value(str(count)) if (count := node(term)) else None
+        if measured := re.fullmatch(r"(sizeof|std::extent_v)[(<](\w+)[)>]", term.code):
+            type_ = node(Term(measured[2]))
+            measure = sample_types.size if measured[1] == "sizeof" else sample_types.extent
+            return measure(type_) if type_ else None
         return _value(arguments.get(term.code, term.code))
 
     if leaf.predicate in {Predicate.COMPARISON, Predicate.MULTIPLE_OF}:

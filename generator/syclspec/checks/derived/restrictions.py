@@ -91,8 +91,12 @@ class _Writer:
     def _forbidden(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
         assert side.broken
         clause = "Mandates" if self._is_mandate else "Constraints"
-        needed = describe_condition(side.broken)
-        complaint = f"accepts {_shown(side)}, though its {clause} need that {needed}"
+        needed = (
+            ""
+            if side.broken.unknown_words
+            else f" (they need that {describe_condition(side.broken)})"
+        )
+        complaint = f"accepts {_shown(side)}, which its {clause} rule out{needed}"
         fault = Reason.MANDATE_NOT_DIAGNOSED if self._is_mandate else Reason.CONSTRAINT_NOT_ENFORCED
         breach = replace(
             check, name="forbidden", complaint=complaint, fault=fault, expect=Expect.ILL_FORMED

@@ -41,7 +41,10 @@ ITERATORS = {
 _FULLY_KNOWN = {
     "void": {C.VOID, C.FUNDAMENTAL},
     f"{OURS}enumeration": _TRIVIAL | {C.ENUM, C.SCALAR},
-    **{f"{OURS}{name}": _STRUCT for name in ("plain", "callable", "predicate", "unary_operation")},
+    **{
+        f"{OURS}{name}": _STRUCT
+        for name in ("plain", "large", "callable", "predicate", "unary_operation")
+    },
     **NUMBER_LIKE,
     f"{OURS}forward_iterator": _STRUCT,
 }
@@ -56,6 +59,7 @@ _ALIASES = {
         for prefix, sign in (("", ""), ("u", "unsigned "))
     },
 }
+_SIZES = {"char": 1, "short": 2, "int": 4, "float": 4, "long long": 8, "double": 8}
 _INTEGER = re.compile(r"bool|(?:(?:un)?signed )?(?:char|short|int|long|long long)")
 _FLOATS = ("float", "double", "long double")
 _FUNCTION_OBJECTS = re.compile(r"sycl::(?:plus|multiplies|m..imum|(?:bit|logical)_\w+)")
@@ -88,6 +92,17 @@ def _simplified(node: TypeNode) -> TypeNode:
 
 def is_number(node: TypeNode) -> bool:
     return node.form is Form.NAME and bool(_INTEGER.fullmatch(node.name) or node.name in _FLOATS)
+
+
+def size(node: TypeNode) -> int | None:
+    name = node.name.removeprefix("unsigned ").removeprefix("signed ")
+    return _SIZES.get(name) if is_number(node) else None
+
+
+def extent(node: TypeNode) -> int | None:
+    if node.form is not Form.ARRAY:
+        return 0 if is_own_name(node) else None
+    return int(node.name or 0) if re.fullmatch(r"\d{,18}", node.name) else None
 
 
 def is_vector(node: TypeNode) -> bool:

@@ -11,6 +11,10 @@ namespace syclspec_probe {
 
 enum class enumeration { value };
 
+struct large {
+  char bytes[1024];
+};
+
 // Each of these converts to and from a number, and lacks one thing that a number has.
 struct copied_by_code {
   copied_by_code() = default;
