@@ -56,6 +56,7 @@ class Grammar:
         self.vocabulary = vocabulary
         self.types = TypePhrases(vocabulary)
         self._simple: dict[str, Condition | None] = {}
+        self._conditions: dict[tuple[Sentence, str], Condition] = {}
         self._texts: dict[Sentence, str] = {}
 
     def text(self, sentence: Sentence) -> str:
@@ -67,7 +68,12 @@ class Grammar:
 
     def sentence(self, sentence: Sentence, text: str | None = None) -> Condition:
         """A sentence, or this last part of its text, with the list or code that it introduces."""
-        text = self.text(sentence) if text is None else text
+        key = (sentence, self.text(sentence) if text is None else text)
+        if key not in self._conditions:
+            self._conditions[key] = self._sentence(*key)
+        return self._conditions[key]
+
+    def _sentence(self, sentence: Sentence, text: str) -> Condition:
         if denial := re.fullmatch(rf"{UNAVAILABLE} (.+)", text, re.IGNORECASE):
             found = self.exact(denial[1])
             return negation(found) if found else unknown(sentence.words)
