@@ -29,6 +29,7 @@ class Category(StrEnum):
     CONST = "const"
     VOLATILE = "volatile"
     STANDARD_LAYOUT = "standard-layout"
+    TRIVIAL = "trivial"
     TRIVIALLY_COPYABLE = "trivially-copyable"
     TRIVIALLY_CONSTRUCTIBLE = "trivially-constructible"
     TRIVIALLY_DESTRUCTIBLE = "trivially-destructible"

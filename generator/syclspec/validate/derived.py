@@ -105,10 +105,14 @@ def _undecided(validated: Validated, obligation: Obligation, result: Result) -> 
         return replace(
             result, outcome=declared.outcome, reason=declared.reason, message=declared.message
         )
-    if obligation.unknown_words:
+    is_usable = bool(validated.accepted(obligation.declaration))
+    leaves = (
+        leaf for each in obligation.facts if each.condition for leaf in each.condition.leaves()
+    )
+    if obligation.unknown_words and (is_usable or all(leaf.words for leaf in leaves)):
         message = _not_understood(obligation)
         return replace(result, reason=Reason.NOT_UNDERSTOOD.value, message=message)
-    if not validated.accepted(obligation.declaration):
+    if not is_usable:
         failed = declared.id if declared.outcome is Outcome.FAIL else declared.consequence_of
         return replace(
             result,

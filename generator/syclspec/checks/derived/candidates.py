@@ -46,6 +46,7 @@ _BY_CATEGORY: dict[Category, tuple[str, ...]] = {
     Category.VOLATILE: ("volatile int", "int"),
     Category.STANDARD_LAYOUT: ("int", PLAIN, f"{OURS}mixed_access"),
     Category.TRIVIALLY_COPYABLE: ("int", "float", PLAIN, _COPIED),
+    Category.TRIVIAL: ("int", PLAIN, f"{OURS}constructed_by_code", _COPIED),
     Category.DEVICE_COPYABLE: ("int", "float", PLAIN, _COPIED),
     Category.TRIVIALLY_CONSTRUCTIBLE: ("int", PLAIN, f"{OURS}constructed_by_code"),
     Category.TRIVIALLY_DESTRUCTIBLE: ("int", PLAIN, _DESTROYED),

@@ -94,6 +94,9 @@ auto swizzle_all(std::integer_sequence<int, Indices...>) -> decltype(make<V &>()
 template <typename V>
 using swizzle_of = decltype(swizzle_all<V>(std::make_integer_sequence<int, int(V::size())>()));
 
+// An object for a parameter such as `auto& SpecName`.
+template <typename T> inline constexpr T constant_object{};
+
 // What a user might specialise a trait for.
 template <unsigned, bool> struct users_type {};
 

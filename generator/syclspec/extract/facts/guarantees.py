@@ -11,7 +11,7 @@ from syclspec.extract.facts.sentences import CODE, code_in
 from syclspec.extract.facts.statements import Grammar
 from syclspec.model.facts import Category, Condition, FactKind, Guarantee, Predicate, Term, negation
 
-HINT = re.compile(r"semantics|[Cc]opy|copied|mov|construct|destruct|layout|size|align")
+HINT = re.compile(r"semantics|[Cc]opy|copied|mov|construct|destruct|layout|trivial|size|align")
 _SUBJECT = re.compile(
     r"(?:(?:instances|objects|an instance|an object) of (?:type )?)?(?:(?:the|an?) )?(?:SYCL )?"
     rf"(?:class |type )?(?P<names>{CODE}(?:(?:,| and|, and) {CODE})*)"
@@ -154,6 +154,6 @@ def _traits(phrase: str, grammar: Grammar) -> list[Condition]:
                 and "able" in said.replace("assignable", "")
             ):
                 conditions += denied(*_MOVING)
-            elif leaf.category and re.search("able|ible|layout", leaf.category):
+            elif leaf.category and re.search("able|ible|layout|trivial", leaf.category):
                 conditions.append(each)
     return conditions
