@@ -17,7 +17,6 @@ from syclspec.asciidoc.nodes import (
     Section,
     Table,
 )
-from syclspec.asciidoc.preprocess import project_root
 from syclspec.asciidoc.reader import read_document
 from syclspec.asciidoc.text import Reference, Text
 from syclspec.source import Line
@@ -41,6 +40,5 @@ __all__ = [
     "Section",
     "Table",
     "Text",
-    "project_root",
     "read_document",
 ]

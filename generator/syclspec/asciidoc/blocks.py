@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from syclspec.asciidoc.attributes import ENTRY
-from syclspec.asciidoc.context import ATTRIBUTE_LINE, Context, Cursor, Metadata, is_comment
+from syclspec.asciidoc.context import ATTRIBUTE_LINE, Context, LineCursor, Metadata, is_comment
 from syclspec.asciidoc.delimiters import DELIMITER
 from syclspec.asciidoc.lists import ListReader, ends_paragraph, list_marker
 from syclspec.asciidoc.nodes import (
@@ -57,7 +57,7 @@ class BlockReader:
 
     def read_sections(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         """A whole document, or an AsciiDoc cell."""
-        cursor = Cursor(lines)
+        cursor = LineCursor(lines)
         top: list[Block] = []
         open_sections: list[tuple[Section, list[Block]]] = []
 
@@ -85,28 +85,28 @@ class BlockReader:
         close(0)
         return tuple(top)
 
-    def _skip_byline(self, cursor: Cursor) -> None:
+    def _skip_byline(self, cursor: LineCursor) -> None:
         """The two lines straight below the title name the author and the revision."""
         for _ in range(2):
             if (cursor.peek() or "")[:1].isalnum():
                 cursor.take()
 
     def _read_blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
-        cursor = Cursor(lines)
+        cursor = LineCursor(lines)
         blocks = []
         while (metadata := self._read_metadata(cursor)) is not None:
             if block := self._read_block(cursor, metadata, ()):
                 blocks.append(block)
         return tuple(blocks)
 
-    def _read_attached(self, cursor: Cursor, signs: tuple[str, ...]) -> Block | None:
+    def _read_attached(self, cursor: LineCursor, signs: tuple[str, ...]) -> Block | None:
         metadata = self._read_metadata(cursor)
         marker = list_marker(cursor.peek() or "")
         if metadata is None or (marker and marker.sign in signs):
             return None
         return self._read_block(cursor, metadata, signs)
 
-    def _read_metadata(self, cursor: Cursor) -> Metadata | None:
+    def _read_metadata(self, cursor: LineCursor) -> Metadata | None:
         """Read up to the next block. None means that there is none."""
         context = self._context
         metadata = Metadata()
@@ -134,7 +134,7 @@ class BlockReader:
                 return metadata
         return None
 
-    def _read_heading(self, cursor: Cursor, title: _Title, metadata: Metadata) -> Heading:
+    def _read_heading(self, cursor: LineCursor, title: _Title, metadata: Metadata) -> Heading:
         cursor.index += title.height
         line = title.line
         if anchor := _HEADING_ANCHOR.search(line.text):
@@ -145,7 +145,7 @@ class BlockReader:
         return Heading(level=level, heading=self._context.text([line]), **metadata.at(line))
 
     def _read_block(
-        self, cursor: Cursor, metadata: Metadata, signs: tuple[str, ...]
+        self, cursor: LineCursor, metadata: Metadata, signs: tuple[str, ...]
     ) -> Block | None:
         line = cursor.line
         if delimiter := DELIMITER.match(line.text):
@@ -164,7 +164,7 @@ class BlockReader:
         return self._read_paragraph(cursor, metadata, signs)
 
     def _read_paragraph(
-        self, cursor: Cursor, metadata: Metadata, signs: tuple[str, ...]
+        self, cursor: LineCursor, metadata: Metadata, signs: tuple[str, ...]
     ) -> Block | None:
         context = self._context
         lines = [first := cursor.take()]
@@ -190,7 +190,7 @@ class BlockReader:
         return Paragraph(text=context.text(lines), **metadata.at(first))
 
     def _read_undelimited_code(
-        self, cursor: Cursor, metadata: Metadata, signs: tuple[str, ...]
+        self, cursor: LineCursor, metadata: Metadata, signs: tuple[str, ...]
     ) -> Code:
         lines = [cursor.take()]
         while (text := cursor.peek()) and text != "+":
@@ -206,7 +206,9 @@ class BlockReader:
             lines.append(line)
         return self._code(lines[0], lines, metadata, "listing")
 
-    def _read_delimited(self, cursor: Cursor, delimiter: str, metadata: Metadata) -> Block | None:
+    def _read_delimited(
+        self, cursor: LineCursor, delimiter: str, metadata: Metadata
+    ) -> Block | None:
         opener = cursor.line
         lines = self._read_delimited_lines(cursor, delimiter)
         sign = delimiter[0]
@@ -230,7 +232,7 @@ class BlockReader:
             return Container(kind="admonition", blocks=blocks, **metadata.at(opener))
         return Container(kind=_CONTAINERS[sign], blocks=blocks, **metadata.at(opener))
 
-    def _read_delimited_lines(self, cursor: Cursor, delimiter: str) -> Sequence[Line]:
+    def _read_delimited_lines(self, cursor: LineCursor, delimiter: str) -> Sequence[Line]:
         opener, start = cursor.line, cursor.index + 1
         extent = cursor.delimiters.extent(cursor.index, delimiter)
         lines = cursor.lines[start : extent.end]
@@ -300,7 +302,7 @@ def _indented(lines: Sequence[Line], width: int) -> tuple[Line, ...]:
     )
 
 
-def _title_at(cursor: Cursor) -> _Title | None:
+def _title_at(cursor: LineCursor) -> _Title | None:
     line = cursor.line
     if marks := _HEADING.match(line.text):
         text = line.text[marks.end() :].removesuffix(f" {marks[1]}").rstrip()

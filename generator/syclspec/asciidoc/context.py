@@ -56,7 +56,7 @@ class Context:
         self.depth -= 1
 
 
-class Cursor:
+class LineCursor:
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
         self.index = 0

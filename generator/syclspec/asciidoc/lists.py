@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from syclspec.asciidoc.context import ATTRIBUTE_LINE, Context, Cursor, Metadata, is_comment
+from syclspec.asciidoc.context import ATTRIBUTE_LINE, Context, LineCursor, Metadata, is_comment
 from syclspec.asciidoc.delimiters import DELIMITER
 from syclspec.asciidoc.nodes import Block, ListBlock, ListItem
 from syclspec.source import Line
@@ -15,7 +15,7 @@ _BULLET = re.compile(
 _TERM_END = re.compile(r"(?<=[^\s:])(:{2,4}+|;;)(?:$|[ \t]++)|(?<=\s)(:{2,4}+)(?:$|[ \t]++)")
 
 # Reads the next block, given the markers of the lists that are open.
-ReadBlock = Callable[[Cursor, tuple[str, ...]], Block | None]
+ReadBlock = Callable[[LineCursor, tuple[str, ...]], Block | None]
 
 
 class Marker(NamedTuple):
@@ -50,7 +50,7 @@ class ListReader:
         self._read_block = read_block
 
     def read(
-        self, cursor: Cursor, first: Marker, metadata: Metadata, outer: tuple[str, ...]
+        self, cursor: LineCursor, first: Marker, metadata: Metadata, outer: tuple[str, ...]
     ) -> ListBlock:
         fields = metadata.at(cursor.line)
         items = []
@@ -64,7 +64,7 @@ class ListReader:
                     cursor.index = resume
                     return ListBlock(kind=first.kind, items=tuple(items), **fields)
 
-    def _read_item(self, cursor: Cursor, sign: str, signs: tuple[str, ...]) -> ListItem:
+    def _read_item(self, cursor: LineCursor, sign: str, signs: tuple[str, ...]) -> ListItem:
         first = cursor.line
         terms = []
         lines: list[Line] = []
@@ -87,7 +87,7 @@ class ListReader:
             blocks=self._read_attached(cursor, signs),
         )
 
-    def _read_attached(self, cursor: Cursor, signs: tuple[str, ...]) -> tuple[Block, ...]:
+    def _read_attached(self, cursor: LineCursor, signs: tuple[str, ...]) -> tuple[Block, ...]:
         blocks = []
         while True:
             resume = cursor.index
@@ -108,7 +108,7 @@ class ListReader:
         return tuple(blocks)
 
 
-def _is_attached_paragraph(cursor: Cursor) -> bool:
+def _is_attached_paragraph(cursor: LineCursor) -> bool:
     """Attribute lines straight below an item keep what follows in it, unless that is delimited."""
     ahead = 0
     while ATTRIBUTE_LINE.match(cursor.peek(ahead) or ""):

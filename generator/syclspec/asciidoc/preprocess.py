@@ -30,10 +30,6 @@ class _Condition:
     start: int  # how many lines were hidden before it
 
 
-def project_root(path: Path, root: Path | None = None) -> Path:
-    return Sources().project_root(path, root)
-
-
 class Preprocessor:
     def __init__(
         self,

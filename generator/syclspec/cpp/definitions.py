@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from syclspec.cpp.directives import Condition
+from syclspec.cpp.directives import Guard
 from syclspec.cpp.entities import Entity
 from syclspec.cpp.grammar import blank, parse_statement
 from syclspec.cpp.signatures import standard_of_syntax
@@ -15,7 +15,7 @@ from syclspec.cpp.types import identifiers
 from syclspec.model.declarations import UNSPECIFIED, Kind, Qualifier
 
 
-def give_condition(entity: Entity, condition: Condition) -> None:
+def give_condition(entity: Entity, condition: Guard) -> None:
     """A declaration needs at least the standard of its own syntax, and a member its class's."""
     if entity.declaration.since != condition.since:
         entity.declaration = replace(entity.declaration, since=condition.since)

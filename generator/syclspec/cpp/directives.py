@@ -16,7 +16,7 @@ _TEST = re.compile(r"(!?)(?:defined|__has_include)?<?(\w+)>?(?:([<>=]=?)(\d{1,6}
 _CPLUSPLUS = {201703: 17, 202002: 20, 202302: 23}
 
 
-class Condition(NamedTuple):
+class Guard(NamedTuple):
     """What must hold for a line to be compiled."""
 
     since: int = 1  # the value of the feature-test macro
@@ -24,20 +24,20 @@ class Condition(NamedTuple):
     device_only: bool = False
     never: bool = False
 
-    def __and__(self, other: "Condition") -> "Condition":
-        return Condition._make(map(max, self, other))
+    def __and__(self, other: "Guard") -> "Guard":
+        return Guard._make(map(max, self, other))
 
 
-_ALWAYS = Condition()
+_ALWAYS = Guard()
 
 
-class Conditions:
+class Guards:
     """`macro` is the feature-test macro; without one, any extension's counts."""
 
     def __init__(self, directives: list[Token], macro: str | None) -> None:
         self._lines, self._values = [-1], [_ALWAYS]
         self.unclosed: list[Token] = []
-        branches: list[tuple[Condition, Condition]] = []  # this branch's, and its `#else`'s
+        branches: list[tuple[Guard, Guard]] = []  # this branch's, and its `#else`'s
         for token in directives:
             word, rest = split_directive(token.text)
             inherited = _ALWAYS
@@ -54,11 +54,11 @@ class Conditions:
             self._lines.append(token.line)
             self._values.append(branches[-1][0] if branches else _ALWAYS)
 
-    def at(self, line: int) -> Condition:
+    def at(self, line: int) -> Guard:
         return self._values[bisect_right(self._lines, line) - 1]
 
 
-def _conditions(text: str, macro: str | None) -> tuple[Condition, Condition]:
+def _conditions(text: str, macro: str | None) -> tuple[Guard, Guard]:
     """What follows if the expression is true, and if it is false."""
     tokens = tokenize(text)
     plain = "".join(token for token in tokens if token not in {"(", ")"})
@@ -69,27 +69,27 @@ def _conditions(text: str, macro: str | None) -> tuple[Condition, Condition]:
     # `a && b` gives all that either gives; `a || b` only what both do.
     true_join, false_join = (min, max) if "||" in tokens else (max, min)
     return (
-        Condition._make(map(true_join, zip(*if_true, strict=True))),
-        Condition._make(map(false_join, zip(*if_false, strict=True))),
+        Guard._make(map(true_join, zip(*if_true, strict=True))),
+        Guard._make(map(false_join, zip(*if_false, strict=True))),
     )
 
 
-def _test(text: str, macro: str | None) -> tuple[Condition, Condition]:
+def _test(text: str, macro: str | None) -> tuple[Guard, Guard]:
     match = _TEST.fullmatch(text)
     if not match:
         return _ALWAYS, _ALWAYS
     negation, name, comparison, number = match.groups("")
     least = int(number or 1) + (comparison in {">", "<="})
     if name == "0":
-        needs = Condition(never=True)
+        needs = Guard(never=True)
     elif name == macro or (macro is None and name.startswith(("SYCL_EXT_", "SYCL_KHR_"))):
-        needs = Condition(since=max(least, 1))
+        needs = Guard(since=max(least, 1))
     elif name == "__cplusplus":
-        needs = Condition(standard=next((s for v, s in _CPLUSPLUS.items() if v >= least), 26))
+        needs = Guard(standard=next((s for v, s in _CPLUSPLUS.items() if v >= least), 26))
     else:
         standard = FEATURE_STANDARDS.get(name.removeprefix("__cpp_").removeprefix("lib_"), 17)
         is_feature = "__cpp_" in text or "__has_include" in text
-        needs = Condition(1, standard if is_feature else 17, name == "__SYCL_DEVICE_ONLY__")
+        needs = Guard(1, standard if is_feature else 17, name == "__SYCL_DEVICE_ONLY__")
     return (_ALWAYS, needs) if bool(negation) != comparison.startswith("<") else (needs, _ALWAYS)
 
 

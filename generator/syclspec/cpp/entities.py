@@ -44,7 +44,7 @@ class Entity:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Fault:
+class CodeFault:
     at: Token
     start: tuple[int, int]  # the line and column at which the faulty text begins
     end: tuple[int, int]  # just after that text
@@ -58,7 +58,7 @@ class Fault:
 @dataclass(kw_only=True)
 class Synopsis:
     entities: list[Entity] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[CodeFault] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)  # all, at a declaration or not
     # Statements that no declaration in a header would be: calls, loops, `using namespace`.
     statements: list[Token] = field(default_factory=list)

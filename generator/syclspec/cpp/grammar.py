@@ -22,7 +22,7 @@ _ENDINGS = {"default": Qualifier.DEFAULTED, "delete": Qualifier.DELETED, "0": Qu
 
 
 @dataclass(frozen=True, slots=True)
-class Parsed:
+class ParsedDeclaration:
     declaration: Declaration
     qualifier: tuple[str, ...] = ()
     class_arguments: tuple[str, ...] = ()  # ("T",) in `void box<T>::clear()`
@@ -35,7 +35,7 @@ def blank(name: str, kind: Kind, **fields: Any) -> Declaration:
 
 
 @lru_cache(maxsize=2048)
-def parse_statement(tokens: tuple[str, ...]) -> tuple[Parsed, ...]:
+def parse_statement(tokens: tuple[str, ...]) -> tuple[ParsedDeclaration, ...]:
     """A statement without its template head, body and semicolon."""
     rest, specifiers, explicit_condition = _without_specifiers(tokens)
     rest = _with_trailing_result(rest)
@@ -154,7 +154,7 @@ def _parameter_list(tokens: list[str]) -> int | None:
     return None
 
 
-def _function(tokens: list[str], opening: int) -> Parsed:
+def _function(tokens: list[str], opening: int) -> ParsedDeclaration:
     parsed = _function_head(tokens[:opening])
     parser = DeclaratorParser(tokens, verbatim=True)
     parser.index = opening
@@ -174,7 +174,7 @@ def _with_explicit_object(function: Declaration, parameter: Sequence[str]) -> De
     return replace(function, qualifiers=(*qualifiers, *function.qualifiers), standard=23)
 
 
-def _function_head(tokens: list[str]) -> Parsed:
+def _function_head(tokens: list[str]) -> ParsedDeclaration:
     """What precedes the parameters: a name, and before it a result unless it is a special one."""
     parser = DeclaratorParser(tokens, verbatim=True)
     if parsed := _function_name(parser, None):
@@ -189,7 +189,7 @@ def _function_head(tokens: list[str]) -> Parsed:
     raise parser.unexpected()
 
 
-def _function_name(parser: DeclaratorParser, result: str | None) -> Parsed | None:
+def _function_name(parser: DeclaratorParser, result: str | None) -> ParsedDeclaration | None:
     """None unless the rest of the tokens are one name."""
     parser.take("::")
     parts = parser.qualified_name() if is_name(parser.peek()) else []
@@ -216,10 +216,10 @@ def _function_name(parser: DeclaratorParser, result: str | None) -> Parsed | Non
 
 def _named(
     parts: list[tuple[str, list[Sequence[str]] | None]], kind: Kind, **fields: Any
-) -> Parsed:
+) -> ParsedDeclaration:
     *outer, (name, arguments) = parts
     specialization = None if arguments is None else tuple(map(spell, arguments))
-    return Parsed(
+    return ParsedDeclaration(
         blank(name, kind, specialization=specialization, **fields),
         tuple(part for part, _ in outer),
         tuple(map(spell, outer[-1][1] or ())) if outer else (),
@@ -261,18 +261,18 @@ def _type_id(parser: DeclaratorParser) -> str:
     return str(type_)
 
 
-def _alias_or_concept(tokens: list[str]) -> Parsed:
+def _alias_or_concept(tokens: list[str]) -> ParsedDeclaration:
     if len(tokens) < 3 or not is_name(tokens[1]) or tokens[2] != "=":
         raise UnreadableError("it declares no name")
     if len(tokens) == 3:
         raise UnreadableError("nothing follows `=`")
     if tokens[0] == "concept":
-        return Parsed(blank(tokens[1], Kind.CONCEPT, value=spell(tokens[3:])))
+        return ParsedDeclaration(blank(tokens[1], Kind.CONCEPT, value=spell(tokens[3:])))
     type_ = DeclaratorParser(tokens[3:], verbatim=True).whole_type()
-    return Parsed(blank(tokens[1], Kind.ALIAS, type=str(type_)))
+    return ParsedDeclaration(blank(tokens[1], Kind.ALIAS, type=str(type_)))
 
 
-def _data(tokens: list[str]) -> Iterator[Parsed]:
+def _data(tokens: list[str]) -> Iterator[ParsedDeclaration]:
     kind = Kind.ALIAS if "typedef" in tokens else Kind.VARIABLE
     parser = DeclaratorParser([token for token in tokens if token != "typedef"], verbatim=True)
     base = parser.base_type()

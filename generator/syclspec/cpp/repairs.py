@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from syclspec.cpp.entities import Fault, UnreadableError
+from syclspec.cpp.entities import CodeFault, UnreadableError
 from syclspec.cpp.grammar import SPECIFIERS
 from syclspec.cpp.tokens import Token, is_word, match_brackets, spell
 from syclspec.cpp.type_tree import DeclaratorParser, is_name
@@ -95,7 +95,7 @@ def _is_comparison(tokens: list[Token], index: int) -> bool:
     )
 
 
-def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
+def repaired(tokens: list[Token], faults: list[CodeFault]) -> list[Token]:
     result: list[Token] = []
     tokens = _with_comparisons_bracketed(tokens)
     texts = ["", "", *(token.text for token in tokens), ""]
@@ -110,7 +110,7 @@ def repaired(tokens: list[Token], faults: list[Fault]) -> list[Token]:
         written = spell(token.text for token in found)
         remedy = f"Write `{meant}`." if meant else "Remove it."
         faults.append(
-            Fault(
+            CodeFault(
                 at=at,
                 start=found[0].start,
                 end=found[-1].end,

@@ -12,8 +12,8 @@ from syclspec.cpp.definitions import (
     hoisted,
     with_declarator,
 )
-from syclspec.cpp.directives import Condition, Conditions, macros
-from syclspec.cpp.entities import Entity, Fault, Synopsis, TooDeepError, UnreadableError
+from syclspec.cpp.directives import Guard, Guards, macros
+from syclspec.cpp.entities import CodeFault, Entity, Synopsis, TooDeepError, UnreadableError
 from syclspec.cpp.grammar import blank, parse_statement
 from syclspec.cpp.pseudo_code import read_pseudo_code
 from syclspec.cpp.repairs import repaired, without_decorations
@@ -43,7 +43,7 @@ class _SynopsisReader:
         self.texts = [token.text for token in self.tokens]
         self.closers = match_brackets(self.texts)
         self.comments = Comments(self.comment_tokens)
-        self.conditions = Conditions(self.directives, macro)
+        self.conditions = Guards(self.directives, macro)
         self.concepts = {b for a, b in pairwise(self.texts) if a == "concept"}
         self.result = Synopsis()
 
@@ -184,7 +184,7 @@ class _SynopsisReader:
         entity.name_start = next(named, tokens[0]).start
         entity.hidden |= remarks.exposition_only
         condition = self.conditions.at(tokens[0].line)
-        give_condition(entity, condition & Condition(standard=remarks.standard))
+        give_condition(entity, condition & Guard(standard=remarks.standard))
         entity.declaration = replace(
             entity.declaration,
             line=self.tokens[statement.start].line,
@@ -194,7 +194,7 @@ class _SynopsisReader:
     def _declarations(
         self, head: list[Token], statement: Statement, namespace: tuple[str, ...], in_class: bool
     ) -> list[Entity]:
-        faults: list[Fault] = []
+        faults: list[CodeFault] = []
         texts = [token.text for token in repaired(head, faults)]
         templates, texts = template_heads(texts)
         specifiers = list(takewhile(BEFORE_A_TYPE.__contains__, texts))
@@ -267,7 +267,7 @@ class _SynopsisReader:
                 message = f"Cannot read the enumerator `{spell(texts)[:70]}`."
                 remedy = "Write one name, with a comma after it."
                 self.result.faults.append(
-                    Fault(
+                    CodeFault(
                         at=tokens[0],
                         start=tokens[0].start,
                         end=tokens[-1].end,
@@ -289,12 +289,12 @@ class _SynopsisReader:
         )
 
 
-def _unreadable(head: list[Token], texts: list[str], cause: str, certain: bool) -> Fault:
+def _unreadable(head: list[Token], texts: list[str], cause: str, certain: bool) -> CodeFault:
     written = spell(texts)
     shown = written if len(written) <= 70 else f"{written[:67]}..."
     message = f"Cannot read `{shown}`: {cause}."
     remedy = "Correct it, or give the declaration in an erratum."
-    return Fault(
+    return CodeFault(
         at=head[0],
         start=head[0].start,
         end=head[-1].end,

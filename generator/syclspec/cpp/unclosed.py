@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from syclspec.cpp.directives import Conditions
-from syclspec.cpp.entities import Fault
+from syclspec.cpp.directives import Guards
+from syclspec.cpp.entities import CodeFault
 from syclspec.cpp.tokens import Token
 
 
-def unclosed(at: Token, message: str, remedy: str) -> Fault:
+def unclosed(at: Token, message: str, remedy: str) -> CodeFault:
     subject = at.text.partition("\n")[0].strip()
-    return Fault(
+    return CodeFault(
         at=at,
         start=at.start,
         end=at.end,
@@ -21,7 +21,7 @@ def unclosed(at: Token, message: str, remedy: str) -> Fault:
     )
 
 
-def unclosed_comments(comments: Sequence[Token]) -> Iterator[Fault]:
+def unclosed_comments(comments: Sequence[Token]) -> Iterator[CodeFault]:
     """Those that run to the end of the code, or over a declaration to another comment's end."""
     for comment in (each for each in comments if each.text.startswith("/*")):
         own, opens_another, _ = comment.text[2:].partition("/*")
@@ -31,13 +31,13 @@ def unclosed_comments(comments: Sequence[Token]) -> Iterator[Fault]:
             yield unclosed(opening, "This comment is never closed.", "Add `*/`.")
 
 
-def unclosed_conditionals(conditions: Conditions, directives: Sequence[Token]) -> Iterator[Fault]:
+def unclosed_conditionals(conditions: Guards, directives: Sequence[Token]) -> Iterator[CodeFault]:
     for opening in conditions.unclosed[-1:]:
         if conditions.at(directives[-1].line).never:
             yield unclosed(opening, "This conditional is never closed.", "Add `#endif`.")
 
 
-def unopened_braces(tokens: Sequence[Token], closers: Mapping[int, int]) -> Iterator[Fault]:
+def unopened_braces(tokens: Sequence[Token], closers: Mapping[int, int]) -> Iterator[CodeFault]:
     """A `};` that ends a namespace or nothing while a `}` is left over: a type lacks its `{`."""
     openers = {closer: opener for opener, closer in closers.items()}
     ends = [index for index, token in enumerate(tokens) if token.text == "}"]
@@ -51,7 +51,7 @@ def unopened_braces(tokens: Sequence[Token], closers: Mapping[int, int]) -> Iter
             return
 
 
-def unclosed_namespaces(tokens: Sequence[Token], closers: Mapping[int, int]) -> Iterator[Fault]:
+def unclosed_namespaces(tokens: Sequence[Token], closers: Mapping[int, int]) -> Iterator[CodeFault]:
     """A missing `}` does no harm, unless a namespace ends and more is declared after it."""
     texts = [token.text for token in tokens]
     opening = [i for i, text in enumerate(texts) if text == "{" and _opens_namespace(texts, i)]

@@ -13,13 +13,13 @@ from syclspec.core import (
     queried_class,
 )
 from syclspec.cpp import CLASSES, respell
-from syclspec.cpp.grammar import blank
 from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.errata import Errata
 from syclspec.extract.findings import Findings
-from syclspec.extract.items import Item, Name, Names, Prose, Snippet
+from syclspec.extract.items import Item, Name, NameRow, Prose, Snippet
 from syclspec.extract.lists import RESULT_TYPE, listed_names
-from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.locations import declared_in_words
+from syclspec.extract.registry import Appearance, Record, Registry
 from syclspec.extract.scopes import Scopes, absolute
 from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSource, TemplateParameter
@@ -51,7 +51,7 @@ class BareNames:
         rows = [
             item
             for item in (*readable, *listed_names(normative))
-            if isinstance(item, Names) and not _OBSOLETE.match(item.column_heading)
+            if isinstance(item, NameRow) and not _OBSOLETE.match(item.column_heading)
         ]
         enums = [record for record in self.registry.records if record.declaration.kind is Kind.ENUM]
         self.enums = sorted(enums, key=lambda record: record.position)
@@ -65,20 +65,20 @@ class BareNames:
             if not self._row(row, name):
                 self._unscoped_property(row, name)
 
-    def _row(self, row: Names, name: Name) -> bool:
+    def _row(self, row: NameRow, name: Name) -> bool:
         record = self._enumerator(row, name) or self._declared(name.text, row)
         if record is None and (record := self._from_row(row, name.text)):
             record.declaration = _with_arguments(record.declaration, name, row.type)
         if record is None:
             return False
-        self.registry.mentions[row].append(Mention(record))
+        self.registry.mentions[row].append(Appearance(record))
         declaration = replace(record.declaration, since=max(row.since, record.declaration.since))
         if row.type and declaration.type is None and queried_class(declaration.scope):
             declaration = replace(declaration, type=respell(row.type))
         record.declaration = declaration
         return True
 
-    def _enumerator(self, row: Names, name: Name) -> Record | None:
+    def _enumerator(self, row: NameRow, name: Name) -> Record | None:
         """A table of enumerators lists those of the enum that the same section shows."""
         index = bisect_right(self.enums, row.position, key=lambda record: record.position)
         before = self.enums[max(index - 1, 0) : index]
@@ -96,19 +96,11 @@ class BareNames:
             return None
         span = self.findings.span_on_line(row.file, name.line, last)
         declaration = replace(
-            blank(last, Kind.ENUMERATOR, value=name.value),
-            qualified_name=f"{scope}::{last}",
-            scope=scope,
-            scope_source="prose",
-            section=row.place.section,
-            file=row.file,
-            line=name.line,
-            span=span,
-            name_span=span,
+            declared_in_words(row, scope, last, Kind.ENUMERATOR, span), value=name.value
         )
         return self.registry.add(declaration, row, enum)
 
-    def _announced_enum(self, row: Names) -> Record | None:
+    def _announced_enum(self, row: NameRow) -> Record | None:
         """One of the extension's own that only the sentence above its enumerators names."""
         named = _NAMED_ENUM.search(row.lead[0].text) if row.lead else None
         *qualifier, name = absolute((named[1] or named[2]).split("::")) if named else ("",)
@@ -121,7 +113,7 @@ class BareNames:
         record.declaration = replace(record.declaration, qualifiers=(Qualifier.SCOPED,))
         return record
 
-    def _unscoped_property(self, row: Names, name: Name) -> None:
+    def _unscoped_property(self, row: NameRow, name: Name) -> None:
         is_new = _is_new_property(row, name.text)
         is_property = re.fullmatch(r"(\w+ )?propert(y|ies)", row.column_heading, re.IGNORECASE)
         if is_new and is_property and re.fullmatch(r"[a-z]\w*_\w+", name.text):
@@ -129,7 +121,7 @@ class BareNames:
             scope = spelt[0] if spelt else self.scopes.assumed(row.position)
             record = self._add(scope, name.text, row, "prose" if spelt else "assumed")
             record.declaration = replace(record.declaration, kind=Kind.PROPERTY)
-            self.registry.mentions[row].append(Mention(record))
+            self.registry.mentions[row].append(Appearance(record))
 
     def _declared(self, written: str, item: Item) -> Record | None:
         *qualifier, name = written.split("::")
@@ -146,7 +138,7 @@ class BareNames:
         functions = {Kind.CONSTRUCTOR, Kind.DEDUCTION_GUIDE}
         return next((each for each in found if each.declaration.kind not in functions), None)
 
-    def _from_row(self, row: Names, written: str) -> Record | None:
+    def _from_row(self, row: NameRow, written: str) -> Record | None:
         heading = row.column_heading.lower()
         *qualifier, name = written.split("::")
         if heading in {"macro", "macros"}:
@@ -176,7 +168,7 @@ class BareNames:
         is_new = name not in CORE_ENUMERATORS and not name[0].isupper()
         return self._add("sycl::aspect", name, item) if is_new else None
 
-    def _descriptor(self, row: Names, qualifier: list[str], name: str) -> Record | None:
+    def _descriptor(self, row: NameRow, qualifier: list[str], name: str) -> Record | None:
         if qualifier and not has_vendor_prefix(name) and "ext" not in qualifier:
             stated = self.scopes.stated_namespace(row.position)
             introduced = row.lead and _ADDS.search(row.lead[0].text)
@@ -240,7 +232,7 @@ class BareNames:
         *qualifier, name = snippet.code.strip().rstrip(";").split("::")
         record = self._declared("::".join([*qualifier, name]), snippet)
         if record := record or self._qualified(qualifier, name, snippet):
-            self.registry.mentions[snippet].append(Mention(record))
+            self.registry.mentions[snippet].append(Appearance(record))
 
     def _return_type(self, snippet: Snippet) -> None:
         for mention in self.registry.mentions.get(snippet, ()):
@@ -268,22 +260,15 @@ class BareNames:
         is_enumerator = is_core_type(scope)
         kind = Kind.ENUMERATOR if is_enumerator else kind
         declaration = replace(
-            blank(name, kind),
-            qualified_name=f"{scope}::{name}" if scope else name,
-            scope=scope,
+            declared_in_words(item, scope, name, kind, span),
             scope_source=source,
             extends_core=is_enumerator,
             qualifiers=(Qualifier.STRUCT, Qualifier.INCOMPLETE) if kind is Kind.CLASS else (),
-            section=item.place.section,
-            span=span,
-            name_span=span,
-            file=item.file,
-            line=item.line,
         )
         return self.registry.add(declaration, item)
 
 
-def _is_new_property(row: Names, name: str) -> bool:
+def _is_new_property(row: NameRow, name: str) -> bool:
     introduction = " ".join([row.title, *(prose.text for prose in row.lead[:1])])
     return name not in CORE_PROPERTIES and _ADDS.search(introduction) is not None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from syclspec.asciidoc import Document
-from syclspec.cpp.entities import Fault
+from syclspec.cpp.entities import CodeFault
 from syclspec.model.findings import Edit, Finding, Severity
 from syclspec.model.spans import Span
 from syclspec.source import Line, span_of
@@ -68,7 +68,7 @@ class Findings:
             loses_api=loses_api,
         )
 
-    def fault(self, lines: Sequence[Line], fault: Fault) -> None:
+    def fault(self, lines: Sequence[Line], fault: CodeFault) -> None:
         rule = "cpp-invalid" if fault.certain else "cpp-unread"
         span = span_in(lines, fault.start, fault.end)
         self.add(rule, span, fault.subject, fault.message, fault.remedy, loses_api=fault.lost)

@@ -21,8 +21,8 @@ from syclspec.asciidoc import (
 )
 from syclspec.extract import rows, sections
 from syclspec.extract.clauses import read_label
-from syclspec.extract.grids import Entry, Grid, grid_of, unescaped
-from syclspec.extract.items import Boundary, Item, Name, Names, Prose, Snippet
+from syclspec.extract.grids import Grid, GridCell, grid_of, unescaped
+from syclspec.extract.items import Boundary, Item, Name, NameRow, Prose, Snippet
 from syclspec.extract.sections import Place, Zone, place_of_table
 
 _PlaceOf = Callable[[Section, Place], Place]
@@ -81,7 +81,7 @@ class _Flow:
     def boundary(
         self,
         kind: Literal["section", "rule", "table", "row"],
-        at: Block | Entry,
+        at: Block | GridCell,
         context: _Context,
         heading: str = "",
     ) -> None:
@@ -132,7 +132,7 @@ class _Flow:
     def titled_name(self, name: str, block: Block, context: _Context) -> None:
         """A description under a title such as `aspect::cpu` is read like the row of a table."""
         line = block.title.line if block.title else block.line
-        names = Names(
+        names = NameRow(
             names=(Name(name, "", None, None, line),),
             column_heading=name.rpartition("::")[0],
             type=None,
@@ -260,14 +260,16 @@ class _Flow:
                 self.entry(entry, context._replace(form=form, lead=None))
             return
         self.boundary("table", block, context)
-        shared: list[Entry] = []
+        shared: list[GridCell] = []
         for row, subject in zip(grid.rows, subjects, strict=True):
             if len(row) > 1:
                 shared = [entry for entry in row[1:] if entry.rowspan > 1]
             self.row(row if len(row) > 1 else [*row, *shared], subject, grid, context)
         self.boundary("table", block, context)
 
-    def row(self, row: list[Entry], subject: rows.Subject, grid: Grid, context: _Context) -> None:
+    def row(
+        self, row: list[GridCell], subject: rows.Subject, grid: Grid, context: _Context
+    ) -> None:
         first, *others = row
         if subject or others:
             self.boundary("row", first, context)
@@ -276,7 +278,7 @@ class _Flow:
         elif subject == "code":
             self.code(rows.inline_code(first), context._replace(heads_row=True))
         elif subject == "names":
-            names = Names(
+            names = NameRow(
                 names=rows.names_in(first),
                 column_heading=context.column_heading,
                 type=rows.result_type(others, grid),
@@ -295,7 +297,7 @@ class _Flow:
         for entry in rows.descriptions(others, grid):
             self.entry(entry, context._replace(describes=True, title="", lead=None))
 
-    def entry(self, entry: Entry, context: _Context) -> None:
+    def entry(self, entry: GridCell, context: _Context) -> None:
         if entry.blocks:
             self.blocks(entry.blocks, context)
         elif entry.lines:

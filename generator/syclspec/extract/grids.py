@@ -14,7 +14,7 @@ _HEADING = re.compile(r"[A-Z][\w ,/()`:+-]{0,60}\Z")
 
 
 @dataclass(eq=False)
-class Entry:
+class GridCell:
     """A cell."""
 
     lines: tuple[Line, ...]  # its plain text, unless it holds more than paragraphs
@@ -33,7 +33,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Grid:
     headings: dict[int, str]  # by column
-    rows: list[list[Entry]]
+    rows: list[list[GridCell]]
 
 
 def grid_of(block: Block) -> Grid | None:
@@ -50,7 +50,7 @@ def grid_of(block: Block) -> Grid | None:
     return Grid({}, rows)
 
 
-def _is_heading_row(row: list[Entry], marked: bool) -> bool:
+def _is_heading_row(row: list[GridCell], marked: bool) -> bool:
     if row[-1].text == "Description":
         return True
     if marked:
@@ -58,11 +58,11 @@ def _is_heading_row(row: list[Entry], marked: bool) -> bool:
     return len(row) > 1 and all(_HEADING.match(entry.text) for entry in row)
 
 
-def _entry(cell: Cell) -> Entry:
+def _entry(cell: Cell) -> GridCell:
     blocks = cell.blocks if cell.style == "a" else _fenced_code(cell) or cell.blocks
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
     lines = [line for each in paragraphs for line in each.text.plain_lines]
-    return Entry(
+    return GridCell(
         tuple(lines) if len(paragraphs) == len(blocks) else (),
         cell.file,
         cell.line,
@@ -87,10 +87,10 @@ def _is_markdown_table(lines: tuple[Line, ...]) -> bool:
     return len(lines) > 2 and "|" in lines[0].text and _RULER.match(lines[1].text) is not None
 
 
-def _markdown_row(line: Line) -> list[Entry]:
+def _markdown_row(line: Line) -> list[GridCell]:
     cells = re.split(r"(?<!\\)\|", line.text.strip().removeprefix("|").removesuffix("|"))
     return [
-        Entry(
+        GridCell(
             (line._replace(text=_ESCAPE.sub(r"\1", cell).strip()),), line.file, line.number, column
         )
         for column, cell in enumerate(cells)

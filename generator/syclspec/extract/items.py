@@ -86,7 +86,7 @@ class Name(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class Names(Item):
+class NameRow(Item):
     """A row that starts with names, such as those of aspects."""
 
     names: tuple[Name, ...]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from syclspec.extract.items import Item, Name, Names, Prose
+from syclspec.extract.items import Item, Name, NameRow, Prose
 
 _SORTS = {
     "aspects": r"aspects?\b",
@@ -26,7 +26,7 @@ RESULT_TYPE = re.compile(
 )
 
 
-def listed_names(items: Sequence[Item]) -> Iterator[Names]:
+def listed_names(items: Sequence[Item]) -> Iterator[NameRow]:
     """A row for each entry that starts with a name, below "adds these aspects:" or the like."""
     lead, sort, scope = None, "", ""
     for item in items:
@@ -40,7 +40,7 @@ def listed_names(items: Sequence[Item]) -> Iterator[Names]:
         elif lead and sort and item.depth == 1 and (entry := _ENTRY.match(item.text)):
             is_bare = "::" not in entry[1] and sort in {"descriptors", "properties"}
             result = RESULT_TYPE.search(item.text) if sort == "descriptors" else None
-            yield Names(
+            yield NameRow(
                 names=(Name(scope * is_bare + entry[1], "", None, entry[2], item.line),),
                 column_heading=sort,
                 type=result[1] or result[2] if result else None,

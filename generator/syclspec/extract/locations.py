@@ -4,23 +4,39 @@ from dataclasses import replace
 from typing import Literal
 
 from syclspec.cpp.entities import Entity
+from syclspec.cpp.grammar import blank
 from syclspec.extract.findings import span_in
-from syclspec.extract.items import Snippet
-from syclspec.extract.registry import Mention, Record
+from syclspec.extract.items import Item, Snippet
+from syclspec.extract.registry import Appearance, Record
 from syclspec.model.declarations import Declaration, Kind, Qualifier, ScopeSource, TemplateParameter
 from syclspec.model.spans import Span
 
 Owner = Literal["this spec", "another", None]  # of the class that a scope is; None for a namespace
 
 
-def mention_of(snippet: Snippet, entity: Entity, record: Record, depth: int) -> Mention:
+def mention_of(snippet: Snippet, entity: Entity, record: Record, depth: int) -> Appearance:
     line = snippet.lines[min(entity.comment_line, len(snippet.lines) - 1)].number
-    return Mention(record, depth, entity.callouts, entity.comment, line)
+    return Appearance(record, depth, entity.callouts, entity.comment, line)
 
 
 def name_span(snippet: Snippet, entity: Entity) -> Span:
     line, column = entity.name_start
     return span_in(snippet.lines, (line, column), (line, column + len(entity.declaration.name)))
+
+
+def declared_in_words(item: Item, scope: str, name: str, kind: Kind, span: Span) -> Declaration:
+    """A declaration that a table or a sentence gives, with no code."""
+    return replace(
+        blank(name, kind),
+        qualified_name=f"{scope}::{name}" if scope else name,
+        scope=scope,
+        scope_source="prose",
+        section=item.place.section,
+        file=span.file,
+        line=span.line,
+        span=span,
+        name_span=span,
+    )
 
 
 def located(

@@ -9,7 +9,7 @@ from functools import cached_property
 from syclspec.asciidoc import Document, Heading, Problem, Section
 from syclspec.extract.clauses import read_label
 from syclspec.extract.findings import Findings
-from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.items import Item, NameRow, Prose, Snippet
 from syclspec.extract.sections import Zone
 from syclspec.extract.spec import Role
 from syclspec.model.findings import Edit
@@ -80,7 +80,7 @@ class _Text:
         self._tables_of_api: set[int] = set()
         for item in items:
             self._starts[item.file].append(item)
-            heads_row = isinstance(item, Names) or (isinstance(item, Snippet) and item.marked)
+            heads_row = isinstance(item, NameRow) or (isinstance(item, Snippet) and item.marked)
             if heads_row and item.table is not None:
                 self._tables_of_api.add(item.table)
             if isinstance(item, Prose | Snippet):

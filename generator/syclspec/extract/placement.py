@@ -12,7 +12,7 @@ from syclspec.extract.families import is_operator_family, report_unlisted
 from syclspec.extract.findings import Findings
 from syclspec.extract.items import Snippet
 from syclspec.extract.locations import Owner, located, mention_of, name_span
-from syclspec.extract.registry import Mention, Record, Registry, nearest_overload, shape
+from syclspec.extract.registry import Appearance, Record, Registry, nearest_overload, shape
 from syclspec.extract.roles import is_made_up
 from syclspec.extract.scopes import Scopes, absolute, is_member_operator
 from syclspec.model.declarations import (
@@ -173,7 +173,7 @@ class Placer:
         for record in self.registry.alike(entity.declaration, snippet.position) if members else ():
             siblings = record.parent.members if record.parent else []
             if members and members <= {sibling.declaration.name for sibling in siblings}:
-                self.registry.mentions[snippet].append(Mention(record, callouts=entity.callouts))
+                self.registry.mentions[snippet].append(Appearance(record, callouts=entity.callouts))
         return members is not None
 
     def _is_left_out(self, snippet: Snippet, entity: Entity) -> bool:

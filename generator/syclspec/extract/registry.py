@@ -50,7 +50,7 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Appearance:
     """One appearance of a declaration in code or in a row of names."""
 
     record: Record
@@ -97,7 +97,7 @@ def _family(kind: Kind) -> str:
 class Registry:
     def __init__(self) -> None:
         self.records: list[Record] = []
-        self.mentions: dict[Item, list[Mention]] = defaultdict(list)
+        self.mentions: dict[Item, list[Appearance]] = defaultdict(list)
         self._by_name: dict[str, list[Record]] = defaultdict(list)
         self._by_key: dict[tuple[object, ...], list[Record]] = defaultdict(list)
         self._by_qualified_name: dict[str, list[Record]] = defaultdict(list)

@@ -9,9 +9,9 @@ from syclspec.asciidoc import Line
 from syclspec.extract.clauses import is_overload_heading, named_overloads, read_label
 from syclspec.extract.families import parts_for_operator
 from syclspec.extract.findings import Findings
-from syclspec.extract.items import Boundary, Item, Names, Prose, Snippet
+from syclspec.extract.items import Boundary, Item, NameRow, Prose, Snippet
 from syclspec.extract.passages import Part, Passage
-from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.registry import Appearance, Record, Registry
 from syclspec.extract.sections import ADDITION, Place, Zone
 from syclspec.extract.spec import Role
 from syclspec.extract.subjects import clause_subjects, is_callable, meant_in, outermost, principal
@@ -70,7 +70,7 @@ def _joined(parts: Sequence[Part]) -> str:
 def read_clauses(
     items: list[Item], roles: dict[Snippet, Role], registry: Registry, findings: Findings
 ) -> dict[Record, list[Clause]]:
-    reader = _Reader(roles, registry, findings)
+    reader = _ClauseReader(roles, registry, findings)
     for index, item in enumerate(items):
         if item.place.zone in {Zone.NORMATIVE, Zone.OVERVIEW}:
             reader.read(item, items[index + 1] if index + 1 < len(items) else None)
@@ -125,7 +125,7 @@ def _best(clauses: list[Clause]) -> list[Clause]:
     return sorted(kept, key=lambda clause: clause.line)
 
 
-class _Reader:
+class _ClauseReader:
     def __init__(self, roles: dict[Snippet, Role], registry: Registry, findings: Findings) -> None:
         self.roles = roles
         self.registry = registry
@@ -135,7 +135,7 @@ class _Reader:
         self.early: list[Clause] = []  # those that come before their section's synopsis
         self._start([])
 
-    def _start(self, mentions: list[Mention], has_code: bool = False) -> None:
+    def _start(self, mentions: list[Appearance], has_code: bool = False) -> None:
         self.mentions = mentions
         self.has_code = has_code
         self.subjects = clause_subjects(mentions)
@@ -155,7 +155,7 @@ class _Reader:
     def read(self, item: Item, following: Item | None) -> None:
         if isinstance(item, Boundary):
             self._boundary(item)
-        elif isinstance(item, Names) or (isinstance(item, Snippet) and self._is_synopsis(item)):
+        elif isinstance(item, NameRow) or (isinstance(item, Snippet) and self._is_synopsis(item)):
             self._declarations(item)
         elif isinstance(item, Snippet):
             if item.marked:

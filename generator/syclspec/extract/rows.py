@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from syclspec.asciidoc import Code, Line
-from syclspec.extract.grids import Entry, Grid
+from syclspec.extract.grids import Grid, GridCell
 from syclspec.extract.items import Name
 
 Subject = Literal["blocks", "code", "names", None]
@@ -30,7 +30,7 @@ _DECLARATION = re.compile(
 _UNQUOTED_CODE = re.compile(r"template ?<|.*;\Z|[^(]*(\w|operator\W+)\(")
 
 
-def subject(entry: Entry, grid: Grid) -> Subject:
+def subject(entry: GridCell, grid: Grid) -> Subject:
     """What the first cell of a row holds, if it is anything of the API."""
     if entry.column:
         return None
@@ -47,7 +47,7 @@ def subject(entry: Entry, grid: Grid) -> Subject:
     return "code" if spans and is_api and _UNQUOTED_CODE.match(entry.text) else None
 
 
-def names_in(entry: Entry) -> tuple[Name, ...]:
+def names_in(entry: GridCell) -> tuple[Name, ...]:
     """The cell's names, if it holds nothing else as code."""
     if entry.lines:
         spans = [(span, entry.lines[0].number) for span in _code_spans(entry)]
@@ -68,7 +68,7 @@ def names_in(entry: Entry) -> tuple[Name, ...]:
     return tuple(names)
 
 
-def _code_spans(entry: Entry) -> list[str]:
+def _code_spans(entry: GridCell) -> list[str]:
     """The cell's code, if it is nothing but code, or code with a remark after it."""
     parts = entry.text.split("`")
     if len(parts) == 1:
@@ -84,7 +84,7 @@ def _is_template_head(code: str) -> bool:
     return code.startswith("template") and code.endswith(">")
 
 
-def inline_code(entry: Entry) -> tuple[Line, ...]:
+def inline_code(entry: GridCell) -> tuple[Line, ...]:
     """What stands in backticks, and any brackets that slipped out of them."""
     inside = "`" not in entry.text
     lines = []
@@ -98,23 +98,23 @@ def inline_code(entry: Entry) -> tuple[Line, ...]:
     return tuple(lines)
 
 
-def _under(heading: re.Pattern[str], entries: list[Entry], grid: Grid) -> list[Entry]:
+def _under(heading: re.Pattern[str], entries: list[GridCell], grid: Grid) -> list[GridCell]:
     return [entry for entry in entries if heading.search(grid.headings.get(entry.column, ""))]
 
 
-def result_type(entries: list[Entry], grid: Grid) -> str | None:
+def result_type(entries: list[GridCell], grid: Grid) -> str | None:
     for entry in _under(_RESULT, entries, grid)[-1:]:  # after any "Input type"
         code = " ".join(block.code for block in entry.blocks if isinstance(block, Code))
         return code or entry.text.replace("`", "") or None
     return None
 
 
-def version(entries: list[Entry], grid: Grid) -> int:
+def version(entries: list[GridCell], grid: Grid) -> int:
     """From a column such as "Added in version"."""
     values = (entry.text.strip("` ") for entry in _under(_VERSION, entries, grid))
     return next((int(value) for value in values if re.fullmatch(r"[1-9]\d{0,2}", value)), 1)
 
 
-def descriptions(entries: list[Entry], grid: Grid) -> list[Entry]:
+def descriptions(entries: list[GridCell], grid: Grid) -> list[GridCell]:
     facts = [*_under(_RESULT, entries, grid), *_under(_VERSION, entries, grid)]
     return _under(_DESCRIPTION, entries, grid) or [e for e in entries if e not in facts][-1:]

@@ -15,7 +15,7 @@ from syclspec.core import (
     is_core_type,
 )
 from syclspec.cpp import CLASSES, is_conversion
-from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.items import Item, NameRow, Prose, Snippet
 from syclspec.extract.registry import Record, Registry
 from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind, Qualifier
@@ -132,13 +132,13 @@ class Scopes:
         is_constructor = self._own_type(f"{match[1]}{name}", snippet.position)
         return is_constructor or self.resolve(parts, snippet.position)
 
-    def class_hint(self, item: Snippet | Names) -> ClassHint | None:
+    def class_hint(self, item: Snippet | NameRow) -> ClassHint | None:
         """The class that the nearest text is about."""
         if item not in self._hints:
             self._hints[item] = self._class_hint(item)
         return self._hints[item]
 
-    def _class_hint(self, item: Snippet | Names) -> ClassHint | None:
+    def _class_hint(self, item: Snippet | NameRow) -> ClassHint | None:
         says_member = False
         for text in _context(item):
             passage = _read_passage(text)
@@ -152,7 +152,7 @@ class Scopes:
                     return ClassHint(own or scope, says_member)
         return None
 
-    def _class_of_section(self, item: Snippet | Names) -> str | None:
+    def _class_of_section(self, item: Snippet | NameRow) -> str | None:
         """The spec's own class that a heading such as "The Lane Set class" names."""
         if isinstance(item, Snippet) and re.search(r"\b(ext|khr)_", item.code):
             return None  # a prefix is for what is added to another's class
@@ -306,7 +306,7 @@ def _is_said_to_be_free(snippet: Snippet) -> bool:
     return any(_read_passage(text).says_free for text in _context(snippet))
 
 
-def _context(item: Snippet | Names) -> Iterator[str]:
+def _context(item: Snippet | NameRow) -> Iterator[str]:
     yield item.title
     yield item.column_heading
     yield from (prose.text for prose in item.lead if prose.label is None)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from syclspec.extract.items import Boundary, Item, Prose
-from syclspec.extract.registry import Mention, Registry
+from syclspec.extract.registry import Appearance, Registry
 from syclspec.extract.versions import subjects_of_remark
 
 _STANDARD = r"C\+\+ ?(20|23|26)"
@@ -21,7 +21,7 @@ _DENIED = re.compile(
 
 
 def apply_standards(items: list[Item], registry: Registry) -> None:
-    above: list[Mention] = []
+    above: list[Appearance] = []
     waiting = 0  # a standard that was announced for the next synopsis
     for item in items:
         if isinstance(item, Boundary):
@@ -29,7 +29,7 @@ def apply_standards(items: list[Item], registry: Registry) -> None:
         elif isinstance(item, Prose) and item.form != "note" and (standard := _stated(item)):
             subjects = subjects_of_remark(item, above, registry)
             for record in subjects:
-                _raise(Mention(record), standard)
+                _raise(Appearance(record), standard)
             waiting = 0 if subjects else standard
         elif mentions := registry.mentions.get(item):
             above = mentions
@@ -46,9 +46,9 @@ def _stated(prose: Prose) -> int:
     return 0
 
 
-def _raise(mention: Mention, standard: int) -> None:
+def _raise(mention: Appearance, standard: int) -> None:
     record = mention.record
     if record.declaration.standard < standard:
         record.declaration = replace(record.declaration, standard=standard)
         for member in record.members:
-            _raise(Mention(member), standard)
+            _raise(Appearance(member), standard)

@@ -2,12 +2,12 @@
 
 from syclspec.core import queried_class
 from syclspec.cpp import CLASSES, FUNCTIONS
-from syclspec.extract.registry import Mention, Record
+from syclspec.extract.registry import Appearance, Record
 from syclspec.extract.sections import Place
 from syclspec.model.declarations import Kind
 
 
-def clause_subjects(mentions: list[Mention]) -> list[Record]:
+def clause_subjects(mentions: list[Appearance]) -> list[Record]:
     """What a clause with no number is about: the functions, else the outermost declarations.
 
     An enum that is shown beside a class only serves it.
@@ -34,7 +34,7 @@ def principal(records: list[Record]) -> list[Record]:
     return [record for record in records if record.declaration.kind in CLASSES][:1] or records
 
 
-def outermost(mentions: list[Mention]) -> list[Record]:
+def outermost(mentions: list[Appearance]) -> list[Record]:
     """What a synopsis is there for, without keys and specialisations of traits."""
     outer = [m.record for m in mentions if not m.depth]
     return [

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from syclspec.extract.clauses import cited_overloads
 from syclspec.extract.items import Boundary, Item, Prose, Snippet
-from syclspec.extract.registry import Mention, Record, Registry
+from syclspec.extract.registry import Appearance, Record, Registry
 from syclspec.extract.sections import Place
 from syclspec.extract.spec import Version
 
@@ -27,7 +27,7 @@ def apply_versions(items: list[Item], registry: Registry, versions: tuple[Versio
     if len(values) < 2:
         return
     sections: dict[Place, int] = {}
-    above: list[Mention] = []
+    above: list[Appearance] = []
     waiting, table = 1, None  # a version that was announced for the next synopsis or table
     for item in items:
         if isinstance(item, Boundary):
@@ -59,7 +59,7 @@ def _opening_comment(item: Item) -> str:
     return match[1] if match else ""
 
 
-def subjects_of_remark(prose: Prose, above: list[Mention], registry: Registry) -> list[Record]:
+def subjects_of_remark(prose: Prose, above: list[Appearance], registry: Registry) -> list[Record]:
     """What a remark on versions or standards is about, unless that is still to come."""
     if numbers := set(cited_overloads(prose.text) or prose.overloads):
         return [mention.record for mention in above if numbers.intersection(mention.callouts)]

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from syclspec.asciidoc import Document
 from syclspec.cpp import CLASSES
-from syclspec.cpp.entities import Entity, Fault, Synopsis
+from syclspec.cpp.entities import CodeFault, Entity, Synopsis
 from syclspec.extract import families
 from syclspec.extract.core_spec import availability, generic_types, placeholders, stated_names
 from syclspec.extract.core_spec.chapters import Outline, backend_of, is_reference
@@ -36,11 +36,11 @@ def read_core_api(document: Document, extension: Extension, errata: Errata) -> D
     own = (each for each in document.problems if "/sycl_khr_" not in f"/{each.line.file}")
     document = replace(document, problems=tuple(own))
     draft = Draft(document, flatten(document, Outline()), extension, errata)
-    _Reader(draft).read()
+    _CoreReader(draft).read()
     return draft
 
 
-class _Reader:
+class _CoreReader:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._placer = CorePlacer(draft)
@@ -110,7 +110,7 @@ class _Reader:
             for each in self._generic_types.expand(entity)
         ]
 
-    def _weighed(self, snippet: Snippet, synopsis: Synopsis, fault: Fault) -> Fault:
+    def _weighed(self, snippet: Snippet, synopsis: Synopsis, fault: CodeFault) -> CodeFault:
         """A slip in a description loses nothing if it only names what is declared anyway."""
         called = re.search(r"(operator\W+?|\w+)\((?!\)\()", snippet.code)
         members = (each for owner in self._placer.classes_near(snippet) for each in owner.members)

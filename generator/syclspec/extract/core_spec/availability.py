@@ -7,7 +7,7 @@ from syclspec.cpp import tokenize
 from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.draft import Draft
-from syclspec.extract.items import Item, Names, Prose, Snippet
+from syclspec.extract.items import Item, NameRow, Prose, Snippet
 from syclspec.extract.registry import Record
 from syclspec.model.declarations import Declaration
 from syclspec.model.facts import Fact, FactKind
@@ -53,11 +53,11 @@ def make_optional(entity: Entity) -> None:
 
 
 def _deprecation_below(draft: Draft, item: Item) -> str:
-    if isinstance(item, Snippet | Names) and _DEPRECATED_HEADING.search(item.title):
+    if isinstance(item, Snippet | NameRow) and _DEPRECATED_HEADING.search(item.title):
         return item.title
     below = draft.items[item.position + 1 : item.position + 2]
     texts = (each.text for each in below if isinstance(each, Prose))
-    is_described = isinstance(item, Names) or (isinstance(item, Snippet) and item.marked)
+    is_described = isinstance(item, NameRow) or (isinstance(item, Snippet) and item.marked)
     return next(filter(_DEPRECATED.search, texts), "") if is_described else ""
 
 

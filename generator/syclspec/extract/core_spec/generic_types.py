@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 from syclspec.cpp import identifiers
 from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.placeholders import substituted
-from syclspec.extract.items import Item, Names, Prose
+from syclspec.extract.items import Item, NameRow, Prose
 from syclspec.model.declarations import UNSPECIFIED, Kind
 from syclspec.source import Line
 
@@ -59,8 +59,8 @@ class GenericTypes:
     def __init__(self, items: Sequence[Item]) -> None:
         self._members: dict[str, list[str]] = {}
         for row, text in pairwise(items):
-            is_row = isinstance(row, Names) and row.column_heading.startswith("Generic type")
-            if is_row and isinstance(row, Names) and isinstance(text, Prose):
+            is_row = isinstance(row, NameRow) and row.column_heading.startswith("Generic type")
+            if is_row and isinstance(row, NameRow) and isinstance(text, Prose):
                 self._members[row.names[0].text] = re.findall(r"`([^`]+)`", text.text)
 
     def with_sizes(self, lines: tuple[Line, ...]) -> tuple[Line, ...]:

@@ -10,7 +10,7 @@ from syclspec.cpp.entities import Entity
 from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.core_spec.placeholders import for_class, substituted
 from syclspec.extract.draft import Draft
-from syclspec.extract.items import Item, Names, Snippet
+from syclspec.extract.items import Item, NameRow, Snippet
 from syclspec.extract.locations import Owner, located, mention_of
 from syclspec.extract.registry import Record, nearest_overload, overload_key, shape
 from syclspec.extract.sections import Place
@@ -135,7 +135,7 @@ class CorePlacer:
     def _classes_named(self, qualified_name: str) -> list[Record]:
         return [r for r in self._registry.find(qualified_name) if r.declaration.kind in CLASSES]
 
-    def classes_near(self, item: Snippet | Names) -> list[Record]:
+    def classes_near(self, item: Snippet | NameRow) -> list[Record]:
         """Those shown in the item's section, or else in the nearest one around it."""
         for place in item.place.outwards()[:-2]:
             if self._classes.get(place):
@@ -147,7 +147,7 @@ class CorePlacer:
                 return named
         return []
 
-    def _within(self, section: Place, item: Snippet | Names) -> list[Record]:
+    def _within(self, section: Place, item: Snippet | NameRow) -> list[Record]:
         """The classes above a subsection on common members. Specialisations count only if they
         are shown beside it, since those further down have such a subsection of their own."""
         return [

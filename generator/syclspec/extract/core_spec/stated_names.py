@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from syclspec.core import PLAIN_CORE_CLASSES, queried_class
 from syclspec.cpp import identifiers, respell, substitute
-from syclspec.cpp.grammar import blank
 from syclspec.cpp.synopsis import read_synopsis
 from syclspec.extract.core_spec.chapters import backend_of
 from syclspec.extract.core_spec.placement import CorePlacer
 from syclspec.extract.draft import Draft
-from syclspec.extract.items import Item, Name, Names, Prose
-from syclspec.extract.registry import Mention, Record
+from syclspec.extract.items import Item, Name, NameRow, Prose
+from syclspec.extract.locations import declared_in_words
+from syclspec.extract.registry import Appearance, Record
 from syclspec.extract.sections import Zone
 from syclspec.model.declarations import UNSPECIFIED, Kind
 
@@ -33,10 +33,10 @@ def read(draft: Draft, placer: CorePlacer) -> None:
         if item.place.zone is not Zone.NORMATIVE:
             continue
         text = following.text if isinstance(following, Prose) else ""
-        if isinstance(item, Names):
+        if isinstance(item, NameRow):
             for name in item.names:
                 records = _named(draft, placer, item, name) or _new_type(draft, item, name, text)
-                draft.registry.mentions[item] += map(Mention, records)
+                draft.registry.mentions[item] += map(Appearance, records)
         elif isinstance(item, Prose) and (pattern := _ALIAS_PATTERN.fullmatch(item.text)):
             _aliases(draft, item, pattern[1], pattern[2], text)
         elif isinstance(item, Prose) and "pre-adopted" in item.text:
@@ -55,7 +55,7 @@ def qualify_results(draft: Draft) -> None:
             record.declaration = replace(declaration, type=result)
 
 
-def _named(draft: Draft, placer: CorePlacer, row: Names, name: Name) -> list[Record]:
+def _named(draft: Draft, placer: CorePlacer, row: NameRow, name: Name) -> list[Record]:
     """What a row describes: a qualified name, or one that is declared in or near its section."""
     last = name.text.rpartition("::")[2]
     records = [
@@ -77,7 +77,7 @@ def _named(draft: Draft, placer: CorePlacer, row: Names, name: Name) -> list[Rec
     return [] if backend_of(row.place) else records
 
 
-def _new_type(draft: Draft, row: Names, name: Name, description: str) -> list[Record]:
+def _new_type(draft: Draft, row: NameRow, name: Name, description: str) -> list[Record]:
     heading = row.column_heading.lower()
     if heading == "property" and name.text.startswith("property::"):
         scope, _, last = f"sycl::{name.text}".rpartition("::")
@@ -132,15 +132,5 @@ def _macro(draft: Draft, item: Prose) -> None:
 
 def _add(draft: Draft, item: Item, scope: str, name: str, kind: Kind, type_: str | None) -> Record:
     span = draft.findings.span_on_line(item.file, item.line, name)
-    declaration = replace(
-        blank(name, kind, type=type_),
-        qualified_name=f"{scope}::{name}" if scope else name,
-        scope=scope,
-        scope_source="prose",
-        section=item.place.section,
-        file=item.file,
-        line=item.line,
-        span=span,
-        name_span=span,
-    )
+    declaration = replace(declared_in_words(item, scope, name, kind, span), type=type_)
     return draft.registry.add(declaration, item)
