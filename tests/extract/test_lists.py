@@ -65,6 +65,10 @@ def test_a_list_gives_the_enumerators(read, opening):
         "The device must have these aspects:\n\n* `aspect::fp16`\n* `aspect::ext_other_wide`",
         "These functions also take a lane:\n\n* `group_barrier`\n* `group_broadcast`",
         "Take care:\n\n* `int lanes(int n)` fails on old devices.",
+        "The new function needs one of these aspects:\n\n* `aspect::ext_other_wide`",
+        "This extension defines a meaning for these aspects:\n\n* `aspect::ext_other_wide`",
+        "The new property has these values:\n\n* `lane_mode`",
+        "This extension adds a query about these properties:\n\n* `ext::b::property::queue::c`",
         "A new rule holds for these aspects:\n\n* `aspect::fp16`",
     ],
 )

@@ -6,16 +6,21 @@ from collections.abc import Iterator, Sequence
 from syclspec.extract.items import Item, Name, NameRow, Prose
 
 _SORTS = {
-    "aspects": r"aspects?\b",
-    "descriptors": r"descriptors?\b|quer(y|ies)\b",
-    "enumerators": r"enumerat(or|ion)s?\b|\benum\b|values?\b",
-    "properties": r"propert(y|ies)\b",
-    "macros": r"macros?\b",
+    "aspect": "aspects",
+    "descriptor": "descriptors",
+    "quer": "descriptors",
+    "enumerator": "enumerators",
+    "value": "enumerators",
+    "propert": "properties",
+    "macro": "macros",
 }
-_ANNOUNCES = re.compile(
-    r"\b(new|adds?|added|introduce[sd]|(pre)?define[sd]|gains?|extended)\b"
-    r"|\benum\w* .*\b(has|contains|provides)\b",
-    re.IGNORECASE,
+_SORT = rf"({'|'.join(_SORTS)})(?:s|y|ies)?"
+_PLACE = r"(?: (?:to|in|for|of) .*)?"
+_ADJECTIVES = r"(?:(?!(?:to|in|for|of|on|with|about|if|that|whose) )[\w`-]+ ){0,5}"
+_ANNOUNCEMENT = re.compile(
+    rf"(?:\b(?:adds|(?:pre)?defines|introduces|gains)|^new) {_ADJECTIVES}{_SORT}{_PLACE}:$"
+    rf"|^{_ADJECTIVES}{_SORT} (?:is|are) (?:also )?(?:new|added|introduced|defined){_PLACE}:$"
+    rf"|\benum\w* (?:`+ )?(?:has|contains|provides) {_ADJECTIVES}{_SORT}:$"
 )
 _NAMESPACE = re.compile(r"`(?:::)?([\w:]+)` namespace|namespace `(?:::)?([\w:]+)`")
 _ENTRY = re.compile(r"`((?:\w+::)*[A-Za-z_]\w*)(?: ?= ?([-\w:]+))?`")
@@ -53,9 +58,7 @@ def listed_names(items: Sequence[Item]) -> Iterator[NameRow]:
 
 
 def _sort(sentence: str) -> str:
-    """The first sort of name that an announcement speaks of."""
-    if not sentence.endswith(":") or not _ANNOUNCES.search(sentence):
-        return ""
-    words = re.sub(r"`(?!(sycl::)?aspect`)[^`]*`", "", sentence).lower()
-    found = ((re.search(pattern, words), sort) for sort, pattern in _SORTS.items())
-    return min(((match.start(), sort) for match, sort in found if match), default=(0, ""))[1]
+    """The sort of names that a sentence announces as new, if it does."""
+    words = re.sub(r"`[^`]*`", "`", sentence[-400:]).lower() if sentence.endswith(":") else ""
+    match = _ANNOUNCEMENT.search(words)
+    return _SORTS[match[match.lastindex or 0]] if match else ""
