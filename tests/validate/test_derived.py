@@ -141,6 +141,67 @@ ROWS = {
         "_Constraints:_ `T` is an integral type.",
         "template <class T> class cell { static_assert(std::is_integral_v<T>); };",
     ),
+    "deleted_fallback": Row(
+        "constraints pass as-stated", OR, INTEGRAL, f"{GOOD_OR} void lane_or(...) = delete;"
+    ),
+    "function_object": Row(
+        "constraints fail constraint-not-enforced",
+        OR,
+        INTEGRAL,
+        "inline constexpr struct { template <class T> T operator()(T) const; } lane_or;",
+    ),
+    "enumerator": Row(
+        "constraints fail constraint-not-enforced",
+        "enum class side { left, right, both };\ntemplate <side Side> int edge(int x);",
+        "_Constraints:_ `Side` is not `side::both`.",
+        "enum class side { left, right, both }; template <side Side> int edge(int);",
+        "side::both",
+    ),
+    "flag": Row(
+        "constraints pass as-stated",
+        "template <bool Sorted> int find(int x);",
+        "_Constraints:_ `Sorted` is `true`.",
+        f"template <bool Sorted, {IF}<Sorted>> int find(int);",
+    ),
+    "group_kind": Row(
+        "constraints fail constraint-not-enforced",
+        "template <typename Group> int vote(Group g);",
+        "_Constraints:_ `Group` is a sub-group.",
+        "template <class Group> int vote(Group);",
+        "sycl::group<1>",
+    ),
+    "one_group_lost": Row(
+        "constraints fail constraint-too-strict",
+        "template <typename Group> int vote(Group g);",
+        "_Constraints:_ `Group` is `sycl::group` or `sycl::sub_group`.",
+        f"template <class G, {IF}<std::is_same_v<G, sub_group>>> int vote(G);",
+    ),
+    "pack": Row(
+        "constraints fail constraint-not-enforced",
+        "template <typename... Ts> void all(Ts... values);",
+        "_Constraints:_ Each type in `Ts` is arithmetic.",
+        "template <class... Ts> void all(Ts...);",
+    ),
+    "static_member": Row(
+        "constraints pass as-stated",
+        "class box { public: template <typename T> static T zero(); };",
+        "_Constraints:_ `T` is an arithmetic type.",
+        f"struct box {{ template <class T, {IF}<std::is_arithmetic_v<T>>> static T zero(); }};",
+    ),
+    "second_parameter": Row(
+        "constraints fail constraint-not-enforced",
+        "template <typename To, typename From> To cast(From x);",
+        "_Constraints:_ `To` and `From` are trivially copyable, and `sizeof(To) == sizeof(From)`.",
+        f"template <class A, class B, {IF}<std::is_trivially_copyable_v<A>"
+        " && sizeof(A) == sizeof(B)>> A cast(B);",
+        "From = copied_by_code`",
+    ),
+    "contradiction": Row(
+        "constraints untested no-counterexample",
+        "template <int N> int width();",
+        "_Constraints:_ `N` is 1. `N` is 2.",
+        "template <int N> int width();",
+    ),
     "not_understood": Row(
         "constraints untested not-understood",
         OR,
@@ -248,6 +309,26 @@ ROWS = {
         "template <class T> T same(T v) { return v; }"
         " template <class T> constexpr T twice(T v) { return same(v); }",
         "non-constexpr function 'same",
+    ),
+    "constexpr_member": Row(
+        "constexpr fail not-constant",
+        "class id { public: id(int); constexpr int get() const; };",
+        "",
+        "template <class T> T same(T v) { return v; } template <class T> struct base { T v;"
+        " constexpr int get() const { return same(v); } };"
+        " struct id : base<int> { constexpr id(int v) : base{v} {} };",
+    ),
+    "silent_enumerator": Row(
+        "deprecated fail not-deprecated",
+        "enum class side { left, both [[deprecated]] };",
+        "",
+        "enum class side { left, both };",
+    ),
+    "enumerator_warns": Row(
+        "deprecated pass as-stated",
+        "enum class side { left, both [[deprecated]] };",
+        "",
+        "enum class side { left, both [[deprecated]] };",
     ),
     "warns": Row(
         "deprecated pass as-stated", "[[deprecated]] int old();", "", "[[deprecated]] int old();"

@@ -25,18 +25,29 @@ from syclspec.model.facts import Category, Condition, Facet, Predicate, Term
 from syclspec.render.conditions import WILDCARDS, has_wildcards
 
 PLAIN = f"{OURS}plain"
-_NUMBERS = ("int", "unsigned", "float", "double", "bool", "char", "unsigned long long")
+_NUMBERS = (
+    "int",
+    "unsigned",
+    "float",
+    "double",
+    "bool",
+    "char",
+    "unsigned long long",
+    "long",
+    "short",
+)
+_ENUM = f"{OURS}enumeration"
 _COPIED, _DESTROYED = f"{OURS}copied_by_code", f"{OURS}destroyed_by_code"
 # Some that are in the category, then those that are nearest to it.
 _BY_CATEGORY: dict[Category, tuple[str, ...]] = {
-    Category.INTEGRAL: ("int", "unsigned", "unsigned long long", "char", "float", "int*"),
+    Category.INTEGRAL: ("int", "unsigned", "unsigned long long", "char", "float", _ENUM, "int*"),
     Category.SIGNED: ("int", "long long", "unsigned"),
     Category.UNSIGNED: ("unsigned", "unsigned long long", "unsigned char", "int"),
     Category.FLOATING_POINT: ("float", "double", "int"),
-    Category.ARITHMETIC: (*_NUMBERS, "int*", f"{OURS}enumeration"),
+    Category.ARITHMETIC: (*_NUMBERS, "int*", _ENUM),
     Category.FUNDAMENTAL: ("int", "float", "unsigned long long", "int*"),
     Category.SCALAR: ("int", "float"),
-    Category.ENUM: (f"{OURS}enumeration", "int"),
+    Category.ENUM: (_ENUM, "int"),
     Category.CLASS: (PLAIN, "int"),
     Category.POINTER: ("int*", "float*", f"{OURS}random_access_iterator", "int"),
     Category.REFERENCE: ("int&", "int"),

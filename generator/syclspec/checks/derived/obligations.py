@@ -7,7 +7,7 @@ from syclspec.checks.check import Check
 from syclspec.model import Declaration
 from syclspec.model.facts import Condition, Fact
 
-MAX_FORBIDDEN = 3  # samples that are tried against one condition
+MAX_FORBIDDEN = 4  # samples that are tried against one condition
 MAX_ALLOWED = 6
 
 

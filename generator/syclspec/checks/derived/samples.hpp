@@ -106,11 +106,12 @@ template <typename T> struct converts_to {
 };
 
 // A constant to call a constexpr function with.
-template <typename T> constexpr std::decay_t<T> constant(int number) {
+template <typename T, int Number> constexpr std::decay_t<T> constant() {
   using value = std::decay_t<T>;
   static_assert(!std::is_pointer_v<value>);
-  if constexpr (std::is_arithmetic_v<value> || std::is_enum_v<value>)
-    return static_cast<value>(number);
+  constexpr bool is_default = Number == 0 && std::is_default_constructible_v<value>;
+  if constexpr (std::is_enum_v<value> || (std::is_constructible_v<value, int> && !is_default))
+    return static_cast<value>(Number);
   else
     return value{};
 }

@@ -79,7 +79,7 @@ def _evaluation(call: Call, setting: Setting, number: int, on: str) -> tuple[lis
         values[on] = call.object_type
     elif call.object_type:
         setup.append(f"extern {setting.owner} unknown;")
-    made = " ".join(f"auto {n} = {HELPERS}constant<{t}>({number});" for n, t in values.items())
+    made = " ".join(f"auto {n} = {HELPERS}constant<{t}, {number}>();" for n, t in values.items())
     target = f"static_cast<{call.object_type}>({on})" if call.object_type else ""
     setup.append(f"constexpr bool prepared() {{ {made} return true; }} static_assert(prepared());")
     body = f"{made} static_cast<void>({call.expression(passed, target)}); return true;"
