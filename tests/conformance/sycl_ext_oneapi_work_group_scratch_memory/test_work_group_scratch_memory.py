@@ -9,7 +9,12 @@ from syclspec.testing import Suite, covers, expect, raises
 
 suite = Suite(
     "sycl_ext_oneapi_work_group_scratch_memory",
-    host="namespace syclex = sycl::ext::oneapi::experimental;",
+    # A macro gives the suite a source file of its own. In DPC++ 2025.3, a kernel with scratch
+    # memory breaks each kernel in the same file that calls group_local_memory.
+    host="""
+    #define SYCLEX sycl::ext::oneapi::experimental
+    namespace syclex = SYCLEX;
+    """,
 )
 
 GROUP, SIZE = 16, 64
@@ -39,7 +44,9 @@ exchange = suite.host(
     """,
     kernels=True,
 )
-capacity = suite.host("return q.get_device().get_info<sycl::info::device::local_mem_size>();")
+capacity = suite.host(
+    "return q.get_device().get_info<sycl::info::device::local_mem_size>();", kernels=True
+)
 
 
 @covers("get_work_group_scratch_memory", "experimental::work_group_scratch_size")
