@@ -37,14 +37,7 @@ class CaseRun:
 def run_cases(validated: Validated, obligations: Sequence[Obligation]) -> list[list[CaseRun]]:
     """The runs of each obligation. All of them share three rounds of compilation."""
     unusable = _unusable_types(validated, obligations)
-    planned = [
-        [
-            (case, replace(case.check, place=code))
-            for case in _chosen(each.cases, unusable)
-            for code in validated.codes(each.declaration) or ("host",)
-        ]
-        for each in obligations
-    ]
+    planned = [list(_plan(each, unusable, validated)) for each in obligations]
     seen = _observed(validated, [check for each in planned for _, check in each])
     runs = [[CaseRun(case, check, seen[check]) for case, check in each] for each in planned]
     suspects = [
@@ -91,15 +84,22 @@ def _unusable_types(validated: Validated, obligations: Sequence[Obligation]) -> 
     return {type_ for type_, check in checks.items() if seen[check].seen is not Seen.HELD}
 
 
-def _chosen(cases: Sequence[Case], unusable: set[str]) -> Iterator[Case]:
+def _plan(
+    obligation: Obligation, unusable: set[str], validated: Validated
+) -> Iterator[tuple[Case, Check]]:
+    """A second compilation seldom differs, so it gets only the first case of each condition."""
+    codes = validated.codes(obligation.declaration) or ("host",)
     counts: Counter[object] = Counter()
-    for case in cases:
-        if unusable.isdisjoint(case.types):
+    for case in obligation.cases:
+        if not unusable.isdisjoint(case.types):
+            continue
+        if case.broken or case.is_control:
             # A sample whose side only the compiler knows may well be on the other.
             counts[case.broken] += not case.is_guarded
-            most = MAX_FORBIDDEN if case.broken else MAX_ALLOWED if case.is_control else len(cases)
-            if counts[case.broken] <= most:
-                yield case
+        count = counts[case.broken]
+        if count <= (MAX_FORBIDDEN if case.broken else MAX_ALLOWED):
+            for code in codes if count <= 1 else codes[:1]:
+                yield case, replace(case.check, place=code)
 
 
 def _is_suspect(run: CaseRun, own: Sequence[CaseRun], obligation: Obligation) -> bool:
@@ -126,7 +126,7 @@ def _premises(run: CaseRun) -> list[Check]:
 
 def _on_device(run: CaseRun, own: Sequence[CaseRun], validated: Validated) -> list[Check]:
     """What the declaration calls may differ in device code, and give the diagnostic there."""
-    is_tried = any(each.check.place == "device" for each in own)
+    is_tried = any(each.case is run.case and each.check.place == "device" for each in own)
     is_needed = run.check.expect in _DIAGNOSED and validated.has_device_code and not is_tried
     return [replace(run.check, place="device")] * is_needed
 
