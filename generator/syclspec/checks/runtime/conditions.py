@@ -3,7 +3,7 @@
 An edit to the arguments only aims at a condition. Whether it holds is always evaluated afterwards.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -12,7 +12,7 @@ from syclspec.checks.runtime.sample_call import SampleCall
 from syclspec.checks.runtime.sample_values import FROM_QUEUE
 from syclspec.checks.runtime.spec_code import THIS, SpecCode
 from syclspec.checks.text import is_name
-from syclspec.model.facts import Condition, Facet, Predicate, Term
+from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate, Term
 
 # True of the samples as they are made, unless an edit says otherwise.
 _BY_CONSTRUCTION = frozenset(
@@ -78,15 +78,24 @@ class Conditions:
         edits = tuple(edit for each in parts for edit in each[0].edits)
         return [Way(edits, {k: v for each in parts for k, v in each[0].leaves.items()})]
 
-    def repairs(self, condition: Condition, holds: bool, *, boundaries: bool) -> Iterator[str]:
+    def _repairs(self, condition: Condition, holds: bool, *, boundaries: bool) -> Iterator[str]:
         """Edits that are made where needed. With `boundaries`, each is also made in turn."""
-        for way in self.ways(condition, holds)[:1]:
+        ways = self.ways(condition, holds)
+        for way in [each for each in ways if each.edits][:1]:
             for number, (leaf, wanted) in enumerate(way.leaves.items()):
-                edit, test = self._edit(leaf, wanted), self.surely(leaf, wanted)
+                edit = self._edit(leaf, wanted)
+                test = self.surely(condition, holds) if ways[1:] else self.surely(leaf, wanted)
                 if edit and test:
                     turn = f"trial.round % {len(way.leaves) + 1} == {number} || "
                     is_boundary = boundaries and leaf.predicate is Predicate.COMPARISON
-                    yield f"if ({turn * is_boundary}!{test}) {edit}"
+                    yield f"if ({turn * is_boundary}!({test})) {edit}"
+
+    def toward_valid(self, facts: Iterable[Fact], *, boundaries: bool) -> Iterator[str]:
+        """The repairs that meet a declaration's preconditions and leave it nothing to throw for."""
+        for fact in facts:
+            if fact.condition and fact.kind in {FactKind.PRECONDITION, FactKind.THROWS}:
+                holds = fact.kind is FactKind.PRECONDITION
+                yield from self._repairs(fact.condition, holds, boundaries=boundaries)
 
     def _term(self, term: Term) -> str:
         if term.facet is Facet.RESULT:
@@ -150,7 +159,7 @@ class Conditions:
                     step = _NEAREST.get(_MIRRORED.get(operator, operator), "")
                     return f"{other.name} = {self._term(leaf.subject)}{step};"
             case Predicate.MULTIPLE_OF, True if kind == "number":
-                return f"{name} = {self._term(leaf.values[0])} * (1 + trial.round % 2);"
+                return f"{name} = {self._term(leaf.values[0])};"
             case Predicate.MULTIPLE_OF, False if kind in {"number", "pointer"}:
                 # Half of the unit catches a test for a smaller one.
                 unit = self._term(leaf.values[0])

@@ -1,5 +1,6 @@
 """The run-time checks of one extension."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from syclspec.checks.check import Check
 from syclspec.checks.prober import Prober
 from syclspec.checks.reasons import ReasonCode
 from syclspec.checks.runtime.check import Derivation, Obstacle, RuntimeCheck
+from syclspec.checks.runtime.conditions import Conditions
 from syclspec.checks.runtime.exceptions import exception_checks, valid_call
 from syclspec.checks.runtime.linking import link_checks
 from syclspec.checks.runtime.placement import Place
@@ -18,6 +20,7 @@ from syclspec.checks.runtime.results import (
     equivalence_check,
     returns_check,
 )
+from syclspec.checks.runtime.sample_call import SampleCall
 from syclspec.checks.runtime.sample_calls import SampleCalls
 from syclspec.checks.runtime.spec_code import Forbidden, SpecCode
 from syclspec.checks.runtime.trials import Trial, Underivable
@@ -28,6 +31,7 @@ from syclspec.model import Declaration, Extension, Kind, Outcome, Qualifier, Res
 from syclspec.model.facts import Fact, FactKind, Predicate
 
 _Make = Callable[[Trial], Sequence[RuntimeCheck]]
+_ASPECT = re.compile(r"\baspect::([a-z]\w*)", re.ASCII)
 _OF_RESULTS = {
     FactKind.EQUIVALENT: equivalence_check,
     FactKind.RETURNS: returns_check,
@@ -71,8 +75,23 @@ class Deriver:
             accepted = [_with_arguments(likely[0], each) for each in result.samples]
             return list(dict.fromkeys([accepted[0], accepted[-1]]))
         allows = partial(self.prober.limits.allows, declaration)
-        allowed = [each for each in likely if allows(each.arguments) is not False]
-        return (allowed or likely)[:1]
+        return [min(likely, key=lambda each: (True, None, False).index(allows(each.arguments)))]
+
+    def repairs(self, call: SampleCall) -> list[str]:
+        """Statements that bring a call's plain numbers within what its clauses demand."""
+        facts = self._facts[call.setting.declaration.id]
+        try:
+            edits = list(Conditions(call, self._spec_code).toward_valid(facts, boundaries=False))
+        except Forbidden:
+            return []
+        return [each for each in edits if "trial" not in each]
+
+    def aspects(self, declaration: Declaration) -> list[str]:
+        """Those without which it cannot be used, or only throws."""
+        around = self.prober.resolver.enclosing(declaration)
+        facts = [fact for each in around for fact in self._facts[each.id]]
+        stated = (fact.value for fact in facts if fact.kind is FactKind.NEEDS_ASPECT)
+        return list(filter(is_name, dict.fromkeys([*stated, *_deciding_aspects(facts)])))
 
     def links(self, *, of_kernel_api: bool) -> Iterator[Check]:
         """`of_kernel_api` is for an implementation whose kernels are host code."""
@@ -120,16 +139,17 @@ class Deriver:
     def _derived(
         self, declaration: Declaration, name: str, facts: Sequence[Fact], make: _Make
     ) -> Derivation:
-        own = self._facts[declaration.id]
-        around = (f for each in self.prober.enclosing(declaration) for f in self._facts[each.id])
-        needed = [f.value for f in (*own, *around) if f.kind is FactKind.NEEDS_ASPECT]
+        own, needed = self._facts[declaration.id], self.aspects(declaration)
+        if declaration.kind is Kind.INFO_DESCRIPTOR and not facts:
+            # Words that were not understood may restrict it to the aspects that they name.
+            needed += (n for f in own for words in f.unknown_words for n in _ASPECT.findall(words))
         is_thrown = any(fact.kind is FactKind.THROWS for fact in facts)
         requirements = tuple(dict.fromkeys(f.requirement for f in facts if f.requirement))
         derivation = Derivation(
             name=name,
             subject=declaration.id,
             requirements=requirements,
-            aspects=() if is_thrown else tuple(filter(is_name, dict.fromkeys(needed))),
+            aspects=() if is_thrown else tuple(dict.fromkeys(needed)),
         )
 
         def checks(place: Place) -> tuple[RuntimeCheck, ...]:
@@ -159,17 +179,20 @@ class Deriver:
 
     def _about_aspects(self, facts: Sequence[Fact]) -> list[str]:
         """An aspect that alone decides whether a call throws is tested along with the call."""
-        conditions = (f.condition for f in facts if f.kind is FactKind.THROWS and f.condition)
-        leaves = (list(each.leaves()) for each in conditions)
-        alone = (each[0] for each in leaves if not each[1:])
-        names = {leaf.values[0].code for leaf in alone if leaf.predicate is Predicate.HAS_ASPECT}
-        extension = self.prober.extension
+        names, extension = _deciding_aspects(facts), self.prober.extension
         aspects = {
             each.id
             for each in (extension.declarations if names else ())
             if each.kind is Kind.ASPECT and each.name in names
         }
         return [each.id for each in extension.requirements if each.declaration in aspects]
+
+
+def _deciding_aspects(facts: Sequence[Fact]) -> list[str]:
+    """The aspects whose lack is all that it takes for a call to throw."""
+    thrown = (f.condition for f in facts if f.kind is FactKind.THROWS and f.condition)
+    denied = (each.parts[0] for each in thrown if each.predicate is Predicate.NOT)
+    return [each.values[0].code for each in denied if each.predicate is Predicate.HAS_ASPECT]
 
 
 def _result_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
+from syclspec.checks.runtime.sample_values import is_fundamental
 from syclspec.checks.runtime.spec_code import THIS
 from syclspec.checks.runtime.trials import Trial, Underivable
 from syclspec.checks.text import is_name
-from syclspec.core import C_TYPE
 from syclspec.cpp import identifiers, strip_qualifiers, tokenize
 from syclspec.model import Kind, Qualifier
 from syclspec.model.fact_text import describe_condition
 from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate
 
 _MAX_ACCESSORS = 4
-_PLAIN_RESULTS = frozenset({"bool", "int", "unsigned", "unsigned int", "long", "float", "double"})
 
 
 def equivalence_check(trial: Trial, fact: Fact) -> RuntimeCheck:
@@ -141,7 +140,7 @@ def _accessors(trial: Trial, class_: str) -> Iterator[str]:
         for each in (extension.declarations if class_ in trial.calls.prober.resolver.own else ())
         if each.scope == class_ and each.kind is Kind.METHOD and is_name(each.name)
         if Qualifier.CONST in each.qualifiers and not (each.parameters or each.template_parameters)
-        if each.type in _PLAIN_RESULTS or C_TYPE.fullmatch((each.type or "").removeprefix("std::"))
+        if is_fundamental(each.type or "")
         if trial.calls.is_available(each)
         and trial.calls.placement.direct(each) in {None, trial.call.place}
         if not any(f.declaration == each.id and f.kind in risky for f in extension.facts)

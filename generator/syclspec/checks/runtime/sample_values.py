@@ -37,10 +37,14 @@ def class_name(type_: TypeNode) -> str:
     return type_.name.removeprefix("::") if type_.form is Form.NAME and not type_.inner else ""
 
 
+def is_fundamental(type_: str) -> bool:
+    """Whether it is one of C++'s own numbers."""
+    return bool(_FUNDAMENTAL.fullmatch(type_) or C_TYPE.fullmatch(type_.removeprefix("std::")))
+
+
 def is_number(type_: TypeNode) -> bool:
     name = class_name(type_)
-    is_plain = _FUNDAMENTAL.fullmatch(name) or C_TYPE.fullmatch(name.removeprefix("std::"))
-    return bool(is_plain) or name in _NUMBER_CLASSES
+    return is_fundamental(name) or name in _NUMBER_CLASSES
 
 
 def number_use(name: str, written: str, actual: TypeNode) -> Number:

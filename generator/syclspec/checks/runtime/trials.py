@@ -77,12 +77,7 @@ class Trial:
         """On arguments that meet the preconditions. Unless `is_valid`, `edits` spoil them."""
         call, conditions = self.call, self.conditions
         required = [condition for _, condition in self.conditions_of(FactKind.PRECONDITION)]
-        repairs = [
-            edit
-            for kind, holds in ((FactKind.PRECONDITION, True), (FactKind.THROWS, False))
-            for _, condition in self.conditions_of(kind)
-            for edit in conditions.repairs(condition, holds, boundaries=is_valid)
-        ]
+        repairs = list(conditions.toward_valid(self.facts, boundaries=is_valid))
         limits = []
         if repairs and is_valid and self._inputs.pointers:
             counts = (each.name for each in call.variables if each.kind == "number")

@@ -3,23 +3,28 @@
 import ast
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from jinja2 import Environment
 
 from syclspec.checks import Prober
+from syclspec.checks.runtime import Deriver, NoSample
 from syclspec.config import Config
-from syclspec.generate.python_text import Names as Identifiers
-from syclspec.generate.python_text import block_string, docstring, string
-from syclspec.generate.skeletons.facts import fact_about
-from syclspec.generate.skeletons.uses import Use, Uses
+from syclspec.generate.python_text import LINE_LENGTH, Names, block_string, docstring, string
+from syclspec.generate.skeletons.coverage import derived_requirements
+from syclspec.generate.skeletons.declarations import assertion_about
+from syclspec.generate.skeletons.snippets import KernelArray, snippet_for
 from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import TemplateError, render
 from syclspec.model import Declaration, Extension, Requirement
-from syclspec.render import Names
 
 _TEMPLATE = "tests.py.j2"
+_RANGES = {
+    1: "size=64, group=32",
+    2: "size=(8, 8), group=(4, 8)",
+    3: "size=(4, 4, 4), group=(2, 4, 4)",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,13 +34,19 @@ class Skeleton:
     name: str
     covers: str
     docstring: str
-    snippet: str  # empty if no use can be written
-    in_kernel: bool
-    gives_value: bool
+    needs: str = ""  # the arguments of that marker
+    snippet: str = ""  # empty if no use can be written
+    obstacle: str = ""  # a comment that says why not
+    options: tuple[str, ...] = ()  # the snippet's keyword arguments
+    in_kernel: bool = False
+    arrays: tuple[KernelArray, ...] = ()  # a kernel's
+    ranges: str = ""  # a kernel's `size` and `group`
+    kernel_parameters: str | None = None  # of the kernel that host code is given, if it is
+    gives_value: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check:
+class DeclarationCase:
     """Every text is Python source."""
 
     name: str
@@ -62,7 +73,7 @@ def skeleton_files(
         extension=extension,
         docstring=docstring(paragraphs),
         checks=list(_checks(prober, stems)),
-        skeletons=list(_skeletons(prober, Names(extension, others), stems)),
+        skeletons=list(_skeletons(Deriver(prober, others), stems)),
         string=string,
     )
     try:
@@ -77,35 +88,66 @@ def skeleton_files(
     return {f"tests/test_{extension.name}.py": text}
 
 
-def _checks(prober: Prober, stems: dict[str, str]) -> Iterable[Check]:
+def _checks(prober: Prober, stems: dict[str, str]) -> Iterable[DeclarationCase]:
     for declaration in prober.extension.declarations:
-        if fact := fact_about(declaration, prober):
-            yield Check(
+        if assertion := assertion_about(declaration, prober):
+            yield DeclarationCase(
                 name=string(stems[declaration.id]),
                 covers=_claim(prober.extension, declaration.id),
-                claim=string(fact.claim),
-                snippet=_snippet(fact.statements, 16),
+                claim=string(assertion.claim),
+                snippet=_snippet(assertion.statements, 16),
                 since=declaration.since,
             )
 
 
-def _skeletons(prober: Prober, names: Names, stems: dict[str, str]) -> Iterable[Skeleton]:
-    extension = prober.extension
+def _skeletons(deriver: Deriver, stems: dict[str, str]) -> Iterable[Skeleton]:
+    extension = deriver.prober.extension
     declarations = {declaration.id: declaration for declaration in extension.declarations}
-    identifiers = Identifiers(["test_feature_test_macro", "test_declaration"])
-    uses = Uses(prober, names)
+    names = Names(["test_feature_test_macro", "test_declaration"])
+    checked = derived_requirements(deriver)
     for requirement in extension.requirements:
+        # A precondition binds the caller, and asks nothing of an implementation.
+        if requirement.id in checked or requirement.kind == "preconditions":
+            continue
         declaration = declarations.get(requirement.declaration)
-        use = uses.of(declaration) if declaration else Use()
         stem = stems.get(requirement.declaration, requirement.subject)
-        yield Skeleton(
-            name=identifiers.claim(f"test_{stem}_{requirement.id.rpartition('/')[2]}"),
+        skeleton = Skeleton(
+            name=names.claim(f"test_{stem}_{requirement.id.rpartition('/')[2]}"),
             covers=_claim(extension, requirement.id),
             docstring=docstring(_quotation(requirement, declaration), 4),
-            snippet=_snippet(use.statements, 8) if use.statements else "",
-            in_kernel=use.in_kernel,
-            gives_value=use.gives_value,
         )
+        yield _with_use(skeleton, deriver, declaration) if declaration else skeleton
+
+
+def _with_use(skeleton: Skeleton, deriver: Deriver, declaration: Declaration) -> Skeleton:
+    try:
+        snippet = snippet_for(deriver, declaration)
+    except NoSample as error:
+        said = ascii(f"No call is written here, since {error}.")[1:-1]
+        comment = textwrap.fill(said, LINE_LENGTH, initial_indent="    # ", subsequent_indent="    # ")
+        return replace(skeleton, obstacle=comment)
+    call = snippet.call
+    aspects = dict.fromkeys(name for each in call.declarations for name in deriver.aspects(each))
+    needs = [f"aspect=[{', '.join(map(string, aspects))}]"] * bool(aspects)
+    if declaration.since > 1 and deriver.prober.extension.feature_macro:
+        needs.append(f"version={declaration.since}")
+    standard = max(each.standard for each in call.declarations)
+    options = [
+        *[f"dimensions={call.dimensions}"] * (call.dimensions > 1),
+        *["kernels=True"] * call.has_kernel_lambda,
+        *[f"standard={standard}"] * (standard > 17),
+    ]
+    return replace(
+        skeleton,
+        needs=", ".join(needs),
+        snippet=_snippet(snippet.statements, 8),
+        options=tuple(options),
+        in_kernel=call.place == "device",
+        arrays=snippet.arrays,
+        ranges=_RANGES[call.dimensions],
+        kernel_parameters=call.kernel_parameters,
+        gives_value=snippet.gives_value,
+    )
 
 
 def _quotation(requirement: Requirement, declaration: Declaration | None) -> list[str]:
