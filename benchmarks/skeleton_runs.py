@@ -64,7 +64,7 @@ def figures(arguments=()):
     options = parser.parse_args(arguments)
     specs = options.specs or [corpus_specs()]
     config = syclspec.Config(sycl_root=options.sycl_root)
-    run = syclspec.validate_headers(specs, config=config)
+    run = syclspec.validate_specs(specs, config=config)
     usable = {result.id for result in run.results if result.outcome == "pass"}
     declared = {r.id: r.declaration for each in run.extensions for r in each.requirements}
     implementation = find_implementation(config)
@@ -72,7 +72,9 @@ def figures(arguments=()):
     executor = Executor(implementation, {each.name: each.headers for each in run.extensions})
     with tempfile.TemporaryDirectory() as folder, closing(executor):
         syclspec.generate_files(specs, output=folder, targets=["tests"])
-        found = [each for path in sorted(Path(folder).glob("tests/*.py")) for each in skeletons(path)]
+        found = [
+            each for path in sorted(Path(folder).glob("tests/*.py")) for each in skeletons(path)
+        ]
         tried = [each for each in found if declared[each[1]] in usable]
         executor.builder.add(code for *_, codes in tried for code in codes)
         counts = Counter()

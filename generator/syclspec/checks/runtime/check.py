@@ -1,6 +1,7 @@
 """A check that is run, and the C++ that runs it."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -73,6 +74,11 @@ class RuntimeCheck(Check):
         return (
             _ITEMS[call.dimensions] if call.group or not self.pointers else (1,) * call.dimensions
         )
+
+    @property
+    def items(self) -> int:
+        """The work-items in a round. The host has none."""
+        return math.prod(self.work_group) if self.place == "device" else 0
 
     @property
     def global_range(self) -> tuple[int, ...]:

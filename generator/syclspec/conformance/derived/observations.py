@@ -123,7 +123,7 @@ def initial_memory(rounds: int, size: int) -> Any:
 def observe(
     device: Device, check: RuntimeCheck, codes: tuple[Code, ...], *, specified: bool = False
 ) -> Observation:
-    items = math.prod(check.work_group) if check.place == "device" else 1
+    items = check.items or 1
     log = np.zeros((check.rounds * items, NOTES, 2), np.uint64)
     memory = initial_memory(check.rounds, check.bytes_in_a_round).copy()
     arguments = [int(specified), log, memory, *codes[1:]]

@@ -124,7 +124,9 @@ def _with_use(skeleton: Skeleton, deriver: Deriver, declaration: Declaration) ->
         snippet = snippet_for(deriver, declaration)
     except NoSample as error:
         said = ascii(f"No call is written here, since {error}.")[1:-1]
-        comment = textwrap.fill(said, LINE_LENGTH, initial_indent="    # ", subsequent_indent="    # ")
+        comment = textwrap.fill(
+            said, LINE_LENGTH, initial_indent="    # ", subsequent_indent="    # "
+        )
         return replace(skeleton, obstacle=comment)
     call = snippet.call
     aspects = dict.fromkeys(name for each in call.declarations for name in deriver.aspects(each))

@@ -63,7 +63,9 @@ def snippet_for(deriver: Deriver, declaration: Declaration) -> Snippet:
     if gives_value and not inputs.freed:
         steps[-1] = f"return {call.expression};"
     else:
-        steps += ["q.wait();"] * bool(inputs.freed) + inputs.freed + ["return result;"] * gives_value
+        steps += (
+            ["q.wait();"] * bool(inputs.freed) + inputs.freed + ["return result;"] * gives_value
+        )
     statements = map(relative, (*call.aliases, *inputs.allocated, *steps))
     return Snippet(call, tuple(statements), tuple(inputs.arrays), gives_value)
 
@@ -120,5 +122,3 @@ class _PlainInputs(Inputs):
 
     def action(self, *, in_kernel: bool) -> tuple[str, str]:
         return "", ""
-
-
