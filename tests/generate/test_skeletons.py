@@ -8,12 +8,14 @@ import sys
 import pytest
 
 import syclspec
+from planted_clauses import IN_KERNELS, ON_THE_HOST, write
 from support import run_syclspec, source_block, write_spec
 
 NAME = "sycl_ext_oneapi_queue_empty"
 EMPTY = "namespace sycl { class queue { bool ext_oneapi_empty() const; }; }"
 VOTE = "namespace sycl::ext::oneapi { int vote(sub_group g, bool yes); }"
 WAIT = "namespace sycl::ext::oneapi { void wait(handler& cgh, const std::vector<event>& all); }"
+USED = {"fills": ON_THE_HOST["fills"], "lane": IN_KERNELS["lane"]}
 
 
 def section(synopsis, *clauses):
@@ -62,9 +64,53 @@ def test_a_skeleton_is_named_for_its_requirement_and_has_the_call(project):
     project.generate()
     vote, wait = project.tests["test_vote_returns"], project.tests["test_wait_effects"]
     assert "Returns: A count." in vote and "suite.kernel(" in vote
-    assert "out[i] = sycl::ext::oneapi::vote(item.get_sub_group(), yes);" in vote
+    assert "sycl::sub_group g = item.get_sub_group();" in vote
+    assert "out[i] = sycl::ext::oneapi::vote(g, yes);" in vote
     assert "q.submit([&](sycl::handler& cgh) {" in wait
     assert "sycl::ext::oneapi::wait(cgh, all);" in wait
+
+
+def test_a_skeleton_keeps_to_the_clauses(project):
+    lacks = "_Throws:_ `errc::invalid` if the device does not have `aspect::fp16`."
+    project.specify(
+        section(
+            "namespace sycl::ext::oneapi { template <typename T> T spread(queue q, T x, int n); }",
+            "_Constraints:_ `T` is `sycl::half` or `double`.",
+            "_Preconditions:_ `n` is a multiple of 32.",
+            "_Returns:_ The spread.",
+            lacks,
+        )
+    )
+    project.generate()
+    # Constraints and Throws have derived checks, and Preconditions bind only the caller.
+    assert list(project.tests) == ["test_feature_test_macro", "test_spread_returns"]
+    spread = project.tests["test_spread_returns"]
+    assert "using T = sycl::half;" in spread and "n = 32;" in spread
+    assert '@needs(aspect=["fp16"])' in project.module.read_text()
+
+
+def test_a_class_that_only_a_kernel_can_get_is_used_in_one(project):
+    lane = """namespace sycl::ext::oneapi {
+    template <int D> class lane { public: size_t width() const; };
+    template <int D> lane<D> this_lane(nd_item<D> item);
+    }"""
+    width = "namespace sycl::ext::oneapi { template <int D> size_t lane<D>::width() const; }"
+    project.specify(section(lane), section(width, "_Returns:_ The width."))
+    project.generate()
+    test = project.tests["test_lane_width_returns"]
+    assert "suite.kernel(" in test and "object = sycl::ext::oneapi::this_lane(" in test
+
+
+def test_with_untested_deleted_skeletons_compile_and_run(tmp_path):
+    functions = {name: each._replace(clauses="_Effects:_ Some.") for name, each in USED.items()}
+    spec, header = write(tmp_path, functions)
+    syclspec.generate_files(spec, output=tmp_path, targets=["tests"])
+    (module,) = tmp_path.glob("tests/*.py")
+    module.write_text(module.read_text().replace("untested()\n", "assert device\n"))
+    config = syclspec.Config(device="opencl:cpu:0", includes=(str(header),), tests=(module.parent,))
+    run = syclspec.conform_specs(spec, config, bundled_suites=False)
+    ran = [each.outcome for each in run.results if each.id.endswith("_effects")]
+    assert ran == ["pass"] * len(USED)
 
 
 def test_skeletons_run_under_pytest(project):

@@ -1,0 +1,66 @@
+"""The sentences from which run-time checks follow."""
+
+import pytest
+
+import syclspec
+from support import source_block, spec_text
+from syclspec.model.fact_text import describe_fact
+
+FILL = "namespace sycl::ext::acme { void fill(queue q, int* data, int value, size_t count); }"
+INVALID = "An `exception` with the `errc::invalid` error code"
+
+
+def facts(synopsis, clause):
+    name = "sycl_ext_acme_lanes.asciidoc"
+    text = spec_text(f"{source_block(synopsis)}\n{clause}\n")
+    return syclspec.load(name, buffers={name: text}).facts
+
+
+@pytest.mark.parametrize(
+    ("clause", "predicates"),
+    [
+        ("`data` points to an array of at least `count` elements in USM.", ["accessible"]),
+        ("`data` must be a host pointer or point within a USM allocation.", ["accessible"]),
+        ("`data` points to device USM.", ["unknown"]),
+        ("`data` does not point to host memory.", ["unknown"]),
+        ("`data` points to memory from `reserve`.", ["unknown"]),
+        ("`data` points to the same allocation as `value`.", ["unknown"]),
+    ],
+)
+def test_only_ordinary_memory_is_what_a_sample_has(clause, predicates):
+    (fact,) = facts(FILL, f"_Preconditions:_ {clause}")
+    assert [leaf.predicate for leaf in fact.condition.leaves()] == predicates
+
+
+@pytest.mark.parametrize(
+    ("clause", "predicates"),
+    [
+        (
+            f"_Throws:_ {INVALID} if `data` is null, if `count` is zero, or if the lanes are busy.",
+            ["null", "comparison", "unknown"],
+        ),
+        (f"_Throws:_ {INVALID} if the device does not have `aspect::fp16`.", ["has-aspect"]),
+        (
+            f"_Throws:_ {INVALID} if `q` has the `property::queue::in_order` property.",
+            ["has-property"],
+        ),
+        ("It may throw `errc::invalid` if `count` is zero.", ["unknown"]),
+    ],
+)
+def test_when_it_throws(clause, predicates):
+    (fact,) = facts(FILL, clause)
+    assert (fact.kind, fact.value) == ("throws", "invalid")
+    assert [leaf.predicate for leaf in fact.condition.leaves()] == predicates
+
+
+def test_a_command_of_core_sycl_is_equivalent_to_the_queues():
+    (fact,) = facts(FILL, "_Effects:_ Submits a `fill` command to the `queue`.")
+    assert describe_fact(fact) == "equivalent q.fill(data, value, count);"
+    (fact,) = facts(FILL.replace("fill", "pour"), "_Effects:_ Submits a `pour` to the `queue`.")
+    assert fact.kind == "not-understood"
+
+
+def test_a_linearized_id_goes_by_its_range():
+    synopsis = "namespace sycl::ext::acme { struct lane { size_t linear() const; }; }"
+    (fact,) = facts(synopsis, "_Returns:_ The linearized form of the `id` returned by `lane_id()`.")
+    assert "linear * lane_range()[d] + lane_id()[d]" in fact.code
