@@ -10,6 +10,7 @@ from pathlib import Path
 import syclspec
 from benchmarks.declared_names import declared_names
 from benchmarks.harness import Figure, corpus_specs, main
+from syclspec.checks.reasons import ReasonCode
 from syclspec.config import Config
 from syclspec.cpp import with_names_replaced
 from syclspec.files import write_atomically
@@ -17,6 +18,7 @@ from syclspec.generate.headers import header_files, header_path, shadow_macro
 from syclspec.generate.templating import make_environment
 from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Kind, Outcome, Severity
+from syclspec.render.parts import Parts
 from syclspec.render.shadow import STAND_INS, shadow_namespace
 from syclspec.toolchain import clang, host
 from syclspec.validate import validate
@@ -29,7 +31,7 @@ class RoundTrip:
 
     def __init__(self, extensions, folder, standard=17):
         self.extensions = extensions
-        self.folder = Path(folder)
+        self.folder, self.standard = Path(folder), standard
         self.implementation = find_implementation(Config(std=f"c++{standard}"))
         environment = make_environment()
         for extension in extensions:
@@ -68,15 +70,23 @@ class RoundTrip:
         read = partial(declared_names, self.folder)
         parsed = clang.parse(self.implementation, self.source(extension, shadow=1), read=read)
         seen = Counter(map(_key, parsed.data))
+        parts = Parts(extension, self.extensions)
         wanted = Counter(
-            _key(each.name) for each in extension.declarations if each.kind is not Kind.MACRO
+            _key(each.name)
+            for each in parts.declarations
+            if each.kind is not Kind.MACRO and not self._needs_later_cpp(parts, each)
         )
         return [f"{name} is not seen" for name in wanted - seen]
+
+    def _needs_later_cpp(self, parts, declaration):
+        around = parts.names.enclosing(declaration)
+        return any(parts.standard(e) > self.standard or parts.later_library(e) for e in around)
 
     def invalid(self, extension):
         """What `validate` does not pass when the header's shadow stands for the implementation.
 
         A clause from which no check could be derived is `untested`, whatever the header says.
+        Nor can the header help it if the compiler's library is too old for a declaration.
         """
         wrapper = self.folder / f"{extension.name}.hpp"
         alias = f"#define sycl {shadow_namespace(extension)}::sycl\n"
@@ -87,6 +97,7 @@ class RoundTrip:
             f"{each.outcome}: {each.reason}: {each.id}: {each.message}"
             for each in run.results
             if each.outcome not in (Outcome.PASS, Outcome.UNTESTED)
+            and each.reason != ReasonCode.LATER_STANDARD
         ]
 
     def complaints(self, extension, *, gcc=True):

@@ -102,14 +102,18 @@ class Repairer:
             explicit_condition=self._condition(declaration.explicit_condition, declaration),
         )
 
-    def code(self, text: str, declaration: Declaration) -> str:
-        """Statements of the declaration, or an expression that holds some, on their own lines."""
+    def code(self, text: str, declaration: Declaration, called: Sequence[str] = ()) -> str:
+        """Statements of the declaration, or an expression that holds some, on their own lines.
+
+        `called` are the qualified names of functions that are to be written in full.
+        """
+        in_full = {name.rpartition("::")[2]: name for name in called}
         values = {each.name for each in declaration.parameters if each.name}
 
         def rewrite(path: str) -> str:
             is_type = _TYPE_LIKE.fullmatch(path.rpartition("::")[2]) is not None
             is_bare = f"typename {path}" not in text and f"{path}::" not in text
-            return self._type(path, declaration, is_type=is_type and is_bare)
+            return in_full.get(path) or self._type(path, declaration, is_type=is_type and is_bare)
 
         return with_names_rewritten(text, rewrite, values)
 

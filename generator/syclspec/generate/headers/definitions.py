@@ -39,7 +39,8 @@ class Definitions:
     ) -> None:
         self._parts, self._equivalents, self._conditions = parts, equivalents, conditions
         self._code = {
-            key: parts.repairer.code(each.code, each.source) for key, each in equivalents.items()
+            key: parts.repairer.code(each.code, each.source, _called(each))
+            for key, each in equivalents.items()
         }
         self._by_id = {each.id: each for each in parts.declarations}
         # The core types to which something must have been added before a body can use it.
@@ -91,6 +92,12 @@ class Definitions:
         if function.extends_core and not _suits_stand_in(function, equivalent):
             needed.append(_IN_REAL_TYPE)
         return list(dict.fromkeys(needed))
+
+
+def _called(equivalent: Equivalent) -> list[str]:
+    """The spec's free functions. In the shadow, the arguments would find their twins as well."""
+    free = (each for each in equivalent.needs if each.kind is Kind.FUNCTION and not each.parent)
+    return [each.qualified_name for each in free if each.name not in core_members("sycl")]
 
 
 def _awaited(equivalent: Equivalent) -> list[str]:
