@@ -70,6 +70,9 @@ INTERFACE = "\n".join(
         ),
         entry("int undeclared(int n);", equivalent("return lane_total(n);")),
         entry("int miscounted(int n);", equivalent("return lane_count(n, n, n);")),
+        entry("void mistyped(device d);", equivalent("touch(d);")),
+        entry("void constant(const queue& q);", equivalent("q.wait();")),
+        entry("int textual();", equivalent('return "four";')),
         entry("bool misnamed(const device& d);", equivalent("return d.is_wide();")),
         entry("int outside();", equivalent('return std::system("false");')),
         entry("int preprocessed();", equivalent('#include "/etc/hostname"\nreturn 0;')),
@@ -116,5 +119,94 @@ INTERFACE = "\n".join(
             "namespace sycl { class queue { int ext_acme_touch_twice(int n); }; }",
             equivalent("wait();\nreturn ext_acme_touch(n) + ext_acme_touch(n);"),
         ),
+    ]
+)
+
+GRID = """
+template <typename T, int N = 2> class grid {
+public:
+  using pointer = T*;
+  static constexpr int rank = N;
+  enum class side { left, right };
+  class iterator { public: friend iterator operator+(iterator a, ptrdiff_t n); };
+  template <typename U> explicit operator U() const;
+  T& operator[](size_t i);
+  const T& operator[](size_t i) const;
+  static grid zero();
+  size_t size() const noexcept;
+  T& front();
+  template <int D> range<1> row() const;
+  friend void swap(grid&, grid&) noexcept;
+  friend grid operator<<(grid g, side s);
+  friend pointer data(grid& g);
+  friend std::array<T, rank> corners(const grid& g);
+  template <int M> friend bool same(const grid<T, M>& a, const grid& b);
+  friend grid operator-(const grid& g);
+};
+template <typename... Ts> struct pack { template <typename F> friend void visit(F&& f, pack p); };
+template <typename T> struct box;
+template <typename T> struct box<T*> { friend bool operator==(box a, box b); };
+struct plain {
+  template <typename T> friend plain operator+(plain a, T b);
+  template <typename T> friend plain operator-(plain a, T b);
+};
+"""
+_ONE_DIMENSION = ("_Constraints:_ `N` is 1.", "_Mandates:_ `T` is not `bool`.")
+_IN_QUEUE = "namespace sycl {{ class queue {{ template <typename T> event {}; }}; }}"
+# Each kind of declaration that needs its own form.
+AWKWARD = "\n".join(
+    [
+        entry(GRID),
+        member("template <typename U> explicit operator U() const;", "_Mandates:_ `U` is `int`."),
+        member("T& operator[](size_t i);", *_ONE_DIMENSION),
+        member("const T& operator[](size_t i) const;", *_ONE_DIMENSION),
+        member("static grid zero();", equivalent("return grid{};")),
+        member("T& front();", "_Constraints:_ `rank == 1`.", equivalent("return (*this)[0];")),
+        member(
+            "template <int D> range<1> row() const;",
+            "_Mandates:_ `D < N`.",
+            equivalent("return range<1>{size() >> D};"),
+        ),
+        member("friend grid operator-(const grid& g);", "_Constraints:_ `T` is an integral type."),
+        member(
+            "template <typename T> friend plain operator+(plain a, T b);",
+            "_Constraints:_ `T` is an integral type.",
+        ),
+        member(
+            "template <typename T> friend plain operator-(plain a, T b);",
+            "_Mandates:_ `T` is an integral type.",
+        ),
+        entry(
+            "template <typename T> using four = vec<T, 4>;",
+            "_Constraints:_ `T` is an arithmetic type.",
+        ),
+        entry(
+            "template <int N> inline constexpr int bits = N * 8;",
+            "_Mandates:_ `N` is a power of two.",
+        ),
+        entry("template <typename G> int from(G g, typename G::id_type i);"),
+        entry(
+            "template <typename G> int from(G g);",
+            equivalent("G::id_type first{};\nreturn from(g, first);"),
+        ),
+        entry(
+            "template <typename T, size_t N> void each(T (&all)[N], void (*f)(int), T v = T{});",
+            "_Mandates:_ `N <= 16`.",
+        ),
+        entry(
+            "template <typename T> constexpr auto twice(T x);",
+            "_Mandates:_ `T` is an arithmetic type.",
+            equivalent("return std::max(x, x) + x;"),
+        ),
+        entry(
+            "event zero(queue q, void* p);",
+            equivalent("return q.submit([&](handler& h) {\n  h.memset(p, 0, 1);\n});"),
+        ),
+        entry(
+            "size_t units(const device& d);",
+            equivalent("return d.get_info<info::device::max_compute_units>();"),
+        ),
+        member(_IN_QUEUE.format("ext_acme_put(T* p)"), "_Mandates:_ `T` is trivially copyable."),
+        member(_IN_QUEUE.format("ext_acme_set(T* p, T v)"), equivalent("return fill(p, v, 1);")),
     ]
 )

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import syclspec
-from generate.lanes_with_clauses import INTERFACE
+from generate.lanes_with_clauses import AWKWARD, INTERFACE
 from support import REPOSITORY, source_block, write_spec
 from syclspec.generate.headers import header_path
 from syclspec.implementations.dpcpp.cpu_driver import driver_environment
@@ -132,7 +132,10 @@ def test_what_is_left_to_the_implementer_is_marked_with_its_reason(lanes):
     for reason in (
         "enforce this Constraint, since it was not understood: `T` is agreeable",
         "nothing is known to declare `lane_total`",
-        "no `lane_count` takes 3 arguments",
+        "no `lane_count` takes those arguments",
+        "no `touch` takes those arguments",
+        "it calls `wait` on a constant object",
+        "it returns a value of another type",
         "nothing is known to declare the member `is_wide`",
         "nothing is known to declare `std::system`",
         "it is not plain C++",
@@ -184,3 +187,19 @@ def test_cpp20_compiles_and_is_hidden_from_cpp17(tmp_path, lanes20):
         static_assert(std::totally_ordered<version> && !std::is_convertible_v<double, version>);
         int applied = apply();"""
     assert lanes20[0].libclang(source + use) == []
+
+
+def test_each_kind_of_declaration_can_carry_its_clauses(tmp_path):
+    trip, source = generated(tmp_path, AWKWARD)
+    use = """
+        using namespace sycl::ext::acme;
+        static_assert(twice(2) == 4 && bits<4> == 32);
+        void use(grid<int, 1> g, grid<int>::iterator i, box<int*> b, sycl::sub_group s) {
+          int values[2];
+          g.front() = int(-g << grid<int, 1>::side::left) + *data(g) + corners(g)[0] + from(s);
+          swap(g, g), same(g.zero(), g), g.row<0>(), i + 1, void(b == b), plain() + 1 - 1;
+          visit(1, pack<int, char>()), each(values, nullptr);
+        }"""
+    assert not re.search("TODO.*(enforce|left out)", text_of(trip))
+    assert trip.gcc(source + use) + trip.libclang(source + use) == []
+    assert trip.unseen(trip.extensions[0]) + trip.invalid(trip.extensions[0]) == []

@@ -4,6 +4,7 @@ import enum
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 from syclspec.bindings import converters
 from syclspec.bindings.calls import Object
@@ -49,7 +50,9 @@ class ModuleTypes:
             if issubclass(known, Object):
                 return converters.Instance(cpp, known)
             values = partial(self.enumerator_values, name)
-            return converters.EnumValue(name, known, values, partial(self.not_available, name))
+            return converters.EnumValue(
+                name, cast(type[enum.Enum], known), values, partial(self.not_available, name)
+            )
         if name in NUMBERS:
             return Number(name, as_numpy=is_generic)
         if name in DPCTL_CLASSES:

@@ -58,7 +58,10 @@ class DemandReader:
             qualify_fully=lambda text: resolver.qualify(text, declaration),
         )
         names = set(identifiers(spelt.expression or ""))
-        expression = spelt.expression if any(each.name in names for each in templates) else None
+        found = (resolver.find_own([name], declaration.scope) for name in names)
+        uses_member = bool(templates) and any(each and each[0].parent for each in found)
+        is_dependent = uses_member or any(each.name in names for each in templates)
+        expression = spelt.expression if is_dependent else None
         if expression:
             self.support |= dict.fromkeys(spelt.support)
             which = demands.mandates if fact.kind is FactKind.MANDATE else demands.constraints

@@ -19,14 +19,19 @@ from syclspec.cpp import (
     CLASSES,
     FUNCTIONS,
     Resolver,
+    TypeNode,
     identifiers,
     is_word,
     lookup,
-    match_brackets,
     parse_type,
     scan,
-    split_at_commas,
     unmatched_brackets,
+)
+from syclspec.generate.headers.call_fit import (
+    call_arguments,
+    may_return,
+    may_take,
+    needs_mutable_object,
 )
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier
@@ -82,6 +87,8 @@ class SpecCode:
             raise UnusableError("it is not C++")
         if function.type not in ("void", "auto") and {"return", "throw"}.isdisjoint(tokens):
             raise UnusableError("it returns nothing")
+        if not may_return(tokens, function):
+            raise UnusableError("it returns a value of another type")
         if "this" in tokens and not _has_object(function):
             raise UnusableError("there is no `this`")
         for text in texts(function):
@@ -98,7 +105,6 @@ class SpecCode:
 
     def _names(self, tokens: list[str], user: Declaration, values: set[str]) -> list[Declaration]:
         needed = []
-        closers = match_brackets(tokens)
         parameters = self.resolver.template_parameters(user)
         for index, path in free_names(tokens, values):
             if path[0] in parameters:
@@ -106,15 +112,16 @@ class SpecCode:
             found = self._find(path, user)
             if found is None:
                 raise UnusableError(f"nothing is known to declare `{'::'.join(path)}`")
-            is_core_too = path[-1] in ALL_CORE_NAMES and (user.extends_core or len(path) == 1)
-            if found and found[0].kind in FUNCTIONS and not is_core_too:
-                arguments = _arguments(tokens, index + 2 * len(path) - 1, closers)
+            if found and found[0].kind in FUNCTIONS and not _has_core_namesake(found[0]):
+                arguments = call_arguments(tokens, index + 2 * len(path) - 1)
                 found = self._callable(found, arguments, user)
+                if found[0].kind is Kind.METHOD and len(path) == 1:
+                    self._check_const("this", found[0].name, found, user)
             needed += found[:1]
         for index, token in enumerate(tokens):
-            if token in (".", "->") and (name := _member_after(tokens, index)):
-                is_result = token == "->" and tokens[index - 1] in (")", "]", "mutable")
-                needed += [] if is_result else self._member(name, tokens[index - 1], user)
+            is_result = token == "->" and tokens[index - 1] in (")", "]", "mutable")
+            if token in (".", "->") and not is_result:
+                needed += self._member(tokens, index, user)[:1]
         return needed
 
     def _find(self, path: list[str], user: Declaration) -> list[Declaration] | None:
@@ -137,12 +144,15 @@ class SpecCode:
         return [] if is_core or is_shipped or any(self.resolver.providers(name, user)) else None
 
     def _callable(
-        self, overloads: Sequence[Declaration], count: int | None, user: Declaration
+        self,
+        overloads: Sequence[Declaration],
+        arguments: Sequence[Sequence[str]] | None,
+        user: Declaration,
     ) -> list[Declaration]:
         name = overloads[0].name
-        fitting = [each for each in overloads if count is None or _takes(each, count)]
+        fitting = [d for d in overloads if arguments is None or may_take(d, arguments, user)]
         if not fitting:
-            raise UnusableError(f"no `{name}` takes {count} arguments")
+            raise UnusableError(f"no `{name}` takes those arguments")
         if fitting == [user] and user.template_parameters is None:
             raise UnusableError("it calls only itself")
         is_template = self.resolver.template_parameters(user)
@@ -150,31 +160,45 @@ class SpecCode:
             raise UnusableError(f"`{name}` must be defined before it is called")
         return fitting
 
-    def _member(self, name: str, receiver: str, user: Declaration) -> list[Declaration]:
+    def _member(self, tokens: Sequence[str], dot: int, user: Declaration) -> list[Declaration]:
+        at = dot + 1 + (tokens[dot + 1 : dot + 2] == ["template"])
+        name = "".join(tokens[at : at + 1])
+        receiver = "" if tokens[dot - 2 : dot - 1] in (["."], ["->"]) else tokens[dot - 1]
         owner = self._class_of(receiver, user)
-        own = self._members.get(name, [])
-        if owner in self.resolver.template_parameters(user):
+        if not is_word(name) or owner in self.resolver.template_parameters(user):
             return []
+        own = self._members.get(name, [])
         if owner.removeprefix("sycl::") in CORE_CLASSES:
-            own, is_known = (
-                [each for each in own if each.scope == owner],
-                name in core_members(owner),
-            )
+            is_foreign = name in core_members(owner)
         elif owner in self.resolver.own and not self._may_have_more(self.resolver.own[owner]):
-            own, is_known = [each for each in own if each.scope == owner], False
+            is_foreign = False
         else:
-            is_known = name in ALL_CORE_NAMES or name in _OF_CONTAINERS
-        if not (own or is_known):
+            owner, is_foreign = "", name in ALL_CORE_NAMES or name in _OF_CONTAINERS
+        own = [each for each in own if each.scope == owner or not (owner or is_foreign)]
+        if not (own or is_foreign):
             raise UnusableError(f"nothing is known to declare the member `{name}`")
-        return own[:1] if not is_known or owner else []
+        if owner and not is_foreign and own[0].kind is Kind.METHOD:
+            own = self._callable(own, call_arguments(tokens, at + 1), user)
+        if owner and all(each.kind is Kind.METHOD for each in own):
+            self._check_const(receiver, name, own, user)
+        return own
+
+    def _check_const(
+        self, receiver: str, name: str, declared: Sequence[Declaration], user: Declaration
+    ) -> None:
+        node = self._type_of(receiver, user)
+        is_const = node.referred.const if node else Qualifier.CONST in user.qualifiers
+        if is_const and needs_mutable_object(self._class_of(receiver, user), name, declared):
+            raise UnusableError(f"it calls `{name}` on a constant object")
 
     def _class_of(self, receiver: str, user: Declaration) -> str:
         """Of `this` or a parameter; else empty."""
-        if receiver == "this":
-            return user.scope
-        written = next((each.type for each in user.parameters if each.name == receiver), "")
-        node = parse_type(self.resolver.qualify(written, user)) if written else None
-        return node.referred.name if node else ""
+        node = self._type_of(receiver, user)
+        return node.referred.name if node else user.scope * (receiver == "this")
+
+    def _type_of(self, parameter: str, user: Declaration) -> TypeNode | None:
+        written = next((each.type for each in user.parameters if each.name == parameter), "")
+        return parse_type(self.resolver.qualify(written, user)) if written else None
 
     def _may_have_more(self, owner: Declaration) -> bool:
         """Whether it may have members that the spec does not list in it."""
@@ -188,23 +212,17 @@ class SpecCode:
         if declaration.kind in FUNCTIONS:
             return True
         if declaration.kind not in (Kind.VARIABLE, Kind.CONCEPT):
-            return declaration.kind in CLASSES and self._is_open_trait(declaration)
+            is_trait = declaration.kind in CLASSES and declaration.name.startswith(("is_", "has_"))
+            has_value = f"{declaration.qualified_name}::value" in self._own
+            return (
+                is_trait and not has_value and UNSPECIFIED in (*declaration.bases, UNSPECIFIED)[0]
+            )
         value = declaration.value or UNSPECIFIED
-        if UNSPECIFIED in value or (value == "false" and not self._is_specialised(declaration)):
+        if UNSPECIFIED in value:
             return True
         found = (self._find([name], declaration) for name in identifiers(value))
         named = [each[0] for each in found if each and each[0].id not in seen]
         return any(self._is_open(each, seen) for each in named)
-
-    def _is_open_trait(self, trait: Declaration) -> bool:
-        if not (trait.template_parameters and trait.name.startswith(("is_", "has_"))):
-            return False
-        base = " ".join(trait.bases)
-        is_computed = any(each.name in identifiers(base) for each in trait.template_parameters)
-        return not base or UNSPECIFIED in base or not (is_computed or self._is_specialised(trait))
-
-    def _is_specialised(self, template: Declaration) -> bool:
-        return any(each.specialization is not None for each in self._own[template.qualified_name])
 
     def _is_unscoped_enumerator(self, declaration: Declaration) -> bool:
         enum = self.resolver.own.get(declaration.scope)
@@ -243,25 +261,11 @@ def _is_standard(name: str) -> bool:
     return is_later or bool(headers - _WITH_EFFECTS or function_headers([name]))
 
 
-def _member_after(tokens: Sequence[str], index: int) -> str:
-    following = [token for token in tokens[index + 1 : index + 3] if token != "template"]
-    return following[0] if following and is_word(following[0]) else ""
-
-
-def _arguments(tokens: Sequence[str], index: int, closers: dict[int, int]) -> int | None:
-    """How many a call has whose name ends before the index, if that is plain to see."""
-    if tokens[index : index + 1] == ["<"] and index in closers:
-        index = closers[index] + 1
-    if tokens[index : index + 1] != ["("]:
-        return None
-    inside = tokens[index + 1 : closers[index]]
-    return None if "..." in inside else len(split_at_commas(inside))
-
-
-def _takes(function: Declaration, count: int) -> bool:
-    fixed = [each for each in function.parameters if not each.pack and each.type != "..."]
-    least = sum(each.default is None for each in fixed)
-    return least <= count and (count <= len(fixed) or len(fixed) < len(function.parameters))
+def _has_core_namesake(function: Declaration) -> bool:
+    """A call may then be of that one."""
+    if function.kind is Kind.FUNCTION:
+        return function.name in core_members("sycl")
+    return function.extends_core and function.name in core_members(function.scope)
 
 
 def _must_be_defined_first(function: Declaration) -> bool:
