@@ -14,7 +14,7 @@ from syclspec.model import Kind, Parameter, Qualifier
 
 _INFIX = re.compile(r"operator([-+*/%^&|<>=!]=?|<=>|<<=?|>>=?|&&|\|\||\+\+|--|[~,])")
 _ALIAS = re.compile(r"[\w:]+_t")
-Syntax = Literal["function", "member", "operator"]
+Syntax = Literal["function", "member", "operator", "cast"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +35,8 @@ class Call:
         listed = ", ".join(arguments)
         if self.syntax == "function":
             return f"{self.callee}({listed})"
+        if self.syntax == "cast":
+            return f"static_cast<{self.callee.removeprefix('operator ')}>({on})"
         if self.syntax == "member":
             return f"{on}.{self.callee}({listed})"
         if self.callee in {"()", "[]"}:
@@ -117,7 +119,8 @@ def _callee(
     if declaration.kind is Kind.CONSTRUCTOR:
         return "function", setting.owner or ""
     if is_conversion(declaration):
-        return "member", f"operator {setting.written(declaration.type or name[9:])}"
+        target = setting.written(declaration.type or name[9:])
+        return "cast" if unqualified else "member", f"operator {target}"
     explicit = _explicit_arguments(setting, parameters)
     if is_operator(name) and not explicit and Qualifier.STATIC not in declaration.qualifiers:
         return "operator", name.removeprefix("operator")

@@ -104,6 +104,9 @@ class Limits:
         """A class that names `T::type`, or takes a value of type `T`, cannot take every `T`."""
         for member in extension.declarations:
             listed = member.template_parameters or ()
+            # Each backend's own specification says what it can be given.
+            if any(p.type.rpartition("::")[2] == "backend" for p in listed) and listed[1:]:
+                yield Limit(member, tuple(p.name for p in listed[1:] if p.name))
             if typed := {p.type for p in listed}.intersection(p.name or "" for p in listed):
                 yield Limit(member, tuple(sorted(typed)))
             classes = [c for c in self._resolver.enclosing(member) if c.template_parameters]

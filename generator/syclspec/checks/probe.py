@@ -32,7 +32,7 @@ class Probe:
     depth: Depth
     obstacle: str = ""  # why the checks stop short, if they do
     provisos: tuple[Proviso, ...] = ()
-    is_unqualified: bool = False  # the function is left to argument-dependent lookup
+    is_unqualified: bool = False  # the call does not say where the function is
 
     def lines(self, namespace: str) -> str:
         """Check number n, from 0, is on line n + 2. The provisos follow."""

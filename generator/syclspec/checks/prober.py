@@ -102,7 +102,7 @@ class Prober:
         unqualified: bool = False,
         depth: Depth = Depth.DEFINITION,
     ) -> Probe:
-        """`unqualified` also finds a hidden friend."""
+        """`unqualified` also finds a hidden friend, or a constructor that does for a conversion."""
         setting = self.setting(declaration, sample)
         checks: list[Check] = []
         obstacle = ""

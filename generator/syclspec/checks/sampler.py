@@ -11,7 +11,7 @@ from typing import Any
 from syclspec.checks.samples import UNNAMED, Binding, is_template, is_type
 from syclspec.checks.text import Unwritable, checked, is_open
 from syclspec.core import CORE_TEMPLATE_PARAMETERS, core_members, is_core_type
-from syclspec.cpp import CLASSES, parse_type, split_arguments, strip_qualifiers
+from syclspec.cpp import CLASSES, parse_type, split_arguments, split_template, strip_qualifiers
 from syclspec.model import Declaration, Extension, Kind, TemplateParameter
 
 _MAX_ENUMERATORS = 8
@@ -61,7 +61,7 @@ class Sampler:
             found.append(Binding(parameter, f"syclspec_probe::{name}"))
         elif is_type(parameter):
             listed = _listed(parameter, entry)
-            found += (Binding(parameter, each) for each in self._namesakes(name))
+            found += (Binding(parameter, each) for each in self._namesakes(name, declaration))
             # A name such as `Group` says more than a clause's words; one such as `T` says less.
             real = [each for each in described if not each.is_stand_in]
             found += (real + listed if entry.get("every") else listed + real) + described
@@ -83,11 +83,16 @@ class Sampler:
             guesses = ()
         return _distinct([*likely, *(Binding(parameter, each) for each in guesses)])
 
-    def _namesakes(self, name: str) -> list[str]:
+    def _namesakes(self, name: str, declaration: Declaration) -> list[str]:
         """The spec's own `work_group` for a `ParentGroup`."""
         words = re.findall(r"[A-Z]?[a-z]{3,}", name)
         ending = re.compile(rf"[:_]{words[-1].lower()}(<|$)") if words else None
-        return [each for each in self._own_types if ending and ending.search(each)][:2]
+        others = (
+            each
+            for each in self._own_types
+            if split_template(each)[0] != declaration.qualified_name
+        )
+        return [each for each in others if ending and ending.search(each)][:2]
 
     def _enum_values(self, parameter: TemplateParameter) -> Sequence[str]:
         short = parameter.type.rpartition("::")[2]

@@ -10,7 +10,7 @@ from syclspec.toolchain import clang_cursors as cursors
 from syclspec.toolchain.clang_cursors import Place, children, kind
 
 MAX_MEMBERS = 500
-_WRAPPERS = {"UNEXPOSED_EXPR", "PAREN_EXPR", "CXX_FUNCTIONAL_CAST_EXPR"}
+_WRAPPERS = {"UNEXPOSED_EXPR", "PAREN_EXPR", "CXX_FUNCTIONAL_CAST_EXPR", "CXX_STATIC_CAST_EXPR"}
 _FUNCTIONS = {"FUNCTION_DECL", "CXX_METHOD", "CONSTRUCTOR", "CONVERSION_FUNCTION"}
 _REFERENCES = {"LVALUEREFERENCE": "&", "RVALUEREFERENCE": "&&"}
 

@@ -73,17 +73,21 @@ class Overloads:
                 is_loose = True
             elif _is_any_integer(declaration, want, take):
                 continue
-            elif not self._is_internal(take, position in converted, is_infix):
+            elif not self._is_internal(take, position in converted, is_infix or callee.is_method):
                 types = f"takes `{_shown(take)}`, not `{_shown(want)}`"
                 return _other(f"{types}, so a call needs an implicit conversion")
         return OverloadMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
 
-    def _is_internal(self, take: CanonicalType, is_converted: bool, is_operand: bool) -> bool:
+    def _is_internal(self, take: CanonicalType, is_converted: bool, may_be_inherited: bool) -> bool:
         """An adapter or a base class that is the implementation's own business."""
         if _PRIVATE_TYPE.match(take.bare):
             return True
         is_class = "::" in take.bare and take.pointee is None and bool(take.reference)
-        return is_class and not is_converted and (is_operand or _name(take) not in self._specified)
+        return (
+            is_class
+            and not is_converted
+            and (may_be_inherited or _name(take) not in self._specified)
+        )
 
 
 def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from syclspec.checks import Depth, Probe, ReasonCode, Sample
 from syclspec.checks.calls import is_operator
-from syclspec.cpp import FUNCTIONS
+from syclspec.cpp import FUNCTIONS, is_conversion
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.validate.compilation import Compilation
 from syclspec.validate.probe_batches import ProbeCompiler
@@ -54,7 +54,7 @@ class _Stage:
         for key, found in self._round(self._likely):
             self._trials[key] = found
             self._search.on_tried()
-        for key, found in self._round(self._as_hidden_friend):
+        for key, found in self._round(self._unnamed):
             if any(trial.is_usable for trial in found):
                 self._trials[key] = found
         self._confirm()
@@ -125,16 +125,15 @@ class _Stage:
             depth = Depth.DEFINITION if is_full else Depth.BRIEF
             yield self._prober.probe(declaration, sample, depth=depth)
 
-    def _as_hidden_friend(self, declaration: Declaration) -> Iterable[Probe]:
+    def _unnamed(self, declaration: Declaration) -> Iterable[Probe]:
+        """A function may be a hidden friend, and a conversion may be the target's constructor."""
         trials = self._trials[declaration.id]
-        if (
-            declaration.kind is Kind.FUNCTION
-            and declaration.parameters
-            and Qualifier.FRIEND not in declaration.qualifiers
-            and not is_operator(declaration.name)
-            and not any(trial.is_usable for trial in trials)
-            and self._search.may_be_friend(declaration.name)
-        ):
+        if any(trial.is_usable for trial in trials):
+            return
+        is_free = declaration.kind is Kind.FUNCTION and not is_operator(declaration.name)
+        is_free &= bool(declaration.parameters) and Qualifier.FRIEND not in declaration.qualifiers
+        is_to_class = is_conversion(declaration) and (declaration.type or "").endswith(">")
+        if is_to_class or (is_free and self._search.may_be_friend(declaration.name)):
             for trial in trials[:MAX_BODIES]:
                 yield self._prober.probe(declaration, trial.probe.sample, unqualified=True)
 
@@ -142,6 +141,9 @@ class _Stage:
         trials = self._trials[declaration.id]
         first = trials[0]
         if not first.probe.sample.bindings or ReasonCode.SPEC_NOT_WRITABLE in first.codes:
+            return False
+        classes = (self._known.get(each.id) for each in self._prober.enclosing(declaration))
+        if any(found and not any(each.is_usable for each in found) for found in classes):
             return False
         if any(each.state in {State.HELD, State.STOPPED} for each in trials):
             return False

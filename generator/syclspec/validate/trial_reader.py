@@ -121,7 +121,8 @@ class TrialReader:
         if check.role is Role.USE:
             if found.fault and found.fault.code is Code.WRONG_PARAMETER:
                 return self._ended(State.REFUSED, found.fault)
-            if self._probe.is_unqualified and not (callee and callee.is_hidden_friend):
+            needs_friend = self._probe.is_unqualified and declaration.kind is Kind.FUNCTION
+            if needs_friend and not (callee and callee.is_hidden_friend):
                 return self._ended(State.REFUSED, Fault(Code.WRONG_NAMESPACE, "is no friend"))
             self._is_usable = True
         if found.fault:

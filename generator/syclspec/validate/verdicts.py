@@ -143,10 +143,11 @@ class Judge:
         return Verdict(Outcome.PASS, reason, message.strip(), next(iter(trial.places), None))
 
     def _consequence(self, trial: Trial) -> Verdict | None:
-        if trial.state in {State.FLAWED, State.STOPPED}:
-            return None
-        for other in self._prerequisites(trial):
-            if other.id == trial.declaration.id or self.trial(other).state not in _LACKING:
+        for other in self._prerequisites(trial) if trial.state is not State.STOPPED else ():
+            is_there = any(each.is_usable for each in self.trials(other))
+            if is_there or other.id == trial.declaration.id:
+                continue
+            if other.id != trial.declaration.parent and self.trial(other).state not in _LACKING:
                 continue
             verdict = self.verdict(other)
             if verdict.outcome in {Outcome.UNSUPPORTED, Outcome.NOT_IMPLEMENTED}:
@@ -157,8 +158,9 @@ class Judge:
                 message = f"It cannot be checked, because the implementation {lacks} "
                 message += f"`{cause.qualified_name}`."
                 return Verdict(Outcome.INCONCLUSIVE, Code.CONSEQUENCE, message, cause=cause)
-            if trial.state is State.ABSENT:
-                return verdict
+            if other.id == trial.declaration.parent:
+                message = f"It cannot be checked, because `{other.qualified_name}` cannot."
+                return Verdict(Outcome.INCONCLUSIVE, verdict.reason, message)
         return None
 
     def _prerequisites(self, trial: Trial) -> Iterator[Declaration]:
