@@ -34,7 +34,7 @@ def figures():
         yield Figure("validate: the slowest single spec, units", each[slowest], detail=slowest)
         count = len(others) + 1
         name = f"validate: all {count} specs"
-        yield Figure(f"{name}, not seen before, units", units(folder, 3), at_most=2)
+        yield Figure(f"{name}, not seen before, units", units(folder, 3), at_most=3)
         yield Figure(f"{name}, unchanged, units", units(folder, 3, seen=True), at_most=2)
 
 

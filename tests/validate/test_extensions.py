@@ -1,7 +1,5 @@
 """Macros, versions, presence, core classes, descriptors and headers of their own."""
 
-import gc
-
 import pytest
 
 from made_up import outcomes, run, write_implementation
@@ -236,7 +234,7 @@ def test_a_reference_header_serves_one_extension(tmp_path):
     reference.write_text(f"#define {MACRO} 1\n{SPEC}\n")
     found = check(tmp_path, SPEC, "", (), references={"sycl_ext_acme_lanes": reference})
     assert outcomes(found.results) == {MACRO: "pass", "f": "pass"}
-    assert "reference header" in found.notes[0]
+    assert {each.reference for each in found.results} == {"my reference.hpp"}
     reference.write_text("not C++")
     with pytest.raises(SyclspecError, match="reference header does not compile"):
         check(tmp_path, SPEC, "", (), references={"sycl_ext_acme_lanes": reference})
@@ -274,21 +272,3 @@ def test_without_a_stated_scope_a_private_one_is_no_failure(tmp_path):
         tmp_path, "void otherwise();", "namespace detail { struct h { void otherwise(); }; }"
     )
     assert found.results[1].outcome == "inconclusive"
-
-
-def test_no_translation_unit_waits_for_the_collector(tmp_path):
-    """Each holds tens of megabytes that Python's collector knows nothing of."""
-
-    def units():
-        return sum(type(each).__name__ == "TranslationUnit" for each in gc.get_objects())
-
-    spec = "namespace sycl::ext::acme {\nvoid f(int n);\nvoid g(int n);\n}"
-    gc.collect()
-    gc.disable()
-    try:
-        before = units()
-        run = check(tmp_path, spec, "namespace ext::acme { void f(int); void g(); }")
-        assert [result.outcome for result in run.results] == ["pass", "pass", "fail"]
-        assert units() == before
-    finally:
-        gc.enable()

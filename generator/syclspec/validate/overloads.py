@@ -10,12 +10,13 @@ from syclspec.checks.samples import is_type
 from syclspec.core import REFERENCE_CLASSES
 from syclspec.cpp import identifiers, strip_qualifiers
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.model.facts import Guarantee
+from syclspec.model.facts import Guarantee, Predicate
 from syclspec.toolchain.clang_aliases import Aliases, Callee, CanonicalType
 from syclspec.validate.clang_messages import tidy
 from syclspec.validate.trials import Fault
 
 _PRIVATE_TYPE = re.compile(r"(?:[^<]*::)?(?:detail|details|impl|internal|__\w+)(?:::|<|$)")
+_SEMANTICS = frozenset({Guarantee.REFERENCE_SEMANTICS, Guarantee.VALUE_SEMANTICS})
 _WIDEST = frozenset({"long", "unsigned long", "long long", "unsigned long long"})
 _NARROWER = _WIDEST | {"int", "unsigned int", "short", "unsigned short", "char", "unsigned char"}
 
@@ -31,6 +32,9 @@ class Overloads:
         extension = prober.extension
         signatures = {each.signature for each in extension.declarations}
         self._specified = frozenset(name for each in signatures for name in identifiers(each))
+        self._limits = prober.limits
+        guaranteed = {each.declaration for each in extension.facts if each.guarantee in _SEMANTICS}
+        self._copied = {each.name for each in extension.declarations if each.id in guaranteed}
         facts = (
             each for each in extension.facts if each.guarantee is Guarantee.REFERENCE_SEMANTICS
         )
@@ -68,15 +72,31 @@ class Overloads:
                 if is_output and not take.reference and _name(want) not in self._handles:
                     complaint = f"takes `{_shown(take)}` by value, not `{_shown(want)}`"
                     return OverloadMatch(Fault(ReasonCode.OUTPUT_BY_VALUE, complaint))
-                is_loose |= is_mutable and take.reference == "&" and take.is_const
+                # Under SYCL's common semantics, no program can tell a copy from a move.
+                is_move = want.reference == "&&" and _name(want) in self._copied
+                is_loose |= is_mutable and take.reference == "&" and take.is_const and not is_move
             elif want.pointee is not None and want.pointee == take.pointee:
                 is_loose = True
-            elif _is_any_integer(declaration, want, take):
+            elif self._may_convert(declaration, position - len(wanted) + len(numbers), want, take):
                 continue
             elif not self._is_internal(take, position in converted, is_infix or callee.is_method):
                 types = f"takes `{_shown(take)}`, not `{_shown(want)}`"
                 return _other(f"{types}, so a call needs an implicit conversion")
         return OverloadMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
+
+    def _may_convert(
+        self, declaration: Declaration, number: int, want: CanonicalType, take: CanonicalType
+    ) -> bool:
+        """Whether one type serves as well as a parameter whose type is a template's."""
+        types = {each.name for each in declaration.template_parameters or () if is_type(each)}
+        given = declaration.parameters[number : number + 1] if number >= 0 else ()
+        name = strip_qualifiers(given[0].type) if given else ""
+        if name not in types or (want.reference == "&" and not want.is_const):
+            return False
+        limits = (each for each in self._limits.own(declaration) if name in each.parameters)
+        leaves = (leaf for each in limits if each.condition for leaf in each.condition.leaves())
+        is_convertible = any(leaf.predicate is Predicate.CONVERTIBLE for leaf in leaves)
+        return is_convertible or (want.bare in _NARROWER and take.bare in _WIDEST)
 
     def _is_internal(self, take: CanonicalType, is_converted: bool, may_be_inherited: bool) -> bool:
         """An adapter or a base class that is the implementation's own business."""
@@ -102,14 +122,6 @@ def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee)
         if wanted is not None and actual is not None and wanted != actual:
             complaint = f"has another default for argument {position}: {actual}, not {wanted}"
             yield Fault(ReasonCode.WRONG_DEFAULT, complaint)
-
-
-def _is_any_integer(declaration: Declaration, want: CanonicalType, take: CanonicalType) -> bool:
-    """The widest integer serves as well as a template over integers."""
-    types = {each.name for each in declaration.template_parameters or () if is_type(each)}
-    is_generic = any(strip_qualifiers(each.type) in types for each in declaration.parameters)
-    is_input = want.is_const or not want.reference
-    return is_generic and is_input and want.bare in _NARROWER and take.bare in _WIDEST
 
 
 def _other(complaint: str) -> OverloadMatch:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from syclspec.checks import Binding, Prober
 from syclspec.checks import ReasonCode as Code
@@ -66,12 +67,15 @@ class SampleDoubts:
         bindings = trial.probe.sample.bindings
         if trial.state is State.FLAWED:
             is_plain = not self._prober.is_specialised(trial.declaration) and not trial.unsure
+            may_exclude = partial(self._limits.class_may_exclude, trial.declaration)
+            is_plain &= not any(may_exclude(each.name, trial.probe.sample) for each in bindings)
             is_general = all(each.typical for each in bindings) or trial.codes.isdisjoint(_VARYING)
             return is_plain and is_general
         if trial.state is not State.REFUSED:
             return False
         is_firm = clang.is_firm(trial.error, trial.declaration, [each.name for each in bindings])
         is_firm &= not any(each.is_chosen_value for each in trial.class_bindings)
+        is_firm &= all(each.argument for each in bindings)
         return is_firm or all(
             self._is_stated(trial, each) and each not in trial.class_bindings for each in bindings
         )
@@ -135,7 +139,7 @@ class SampleDoubts:
             is_astray |= trial.is_guess and bool(trial.unsure) and trial.codes <= _VARYING
             return doubtful if is_astray or trial.codes <= _OF_THE_SAMPLE else ()
         is_of_class = any(each in trial.class_bindings for each in doubtful)
-        if trial.is_guess or is_of_class:
+        if trial.is_guess or is_of_class or not all(each.argument for each in doubtful):
             return doubtful
         names = [each.name for each in doubtful]
         return () if clang.is_firm(trial.error, declaration, names) else doubtful
@@ -153,6 +157,8 @@ class SampleDoubts:
             return False
         if is_of_class:
             return not trial.is_guess
+        if not binding.argument and trial.state is State.REFUSED:
+            return False  # a spec seldom says that a pack cannot be empty
         if declaration.specialization is not None or _is_open(declaration):
             return False
         return binding.typical or self._is_accepted(trial, binding)

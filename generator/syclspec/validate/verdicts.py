@@ -101,8 +101,11 @@ class Judge:
         return None
 
     def _is_optional(self, declaration: Declaration) -> bool:
-        """A part is required once its macro is defined, and a class is whole once it is there."""
-        if declaration.availability == "required" or declaration.condition in self._claimed_parts:
+        """What needs an aspect is optional for a device, but the headers must declare it."""
+        is_of_backend = declaration.availability == "backend"
+        if is_of_backend and declaration.condition in self._claimed_parts:
+            return False
+        if not is_of_backend and (declaration.availability == "required" or declaration.condition):
             return False
         around = self._prober.enclosing(declaration)
         return not around or around[-1].availability == "required"
