@@ -98,10 +98,10 @@ def wider_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Bin
     def changed(*made: tuple[int, Binding]) -> tuple[Binding, ...]:
         return tuple(dict(made).get(position, first) for position, first in enumerate(base))
 
-    for argument in islice(arguments, MAX_SAMPLES // 2):
+    for number, argument in enumerate(islice(arguments, MAX_SAMPLES // 2 + 8)):
         alike = [change for change in changes if change[1].argument == argument]
         yield changed(*alike)
-        yield from map(changed, alike if len(alike) > 1 else ())
+        yield from map(changed, alike if len(alike) > 1 and number < 12 else ())
     for pair in combinations(changes[:12], 2):
         yield changed(*pair)
     yield from islice(product(*candidates), MAX_SAMPLES)

@@ -1,16 +1,15 @@
 """Taking apart, comparing and rewriting types that are held as text."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
+from syclspec.core import C_TYPE
 from syclspec.cpp.tokens import is_word, match_brackets, spell, split_at_commas, tokenize
 
 _NO_RENAMES: Mapping[str, str] = MappingProxyType({})
 _CV = ("const", "volatile")
 _INTEGER_WORDS = ("signed", "unsigned", "short", "long", "int", "char", "double")
-_C_TYPE = re.compile(r"(size|ptrdiff|nullptr|u?int(_fast|_least)?(\d+|ptr|max))_t\Z")
 _SYCL_NAMESPACES = frozenset({"cl", "sycl", "khr", "oneapi", "intel", "experimental"})
 # Those that occur in types and their arguments.
 KEYWORDS = frozenset(
@@ -187,7 +186,7 @@ def _without_namespaces(tokens: list[str], short: bool) -> list[str]:
             index += 1
         elif short and token == "ext" and following[2] == "::":
             index += 4  # whoever the vendor is
-        elif token in dropped or (token == "std" and _C_TYPE.match(following[1])):
+        elif token in dropped or (token == "std" and _is_c_type(following[1])):
             index += 2
         else:
             result.append(token)
@@ -237,3 +236,7 @@ def _without_own_const(tokens: list[str]) -> list[str]:
     while tokens and tokens[0] in _CV and tokens[-1] not in {"*", "&", "&&", "]", ")"}:
         tokens = tokens[1:]
     return tokens
+
+
+def _is_c_type(name: str) -> bool:
+    return name == "nullptr_t" or C_TYPE.fullmatch(name) is not None

@@ -85,7 +85,7 @@ class _Stage:
                     yield self._prober.probe(declaration, sample, depth=Depth.BRIEF)
 
         for key, found in self._round(brief):
-            for trial in found:
+            for trial in sorted(found, key=lambda each: each.state is not State.HELD):
                 if trial.is_usable and trial.state >= State.FLAWED:
                     self._trials[key].append(replace(trial, state=State.HELD, is_guess=True))
                 elif trial.state is State.REFUSED:
@@ -155,7 +155,12 @@ class _Stage:
             return False
         if any(self._doubts.is_certain(each) for each in trials if not each.is_guess):
             return False
-        return not any(t.is_usable and ReasonCode.BROKEN_BODY not in t.codes for t in trials)
+        return not any(each.is_usable and not _may_be_the_samples(each) for each in trials)
+
+
+def _may_be_the_samples(flawed: Trial) -> bool:
+    is_past_limit = bool(flawed.unsure) and flawed.codes == {ReasonCode.WRONG_TYPE}
+    return is_past_limit or ReasonCode.BROKEN_BODY in flawed.codes
 
 
 def _is_risky(probes: Sequence[Probe]) -> bool:
