@@ -20,6 +20,7 @@ PLAIN = "bool has_lanes(const device& dev);"
 GENERIC = "template <typename T, int N, typename... Rest> void feed(ring<T> r, T v, Rest... rest);"
 MEMBER = "template <typename T> struct gauge { int low() const;\nint high(int by) const; };"
 ADDED = "}\nnamespace sycl {\nclass queue { event ext_acme_nap(int time); };"
+SUBMITTING = "_Effects:_ Equivalent to submitting a command group that calls"
 
 
 def effects(code):
@@ -50,6 +51,10 @@ CASES = [
     (GENERIC, constraint("std::is_same_v<T>"), "is_same_v"),
     (GENERIC, constraint("sizeof(T) <= 4)"), ")"),
     (GENERIC, constraint("N >= 1 && < 4"), "<"),
+    (GENERIC, effects("feed_all(r, rest...)"), "feed_all"),
+    (ADDED, f"{SUBMITTING} `handler::depends_on(time, time)`.", "depends_on"),
+    (ADDED, f"{SUBMITTING} `handler::memset(nullptr, 0, time)`.", None),
+    (GENERIC, effects("r.push(rest...)"), None),
     (MEMBER, effects("return low(by);"), "by"),
     (ADDED, effects("return submit([&](handler& h) { h.depend_on(event{}); });"), "depend_on"),
     (PLAIN, effects("return lane_count(dev) + lane_mask<4>(dev) > 0;"), None),

@@ -38,6 +38,8 @@ def findings(folder, code, prose, **rules):
             "_Throws:_ `errc::invalid`.",
             "_Throws",
         ),
+        ("label-misspelt", COUNT, "_Efefcts_ (1-3): Counts.", "Efefcts"),
+        ("parameter-unknown", FILL, "_Effects:_ If `dst` is a null pointer, none.", "dst"),
         ("throws-noexcept", COUNT.replace(";", " noexcept(true);"), "Throws: On error.", "Throws"),
         ("returns-mismatch", FILL, "_Returns:_ The last value.", "_Returns"),
         ("returns-mismatch", COUNT, "_Returns:_ A pointer to the lanes.", "_Returns"),
@@ -49,6 +51,7 @@ def findings(folder, code, prose, **rules):
         ("parameter-unknown", FILL, "_Mandates:_ `sizeof(Elem) <= 8` is `true`.", "Elem"),
         ("trait-unknown", FILL, "_Constraints:_ `std::is_integer_v<T>` is `true`.", "is_integer_v"),
         ("trait-unknown", FILL, "_Constraints:_ `is_lane<T>::value` is `true`.", "is_lane"),
+        ("cpp-invalid", "template <int Count> void go(vec<int, Size> v);", "", "Size"),
         ("overload-repeated", f"{COUNT}\nint lane_count(const sycl::device& d);", "", "lane_count"),
         ("overload-repeated", f"{FILL}\n{FILL.replace('T', 'U')}", "", "fill"),
         ("overload-ambiguous", "void go(int n = 0);\nvoid go(float x = 0);", "", "go"),
@@ -103,7 +106,13 @@ def test_a_clause_that_gives_no_check_is_reported_only_on_request(tmp_path):
 
 @pytest.mark.parametrize("label", ["Constraints", "Mandates", "Effects", "Returns", "Throws"])
 def test_the_offered_wording_would_do(tmp_path, label):
-    code = "template <typename Elem> int twice(Elem seed, std::size_t lanes);\n"
+    other = (
+        "template <typename E> int other_function(E seed, std::size_t lanes);\n}\n----\n\nA helper."
+    )
+    opening = "=== More\n\n[source,c++]\n----\nnamespace sycl::ext::acme {"
+    code = (
+        f"{other}\n\n{opening}\ntemplate <typename Elem> int twice(Elem seed, std::size_t lanes);"
+    )
     rules = {"extend_select": ("clause-unchecked",)}
     [finding] = findings(tmp_path, code, f"_{label}:_ As the vendor sees fit.", **rules)
     assert findings(tmp_path, code, finding.remedy.partition("would do: ")[2], **rules) == ()

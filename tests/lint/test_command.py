@@ -120,6 +120,7 @@ def test_the_errors_of_the_corpus(shared):
         ("enqueue_barrier", "status-mismatch"),
         ("enqueue_functions", "cpp-invalid"),
         ("enqueue_functions", "name-collision"),
+        ("group_load_store", "cpp-invalid"),
         ("intel_cache_config", "status-mismatch"),
         ("local_memory", "status-mismatch"),
         ("prefetch", "name-collision"),

@@ -26,7 +26,7 @@ _INTRODUCED = re.compile(
     r"|\b(?:for (?:the )?|types? )`(\w+)` (?:in|from|of)\b",
     re.IGNORECASE,
 )
-_DEFINED = re.compile(r"`(\w+)` is (?:an?|the)\b")
+_DEFINED = re.compile(r"(?<![Ii]f )(?<![Ww]hen )`(\w+)` is (?:an?|the)\b")
 _SUBJECT = re.compile(r"(?:\A|[.:,] |- |\b(?:and|or|if|when) )`(\w+)` (?:is|must|shall|has)\b")
 _UNFINISHED = re.compile(
     r"\b(?:(?:working|is a) draft|is a preview|not (?:yet )?(?:been )?implemented yet"
@@ -50,6 +50,7 @@ _EQUIVALENT = (
 )
 _INLINE_EQUIVALENT = re.compile(rf"{_EQUIVALENT}:? `([^`]+)`(?!,? (?:except|but)\b)", re.IGNORECASE)
 _BLOCK_EQUIVALENT = re.compile(rf"{_EQUIVALENT}(?: the following(?: \w+)?)?[:.]?\Z", re.IGNORECASE)
+_MEMBER_CALL = re.compile(r"`((?:sycl::)?handler::\w+\([^`]+\))`")
 _TESTED = re.compile(
     r"`([^`]+)`( (?:is|must be|shall be|evaluates to) (?:`(?:true|false)`|(?:true|false)\b))?"
 )
@@ -59,6 +60,8 @@ _CONDITION = re.compile(r"[=!<>]=|&&| [<>] |\|\||_v<|>::value")
 def stated_code(text: str, kind: str) -> list[str]:
     """The code font in a clause's paragraph that claims to be C++ for the function's body."""
     found: list[str] = _INLINE_EQUIVALENT.findall(text)
+    if re.search(_EQUIVALENT, text, re.IGNORECASE):
+        found += _MEMBER_CALL.findall(text)  # "Equivalent to submitting a command group that calls"
     for code, truth in _TESTED.findall(text):
         is_whole = kind == "returns" and text.rstrip(".") == f"`{code}`" and "(" in code
         if truth or is_whole or (kind in ("constraints", "mandates") and _CONDITION.search(code)):

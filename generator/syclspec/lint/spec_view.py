@@ -16,7 +16,7 @@ from syclspec.extract.spec import Listing
 from syclspec.extract.wording import is_aside
 from syclspec.lint.neighbours import SpecFamily, SpecTree
 from syclspec.lint.suppressions import RuleComment, rule_comments
-from syclspec.model import Declaration
+from syclspec.model import Declaration, Extension
 from syclspec.model.spans import Span
 from syclspec.source import Line, span_of
 
@@ -202,6 +202,13 @@ class SpecView:
         """By the id of their class or enum."""
         members = (each for each in self.extension.declarations if each.parent)
         return grouped(members, lambda each: each.parent or "")
+
+    @cached_property
+    def dependencies(self) -> list[Extension]:
+        """Those that it names, and whose specs are among its neighbours."""
+        paths = (self.family.specs.get(each.name, []) for each in self.extension.dependencies)
+        specs = (self.tree.spec(each[0]) for each in paths if each)
+        return [each.extension for each in specs if each]
 
     def neighbours_with(self, word: str) -> list["SpecView"]:
         """The neighbouring specs of other extensions, if their text has this word."""

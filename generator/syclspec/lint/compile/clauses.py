@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from syclspec.core import COMMON_STANDARD_NAMES, STANDARD_TRAITS, core_members
+from syclspec.core import COMMON_STANDARD_NAMES, PLAIN_CORE_CLASSES, STANDARD_TRAITS, core_members
 from syclspec.cpp import (
     CLASSES,
     FUNCTIONS,
@@ -50,6 +50,7 @@ _WRONG_ANYWHERE = re.compile(
     r"requires template arguments|should (not )?return a value|called object type '(const )?sycl::"
 )
 _WRONG_TYPES = re.compile(r"no matching (member )?function|no viable conversion|cannot initialize")
+_NAME = re.compile(r"[\w:]+|[\w:]+::\w+\(\)")  # which says nothing of how it is called
 _SAMPLE = "int"
 
 
@@ -102,8 +103,7 @@ def _code_of(clause: SharedClause, owners: list[Declaration]) -> Iterator[Prepro
     parts = clause.passages[0].parts
     stated = {code for part in parts for code in stated_code(part.text, clause.kind)}
     for span in clause.code:
-        # A lone name says nothing of how it is used.
-        if " ".join(span.text.split()) in stated and not re.fullmatch(r"[\w:]+", span.text):
+        if " ".join(span.text.split()) in stated and not _NAME.fullmatch(span.text):
             yield preprocess(lines_of(span), has_packs=has_packs)
     for before, part in pairwise(parts):
         if part.form == "code" and before.form != "code" and introduces_equivalent(before.text):
@@ -115,7 +115,7 @@ def _compile(
 ) -> list[list[tuple[Token, Diagnostic]]]:
     """The first error in each statement of each body."""
     source = [f"namespace {SHADOW} {{"]
-    extended = [with_objects_extended(body.tokens, context.added_members) for body in bodies]
+    extended = [with_objects_extended(_on_object(e.tokens), context.added_members) for e in bodies]
     for number, (body, tokens) in enumerate(zip(bodies, extended, strict=True)):
         opening, closing = _function(number, body.owner, context)
         source += opening, f'#line 1 "{number}"', *(token.text for token in tokens)
@@ -128,6 +128,16 @@ def _compile(
             statement = sum(token.text == ";" for token in tokens[:index])
             found[int(error.file)].setdefault(statement, (tokens[index], error))
     return [list(each.values()) for each in found]
+
+
+def _on_object(tokens: list[Token]) -> list[Token]:
+    """Prose writes `handler::fill(p, 0, n)` for a call on some `handler`."""
+    start = 2 * ([token.text for token in tokens[:2]] == ["sycl", "::"])
+    owner, join, _, bracket = [*(token.text for token in tokens[start:]), *[""] * 4][:4]
+    if owner not in PLAIN_CORE_CLASSES or (join, bracket) != ("::", "("):
+        return tokens
+    made = tokenize(f"(*static_cast<::sycl::{owner}*>(nullptr)).")
+    return [*map(tokens[start].becoming, made), *tokens[start + 2 :]]
 
 
 def _function(number: int, owner: Declaration, context: CompileContext) -> tuple[str, str]:
@@ -163,7 +173,8 @@ def _function(number: int, owner: Declaration, context: CompileContext) -> tuple
         f"template <{head}>" * bool(head),
         f"auto syclspec_body({', '.join(inputs)}){f' -> {owner.type}' * bool(is_known)} {{",
     ]
-    return "\n".join(lines), "}\n};\n}"
+    use = "auto syclspec_use = &syclspec_owner::syclspec_body<>;" * bool(head)  # with empty packs
+    return "\n".join(lines), f"}}\n}};\n{use}\n}}"
 
 
 def _arguments(parameters: Sequence[TemplateParameter]) -> str:
@@ -210,6 +221,10 @@ def _missing(missing: MissingName, body: _Body, context: CompileContext) -> Advi
     if name in context.synopsis_words and name not in context.own:
         return None  # it is private, or for exposition only
     if missing.scope:
+        # The implementation may have a namespace of the same name, nearer than the spec's.
+        namesakes = (each.scope.rpartition("::")[2] for each in context.own.get(name, ()))
+        if missing.scope.rpartition("::")[2] in namesakes:
+            return None
         return missing_member(missing, context)
     is_standard = name in COMMON_STANDARD_NAMES or name.removesuffix("_v") in STANDARD_TRAITS
     introduced = introduced_names(body.clause.text, is_condition=False)
@@ -240,7 +255,8 @@ def _other(
     if any(map(leaves_out_kernel_name, said)) or context.mentions_open_alias(" ".join(said)):
         return None
     reasons = said[1:] if "no matching" in error.message else said[:1]
-    is_count = bool(reasons) and all(map(WRONG_COUNT.search, reasons))
+    has_pack = any(token.text == "..." for token in body.tokens)
+    is_count = bool(reasons) and all(map(WRONG_COUNT.search, reasons)) and not has_pack
     is_template = bool(context.view.resolver.template_parameters(body.owner)) or any(
         "auto" in tokenize(each.type) for each in body.owner.parameters
     )

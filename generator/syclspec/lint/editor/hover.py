@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from syclspec.lint.editor.cursor import Cursor
 from syclspec.lint.editor.definition import declarations_named
-from syclspec.lint.planned_checks import PlannedCheck, planned_checks
-from syclspec.lint.rules.clauses import WORDINGS
+from syclspec.lint.planned_checks import CheckPlan, PlannedCheck
+from syclspec.lint.rules.clauses import wording_for
 from syclspec.lint.spec_view import SharedClause, SpecView
 from syclspec.model import Declaration
 from syclspec.model.editor import Hover
@@ -39,11 +39,12 @@ def _of_declaration(view: SpecView, declaration: Declaration) -> Iterator[str]:
     name = _code(declaration.qualified_name)
     yield f"The {declaration.kind} {name} of {_code(view.extension.name)}{since}.{assumed}"
     yield from _understood([e for e in view.extension.facts if e.declaration == declaration.id])
-    checks = planned_checks(view, [declaration])
-    yield from _checks(checks)
-    covered = {key for each in checks for key in each.requirements}
+    plan = CheckPlan(view, [declaration])
+    yield from _checks(plan.checks)
     own = (each for each in view.extension.requirements if each.declaration == declaration.id)
-    if kinds := dict.fromkeys(each.kind.capitalize() for each in own if each.id not in covered):
+    if kinds := dict.fromkeys(
+        each.kind.capitalize() for each in own if each.id not in plan.covered
+    ):
         yield f"Only a hand-written test can cover: {', '.join(kinds)}."
 
 
@@ -53,11 +54,14 @@ def _of_clause(view: SpecView, clause: SharedClause) -> Iterator[str]:
     yield f"**{clause.kind.capitalize()}** of {', '.join(names)}{count}"
     keys = {each.requirement for each in clause.passages}
     yield from _understood([each for each in view.extension.facts if each.requirement in keys])
-    checks = [e for e in planned_checks(view, clause.owners) if keys.intersection(e.requirements)]
+    plan = CheckPlan(view, clause.owners)
+    checks = [each for each in plan.checks if keys.intersection(each.requirements)]
     yield from _checks(checks)
     if not checks:
         yield "No check follows from it, so only a hand-written test can cover it."
-        if wording := WORDINGS.get(clause.kind):
+        if obstacles := [text for key, text in plan.obstacles.items() if key in keys]:
+            yield _prose(obstacles[0])
+        elif wording := wording_for(view, clause):
             yield f"A wording such as this would do: {wording}"
 
 

@@ -11,23 +11,15 @@ from syclspec.lint.rule import Violation, fixable, off_by_default, warning
 from syclspec.lint.spec_view import SharedClause, SpecView, subject_of
 from syclspec.lint.spelling import nearest
 from syclspec.model import Declaration, Kind, Qualifier
-from syclspec.model.facts import Fact, FactKind
 
 _LABEL_LIKE = re.compile(
-    r"\s*(?P<open>[_*]{0,2})(?P<word>[A-Z][A-Za-z-]{3,20})(?: ?\([\d, -]+\))?"
+    r"\s*(?P<open>[_*]{0,2})(?P<word>[A-Z][A-Za-z-]{3,20})(?:[_*]{0,2} ?\([\d, -]+\))?"
     r"(?P<close>[_*]{0,2} ?:{1,2}[_*]{0,2}|[.;]?[_*]{1,2}[.;]?)(?=\s|\Z)"
 )
 _SPELLINGS = {spelling: label for label in LABELS for spelling in (label, label.rstrip("s"))}
 _NUMBERS = {"char", "short", "int", "long", "float", "double", "signed", "unsigned"} & KEYWORDS
 _LIBRARY_RESULTS = {"std::vector": "a list", "std::string": "a string"}
-# A wording of each kind of clause from which a check is derived.
-WORDINGS = {
-    "constraints": "`std::is_integral_v<T>` is `true`.",
-    "mandates": "`N > 0` is `true`.",
-    "effects": "Equivalent to `return other(x, 0);`.",
-    "returns": "`size() == 0`.",
-    "throws": "An `exception` with the `errc::invalid` error code if `count` is zero.",
-}
+_DERIVED = ("constraints", "mandates", "effects", "returns", "throws")
 
 
 @fixable
@@ -133,24 +125,61 @@ def clause_unchecked(view: SpecView) -> Iterator[Violation]:
     """No check can be derived from a clause, so only a hand-written test can cover it.
 
     This looks at Constraints, Mandates, Effects, Returns and Throws. The finding quotes the words
-    that were not understood, and gives a wording that would do. Many a sound clause can be put in
-    no such form, so the rule is off by default. Turn it on with `--extend-select`.
+    that were not understood, and gives a wording that would do. Many sound clauses cannot be put in
+    such a form, so the rule is off by default. Turn it on with `--extend-select`.
     """
-    facts: dict[str, list[Fact]] = {}
+    from syclspec.lint.planned_checks import CheckPlan  # slow to import
+
+    plan = CheckPlan(view, view.extension.declarations)
+    unknown: dict[str | None, tuple[str, ...]] = {}
     for fact in view.extension.facts:
-        facts.setdefault(fact.requirement, []).append(fact)
+        unknown[fact.requirement] = unknown.get(fact.requirement, ()) + fact.unknown_words
     for clause in view.clauses:
-        own = facts.get(clause.passages[0].requirement or "", [])
-        unknown = [words for fact in own for words in fact.unknown_words]
-        is_understood = any(
-            f.kind is not FactKind.NOT_UNDERSTOOD and not f.unknown_words for f in own
-        )
-        if clause.kind in WORDINGS and not is_understood and not promises_nothing(clause.text):
-            label = clause.kind.capitalize()
-            why = f': "{unknown[0]}" was not understood' if unknown else ""
+        keys = [each.requirement or "" for each in clause.passages]
+        if (
+            clause.kind in _DERIVED
+            and plan.covered.isdisjoint(keys)
+            and not promises_nothing(clause.text)
+        ):
+            label, words = clause.kind.capitalize(), unknown.get(keys[0])
+            why = (
+                f' "{words[0]}" was not understood.'
+                if words
+                else f" {plan.obstacles.get(keys[0], '')}"
+            )
+            wording = wording_for(view, clause)
             yield Violation(
                 clause.span,
-                f"No check can be derived from this {label} clause{why}.",
-                f"A wording such as this would do: _{label}:_ {WORDINGS[clause.kind]}",
+                f"No check can be derived from this {label} clause.{why.rstrip()}",
+                f"A wording such as this would do: {wording}"
+                if wording and (words or keys[0] not in plan.obstacles)
+                else "Cover it with a hand-written test.",
                 f"{subject_of(clause.owners[0])}/{clause.kind}",
             )
+
+
+def wording_for(view: SpecView, clause: SharedClause) -> str | None:
+    """A clause of the same kind that gives a check, with the declaration's own names in it."""
+    owner = clause.owners[0]
+    enclosing = list(view.resolver.enclosing(owner))
+    templates = [p for e in enclosing for p in e.template_parameters or () if p.name and not p.pack]
+    named = [each for each in owner.parameters if each.name and not each.pack]
+    numbers = [e.name for e in named if _NUMBERS & {*e.type.split()} or C_TYPE.search(e.type)]
+    arguments = ", ".join(each.name or "" for each in named)
+    if clause.kind in ("constraints", "mandates") and templates:
+        name, is_type = templates[0].name, templates[0].type in ("typename", "class")
+        text = f"`std::is_integral_v<{name}>` is `true`." if is_type else f"`{name} > 0` is `true`."
+    elif clause.kind == "throws":
+        condition = (
+            f"`{numbers[0]}` is zero" if numbers else "the device does not have `aspect::fp64`"
+        )
+        text = f"An `exception` with the `errc::invalid` error code if {condition}."
+    elif clause.kind == "returns" and owner.kind is Kind.INFO_DESCRIPTOR:
+        text = "The value is at least 1."
+    elif clause.kind == "returns" and owner.kind in FUNCTIONS:
+        text = f"`{numbers[0]} + 1`." if numbers else f"`other_function({arguments})`."
+    elif clause.kind == "effects" and owner.kind in (Kind.FUNCTION, Kind.METHOD):
+        text = f"Equivalent to `{'return ' * (owner.type != 'void')}other_function({arguments});`."
+    else:
+        return None
+    return f"_{clause.kind.capitalize()}:_ {text}"

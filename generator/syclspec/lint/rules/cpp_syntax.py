@@ -4,15 +4,25 @@ import re
 from collections.abc import Iterator
 
 from syclspec.asciidoc import Code
-from syclspec.cpp import CLOSERS, FUNCTIONS, match_brackets, scan, tokenize, unmatched_brackets
+from syclspec.cpp import (
+    CLOSERS,
+    FUNCTIONS,
+    identifiers,
+    match_brackets,
+    scan,
+    tokenize,
+    unmatched_brackets,
+)
 from syclspec.extract.spec import Listing
 from syclspec.lint.rule import Violation, error, fixable, warning
 from syclspec.lint.spec_view import SpecView, subject_of
+from syclspec.lint.spelling import nearest
 from syclspec.model import Declaration, Kind, Qualifier
 from syclspec.source import Line
 
 _ELLIPSIS = re.compile(r"[\s/*]*+(\.\.\.|\u2026)")
 _STATEMENTS = FUNCTIONS | {Kind.FIELD, Kind.VARIABLE, Kind.ALIAS}
+_CAMEL_CASE = re.compile(r"[A-Z]|[A-Z]\w*[a-z]\w*")
 _LOOK_AHEAD = 5  # lines
 _CLOSING_COMMENT = re.compile(r"\}\s*+;?\s*+//\s*+namespace\s++([\w:]++)$")
 
@@ -23,9 +33,9 @@ def cpp_invalid(view: SpecView) -> Iterator[Violation]:
     """A declaration is not valid C++.
 
     Examples are a bracket with no partner, the dots of a pack after its name, a reference to a
-    reference, and two parameters or enumerators of one name. The customs of specs, such as
-    `/* unspecified */` and `...`, are allowed. `--fix` corrects a misspelt `namespace`.
-    `--compile` finds much more.
+    reference, two parameters or enumerators of one name, and a template parameter that was renamed
+    in only one place. The customs of specs, such as `/* unspecified */` and `...`, are allowed.
+    `--fix` corrects a misspelt `namespace`. `--compile` finds much more.
     """
     reported = {(f.file, f.line) for f in view.extension.findings if f.rule == "cpp-invalid"}
     for at, listing in _stray_brackets(view):
@@ -42,6 +52,7 @@ def cpp_invalid(view: SpecView) -> Iterator[Violation]:
     for declaration in view.extension.declarations:
         yield from _parameter_faults(view, declaration)
         yield from _member_faults(view, declaration)
+        yield from _renamed_template_parameters(view, declaration)
 
 
 def _stray_brackets(view: SpecView) -> Iterator[tuple[Line, Listing]]:
@@ -76,6 +87,37 @@ def _member_faults(view: SpecView, declaration: Declaration) -> Iterator[Violati
         if again.scope_source == "code" and are_alongside(view, declaration, again):
             message = f"`{parent.name}` declares `{name}` twice."
             yield Violation(view.place(again), message, "Rename or remove one of them.", subject)
+
+
+def _renamed_template_parameters(view: SpecView, function: Declaration) -> Iterator[Violation]:
+    """A function never uses one of its template parameters, but uses a name that looks like one."""
+    if function.kind not in FUNCTIONS or not function.template_parameters or function.extends_core:
+        return
+    own = function.template_parameters
+    texts = [
+        function.type,
+        *(p.type for p in (*function.parameters, *own)),
+        *(p.default for p in own),
+    ]
+    used = dict.fromkeys(identifiers(" , ".join(filter(None, texts))))
+    unused = [each.name for each in own if each.name and each.name not in used]
+    is_whole = function.parent or function.scope_source == "code"
+    for name in used if unused and is_whole else ():
+        if (
+            _CAMEL_CASE.fullmatch(name)
+            and name not in view.resolver.template_parameters(function)
+            and not re.search(
+                rf"\b(?:struct|class|using|enum|define) +{name}\b *[{{:=;(]", view.source
+            )
+            and name not in view.by_name
+        ):
+            yield Violation(
+                view.place(function, name),
+                f"`{name}` is not a template parameter of `{function.name}`, "
+                f"which never uses its `{unused[-1]}`.",
+                f"Write `{nearest(name, unused) or unused[-1]}`, or declare `{name}`.",
+                f"{subject_of(function)}/{name}",
+            )
 
 
 def are_alongside(view: SpecView, first: Declaration, second: Declaration) -> bool:

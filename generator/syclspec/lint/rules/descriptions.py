@@ -34,7 +34,8 @@ def description_missing(view: SpecView) -> Iterator[Violation]:
         for word in words_of_types(each)
         if word not in (each.name, each.scope.rpartition("::")[2])
     }
-    for each in bare:
+    # One line may stand for a whole family of operators.
+    for each in {view.place(each): each for each in reversed(bare)}.values():
         if each.name not in mentioned and (each.kind in FUNCTIONS or each.name not in used):
             yield Violation(
                 view.place(each),
