@@ -129,6 +129,20 @@ public:
     )
 
 
+def test_a_spec_for_a_later_standard_is_compiled_too(findings):
+    synopsis = source_block("""
+namespace sycl::ext::acme {
+template <typename T> concept lane = sizeof(T) == 4;
+template <lane T> requires std::integral<T> T widen(T value, qeue q);
+template <lane T> T narrow(T value);
+}
+""")
+    clause = "\n_Minimum C++ Version:_ C++20\n"
+    use = example(program("sycl::ext::acme::narrow(1);\nsycl::ext::acme::narrow(1.0);"))
+    found = findings(synopsis + clause + use)
+    assert [marked(each) for each in found] == ["qeue", "sycl"] and "1.0" in found[1].excerpt
+
+
 def test_pseudo_code_in_a_synopsis_is_no_fault(findings):
     assert not findings(
         SYNOPSIS

@@ -121,7 +121,7 @@ def _compile(
         source += opening, f'#line 1 "{number}"', *(token.text for token in tokens)
         source += ";", f'#line 1 "{MAIN_FILE}.end"', closing
     found: list[dict[int, tuple[Token, Diagnostic]]] = [{} for _ in bodies]
-    for error in context.probe.parse(prelude.text + "\n".join((*source, "}\n"))).errors:
+    for error in context.errors_in(prelude.text + "\n".join((*source, "}\n"))):
         if error.file.isdecimal():
             tokens = extended[int(error.file)]
             index = min(error.line, len(tokens)) - 1

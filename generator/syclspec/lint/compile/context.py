@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from syclspec.cpp import FUNCTIONS
+from syclspec.cpp.signatures import standard_of_syntax
 from syclspec.extract.wording import is_for_older_sycl
 from syclspec.lint.compile.header_probe import HeaderProbe, Meaning
 from syclspec.lint.compile.messages import quoted_names
@@ -14,6 +15,7 @@ from syclspec.lint.spec_view import WORD, SpecView, grouped
 from syclspec.model import Declaration, Extension, Kind
 from syclspec.render.parts import Parts
 from syclspec.render.repair import PLACEHOLDER, texts
+from syclspec.toolchain.clang import Diagnostic
 
 RESTATED = "syclspec_restated_"
 
@@ -68,6 +70,16 @@ class CompileContext:
     def unseen_dependencies(self) -> list[str]:
         """Those whose specs are not in sight, so that any unknown name could be theirs."""
         return [each.name for each in self.extension.dependencies if not self._named(each.name)]
+
+    def errors_in(self, source: str, seconds: float | None = None) -> tuple[Diagnostic, ...]:
+        return self.probe.parse(source, self._standard, seconds).errors
+
+    @cached_property
+    def _standard(self) -> str:
+        """Another standard costs another precompiled header, so only syntax calls for one."""
+        declarations = (each for parts in self.all_parts for each in parts.declarations)
+        needed = "c++20" if 20 in map(standard_of_syntax, declarations) else "c++17"
+        return max(self.probe.implementation.standard, needed, key=lambda name: name[-2:])
 
     def provider(self, name: str, scope: str | None = None) -> str | None:
         """Another extension in sight that declares a name, in this scope if one is given."""

@@ -104,7 +104,7 @@ class ExampleUnit:
                 statement := bisect_left(ends, index),
                 tokens[ends[statement - 1] + 1 if statement else 0].text == "template",
             )
-            for error in self._context.probe.parse(source).errors
+            for error in self._context.errors_in(source)
             if error.file == _FILE and (index := error.line - 1) < len(tokens) - 1
         ]
 

@@ -23,8 +23,17 @@ class HeaderProbe:
         self._meanings: dict[tuple[str, str], Meaning] = {}
         self._macros: dict[str, bool] = {}
 
-    def parse(self, source: str, seconds: float | None = None) -> Parsed:
-        return parse(self.implementation, source, flags=_FLAGS, whole=False, seconds=seconds)
+    def parse(
+        self, source: str, standard: str | None = None, seconds: float | None = None
+    ) -> Parsed:
+        return parse(
+            self.implementation,
+            source,
+            flags=_FLAGS,
+            whole=False,
+            standard=standard,
+            seconds=seconds,
+        )
 
     def meanings(self, names: Iterable[str], includes: str = "") -> dict[str, Meaning]:
         """What each qualified name is, after <sycl/sycl.hpp> and these `#include` lines."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from syclspec.core import standard_headers, standard_names
 from syclspec.cpp import ALL_KEYWORDS, FUNCTIONS, is_word, tokenize
+from syclspec.cpp.signatures import standard_of_syntax
 from syclspec.lint.compile.header_probe import HeaderProbe, Meaning
 from syclspec.lint.compile.rewrites import EXTEND
 from syclspec.lint.neighbours import claims_name
@@ -114,7 +115,10 @@ def _words(parts: Parts) -> Iterator[str]:
 
 
 def _layout(parts: Parts) -> Layout:
-    return Layout(parts.conditions)
+    """Whatever standard the prose asks for, a declaration is compiled if its syntax allows."""
+    return Layout(
+        lambda each: ["0"] if standard_of_syntax(each) > 20 else parts.conditions(each, least=99)
+    )
 
 
 def _lines(text: str) -> list[Line]:

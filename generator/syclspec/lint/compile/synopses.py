@@ -48,7 +48,7 @@ def synopsis_violations(context: CompileContext) -> Iterator[Violation]:
     yield from _uncallable(context)
     prelude = make_prelude(context.all_parts, (), "", context.probe)
     try:
-        errors = context.probe.parse(prelude.text).errors
+        errors = context.errors_in(prelude.text)
     except ClangCrash as crash:
         yield crashed(_place_of_crash(prelude, context), crash)
         return
@@ -98,7 +98,7 @@ def _place_of_crash(prelude: Prelude, context: CompileContext) -> Span:
 
 def _crashes(prelude: Prelude, context: CompileContext, lines: int) -> bool:
     try:
-        context.probe.parse(replace(prelude, lines=prelude.lines[:lines]).text, _SEARCH_SECONDS)
+        context.errors_in(replace(prelude, lines=prelude.lines[:lines]).text, _SEARCH_SECONDS)
     except ClangCrash:
         return True
     return False
