@@ -18,6 +18,7 @@ NOTES, BLOCK = 32, 4096
 RETURNED, AFTERWARDS = 64, 128
 
 ROUNDS = 12
+_CONSTANTS = {Number.FIRST: "0", Number.ALIGNMENT: "16"}
 # A kernel's work-groups, and the work-items in each, by its dimensions.
 _GROUPS = {1: (12,), 2: (4, 3), 3: (2, 3, 2)}
 _ITEMS = {1: (32,), 2: (4, 8), 3: (2, 4, 4)}
@@ -128,6 +129,8 @@ class RuntimeCheck(Check):
         for place, variable in enumerate(call.variables):
             if variable.kind == "number":
                 yield f"trial.see({place}, {variable.name});"
+        if self.expect is Expect.THROWS or self.bound:
+            yield "if (trial.specified) return;"  # to tell a crash in the arguments from the call's
         yield "trial.calling();"
         if self.expect is Expect.THROWS:
             yield f"static_cast<void>({self.code});"
@@ -184,7 +187,7 @@ class TrialInputs(Inputs):
     def number(self, type_: str, actual: str, use: Number, *, uniform: bool) -> str:
         if use is Number.DATA:
             return f"trial.number<{type_}>({'true' * uniform})"
-        return "0" if use is Number.FIRST else f"trial.{use.name.lower()}<{type_}>()"
+        return _CONSTANTS.get(use) or f"trial.{use.name.lower()}<{type_}>()"
 
     def memory(self, name: str, type_: str, actual: str) -> str:
         self.pointers.append(f"`{name}`")

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from syclspec.checks.runtime.check import TRIAL
 from syclspec.checks.runtime.sample_call import SampleCall
 from syclspec.checks.runtime.sample_values import FROM_QUEUE
-from syclspec.checks.runtime.spec_code import THIS, SpecCode
+from syclspec.checks.runtime.spec_code import THIS, Forbidden, SpecCode
 from syclspec.checks.text import is_name
 from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate, Term
 
@@ -38,6 +38,7 @@ class Way:
 class Conditions:
     def __init__(self, call: SampleCall, spec_code: SpecCode) -> None:
         self._call, self._spec_code = call, spec_code
+        self.refusal: Forbidden | None = None  # why a condition was taken for unknown, if one was
 
     def surely(
         self,
@@ -59,7 +60,11 @@ class Conditions:
             return "true" if is_known and staged.get(condition, True) == holds else None
         if condition.predicate is Predicate.OUT_OF_RANGE:  # even 0 is, if there is nothing
             return "true" if holds and staged.get(condition) else None
-        code = self._leaf(condition)
+        try:
+            code = self._leaf(condition)
+        except Forbidden as error:
+            self.refusal = error
+            return None
         return code and (code if holds else f"!{code}")
 
     def ways(self, condition: Condition, holds: bool) -> list[Way]:
@@ -67,7 +72,11 @@ class Conditions:
         if condition.predicate is Predicate.NOT:
             return self.ways(condition.parts[0], not holds)
         if not condition.parts:
-            edit = self._edit(condition, holds)
+            try:
+                edit = self._edit(condition, holds)
+            except Forbidden as error:
+                self.refusal = error
+                return []
             way = Way((edit,) if edit else (), {condition: holds})
             return [way] if self.surely(condition, holds, way.leaves if edit else {}) else []
         parts = [self.ways(part, holds) for part in condition.parts]

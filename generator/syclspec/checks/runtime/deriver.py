@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from syclspec.checks.check import Check
 from syclspec.checks.prober import Prober
@@ -30,6 +31,7 @@ from syclspec.cpp import FUNCTIONS
 from syclspec.model import Declaration, Extension, Kind, Outcome, Qualifier, Result
 from syclspec.model.facts import Fact, FactKind, Predicate
 
+_Checks = tuple[RuntimeCheck, ...]
 _Make = Callable[[Trial], Sequence[RuntimeCheck]]
 _ASPECT = re.compile(r"\baspect::([a-z]\w*)", re.ASCII)
 _OF_RESULTS = {
@@ -54,7 +56,8 @@ class Deriver:
         """With `validate`'s results, by id, it keeps to what the implementation declares."""
         self.prober = prober
         self._others, self._validated = others, validated
-        self.calls = SampleCalls(prober, others, self.is_available)
+        self.samples = cache(self._samples)
+        self.calls = SampleCalls(prober, others, self.samples, self.is_available)
         self._spec_code = SpecCode([*others, prober.extension])
         self._facts: dict[str, list[Fact]] = defaultdict(list)
         for fact in prober.extension.facts:
@@ -67,7 +70,7 @@ class Deriver:
         is_faulty = result and result.faults and _HARMLESS.issuperset(result.faults)
         return bool(result and (result.outcome is Outcome.PASS or is_faulty))
 
-    def samples(self, declaration: Declaration) -> list[Sample]:
+    def _samples(self, declaration: Declaration) -> list[Sample]:
         """At most two: the likeliest, and one that is unlike it."""
         likely = self.prober.samples(declaration)
         result = self._validated and self._validated.get(declaration.id)
@@ -80,10 +83,7 @@ class Deriver:
     def repairs(self, call: SampleCall) -> list[str]:
         """Statements that bring a call's plain numbers within what its clauses demand."""
         facts = self._facts[call.setting.declaration.id]
-        try:
-            edits = list(Conditions(call, self._spec_code).toward_valid(facts, boundaries=False))
-        except Forbidden:
-            return []
+        edits = Conditions(call, self._spec_code).toward_valid(facts, boundaries=False)
         return [each for each in edits if "trial" not in each]
 
     def aspects(self, declaration: Declaration) -> list[str]:
@@ -152,7 +152,7 @@ class Deriver:
             aspects=() if is_thrown else tuple(dict.fromkeys(needed)),
         )
 
-        def checks(place: Place) -> tuple[RuntimeCheck, ...]:
+        def checks(place: Place) -> _Checks:
             samples = self.samples(declaration)[: 1 if is_thrown else None]
             trials = (
                 Trial(self.calls, self._spec_code, declaration, own, s, place) for s in samples
@@ -162,7 +162,7 @@ class Deriver:
 
         place = "host" if is_thrown else self.place(declaration)
         try:
-            first, fallback = checks(place or "device"), () if place else checks("host")
+            first, fallback = (checks(place), ()) if place else _in_either(checks)
         except Underivable as error:
             return replace(derivation, obstacle=error.obstacle, message=str(error))
         except Forbidden as error:
@@ -186,6 +186,17 @@ class Deriver:
             if each.kind is Kind.ASPECT and each.name in names
         }
         return [each.id for each in extension.requirements if each.declaration in aspects]
+
+
+def _in_either(checks: Callable[[Place], _Checks]) -> tuple[_Checks, _Checks]:
+    """Those in a kernel and then those on the host, or the ones that can be written."""
+    try:
+        in_kernel = checks("device")
+    except Underivable:
+        return checks("host"), ()
+    with suppress(Underivable):
+        return in_kernel, checks("host")
+    return in_kernel, ()
 
 
 def _deciding_aspects(facts: Sequence[Fact]) -> list[str]:

@@ -23,7 +23,9 @@ def exception_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
         if words := [each for fact in facts for each in fact.unknown_words]:
             raise Underivable(Obstacle.NOT_UNDERSTOOD, f'No check follows from "{words[0]}".')
         trial.require_valid()
-        raise Underivable(Obstacle.NO_SAMPLE, "Its condition cannot be brought about.")
+        raise trial.conditions.refusal or Underivable(
+            Obstacle.NO_SAMPLE, "Its condition cannot be brought about."
+        )
     return checks
 
 

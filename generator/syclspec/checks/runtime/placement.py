@@ -1,10 +1,12 @@
 """Whether an API is called on the host or in a kernel."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Literal
 
 from syclspec.checks.prober import Prober
+from syclspec.checks.samples import Sample
 from syclspec.core import REFERENCE_CLASSES
 from syclspec.cpp import CLASSES, FUNCTIONS, name_paths, tokenize
 from syclspec.model import Declaration, Kind
@@ -40,8 +42,8 @@ _STATED: dict[FactKind, Place] = {
 class Placement:
     """Goes by the spec's facts, then by the types in a signature, then by how those are used."""
 
-    def __init__(self, prober: Prober) -> None:
-        self._prober = prober
+    def __init__(self, prober: Prober, samples: Callable[[Declaration], Sequence[Sample]]) -> None:
+        self._prober, self._samples = prober, samples
         extension = prober.extension
         self._stated: dict[str, Place] = {}
         for kind, place in _STATED.items():  # a class that throws may still be used in kernels
@@ -49,20 +51,21 @@ class Placement:
                 if fact.kind is kind:
                     self._stated.setdefault(fact.declaration, place)
         self._functions = [each for each in extension.declarations if each.kind in FUNCTIONS]
-        self._by_use: dict[str, set[Place]] | None = None
+        self._named: dict[str, set[str]] = {}
 
     def of(self, declaration: Declaration) -> Place | None:
-        """None if nothing tells, as for a function of numbers."""
+        """None if nothing tells, as for a function of numbers, or if its classes serve in both."""
         if place := self.direct(declaration):
             return place
         related = [declaration.qualified_name, *self._names(declaration)]
-        places = {place for name in related for place in self._uses().get(name, ())}
-        return "device" if "device" in places else "host" if places else None
+        places = {place for name in related for place in self._uses.get(name, ())}
+        return places.pop() if len(places) == 1 else None
 
-    def likeliest(self, declaration: Declaration) -> Place:
+    @cached_property
+    def likeliest(self) -> Place:
         """What has no place of its own is for kernels, unless all the rest is for the host."""
-        used = {place for places in self._uses().values() for place in places}
-        return self.of(declaration) or ("host" if used == {"host"} else "device")
+        used = {place for places in self._uses.values() for place in places}
+        return "host" if used == {"host"} else "device"
 
     def direct(self, declaration: Declaration) -> Place | None:
         around = list(self._prober.resolver.enclosing(declaration))
@@ -76,27 +79,25 @@ class Placement:
         places |= {self._stated.get(each.id) for each in around}
         return "device" if "device" in places else None
 
+    @cached_property
     def _uses(self) -> dict[str, set[Place]]:
         """By the name of a function or of one of the spec's classes: where it is known to be."""
-        if self._by_use is None:
-            self._by_use = defaultdict(set)
-            own = self._prober.resolver.own
-            for function in self._functions:
-                if place := self.direct(function):
-                    classes = (
-                        n for n in self._names(function) if n in own and own[n].kind in CLASSES
-                    )
-                    for name in (function.qualified_name, *classes):
-                        self._by_use[name].add(place)
-        return self._by_use
+        uses = defaultdict(set)
+        own = self._prober.resolver.own
+        for function in self._functions:
+            if place := self.direct(function):
+                classes = (n for n in self._names(function) if n in own and own[n].kind in CLASSES)
+                for name in (function.qualified_name, *classes):
+                    uses[name].add(place)
+        return uses
 
     def _names(self, declaration: Declaration) -> set[str]:
         """Of the types that it takes, gives or belongs to, its sample's arguments included."""
-        texts: Iterable[str] = (
-            *(each.type for each in declaration.parameters),
-            declaration.type or "",
-            *self._prober.samples(declaration)[0].arguments.values(),
-        )
-        qualified = (self._prober.resolver.qualify(text, declaration) for text in texts)
-        paths = (path for text in qualified for _, path in name_paths(tokenize(text)))
-        return {declaration.scope, *map("::".join, paths)}
+        if declaration.id not in self._named:
+            resolver = self._prober.resolver
+            texts = [*(each.type for each in declaration.parameters), declaration.type or ""]
+            if resolver.template_parameters(declaration):
+                texts += self._samples(declaration)[0].arguments.values()
+            paths = name_paths(tokenize(resolver.qualify(", ".join(texts), declaration)))
+            self._named[declaration.id] = {declaration.scope, *("::".join(p) for _, p in paths)}
+        return self._named[declaration.id]

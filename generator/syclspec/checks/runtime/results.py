@@ -111,7 +111,9 @@ def aspect_check(trial: Trial) -> RuntimeCheck:
 def _surely(trial: Trial, fact: Fact, condition: Condition, holds: bool = True) -> str:
     if not (code := trial.conditions.surely(condition, holds)):
         words = (*fact.unknown_words, fact.words)[0]
-        raise Underivable(Obstacle.NOT_UNDERSTOOD, f'No check follows from "{words}".')
+        raise trial.conditions.refusal or Underivable(
+            Obstacle.NOT_UNDERSTOOD, f'No check follows from "{words}".'
+        )
     return code
 
 

@@ -19,6 +19,7 @@ class Number(Enum):
     DATA = auto()
     COUNT = auto()  # small and positive
     PITCH = auto()  # no less than any count
+    ALIGNMENT = auto()  # a power of two
     FIRST = auto()  # zero, the one index that is always in range
 
 

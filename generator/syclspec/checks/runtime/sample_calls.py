@@ -11,7 +11,13 @@ from syclspec.checks.calls import Call, passed_parameters, write_call
 from syclspec.checks.prober import Prober
 from syclspec.checks.runtime.placement import Place, Placement
 from syclspec.checks.runtime.sample_call import Inputs, NoSample, Number, SampleCall, Variable
-from syclspec.checks.runtime.sample_values import class_name, core_value, is_number, number_use
+from syclspec.checks.runtime.sample_values import (
+    class_name,
+    core_value,
+    is_fundamental,
+    is_number,
+    number_use,
+)
 from syclspec.checks.runtime.spec_code import THIS
 from syclspec.checks.samples import Sample
 from syclspec.checks.setting import Setting
@@ -35,13 +41,14 @@ class SampleCalls:
     def __init__(
         self,
         prober: Prober,
-        others: Iterable[Extension] = (),
-        is_available: Callable[[Declaration], bool] = lambda _: True,
+        others: Iterable[Extension],
+        samples: Callable[[Declaration], Sequence[Sample]],
+        is_available: Callable[[Declaration], bool],
     ) -> None:
         """`is_available` tells which of the extension's functions may be used to make objects."""
         self.prober = prober
-        self.placement = Placement(prober)
-        self.is_available = is_available
+        self.placement = Placement(prober, samples)
+        self.samples, self.is_available = samples, is_available
         self.makers: dict[str, list[Declaration]] = defaultdict(list)
         for each in prober.extension.declarations:
             if Qualifier.DELETED not in each.qualifiers and is_available(each):
@@ -81,8 +88,10 @@ class SampleCalls:
         if function.kind is Kind.CONSTRUCTOR:
             return function.scope
         is_factory = function.kind in {Kind.FUNCTION, Kind.METHOD} and function.name.isidentifier()
+        if not is_factory or is_fundamental(function.type or "") or function.type == "void":
+            return ""
         made = parse_type(self.prober.resolver.qualify(function.type or "", function))
-        return class_name(made) if is_factory and made else ""
+        return class_name(made) if made else ""
 
 
 def _for_kernel_object(declaration: Declaration, sample: Sample) -> Sample:
@@ -258,7 +267,7 @@ class _Writer:
             return value
         if self._calls.makers.get(kind) and kind and depth < _MAX_DEPTH:
             return self._made(actual, depth)
-        is_core = kind.count("::") == 1 and kind.startswith("sycl::") and not has_default
+        is_core = re.fullmatch(r"(sycl|std)::\w+", kind) and not has_default
         if is_core and not re.search("plus|minimum|maximum|multiplies|bit_|logical_", kind):
             raise NoSample(f"no value is known for a `{type_}`")
         return "{}"  # a tag, a list of properties or a function object
@@ -276,7 +285,7 @@ class _Writer:
 
     def _call_of(self, maker: Declaration, wanted: TypeNode, depth: int) -> str:
         prober = self._calls.prober
-        setting = prober.setting(maker)
+        setting = prober.setting(maker, self._calls.samples(maker)[0])
         made = parse_type(setting.written(maker.type or "") if maker.type else setting.owner or "")
         sample = setting.sample
         for pattern, argument in _paired(made, wanted):

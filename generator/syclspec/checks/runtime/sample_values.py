@@ -12,6 +12,7 @@ _NUMBER_CLASSES = frozenset({"sycl::half", "sycl::vec", "sycl::marray"})
 # Matched against the whole of a parameter's name. Any other integer is taken for a count.
 _USES = {
     Number.FIRST: re.compile(r"dim(ension)?|\w*(index|idx|offset)|start", re.IGNORECASE),
+    Number.ALIGNMENT: re.compile(r"\w*align\w*", re.IGNORECASE),
     Number.PITCH: re.compile(r"\w*(pitch|stride)\w*", re.IGNORECASE),
     Number.DATA: re.compile(r"[abcvxyz]\d?|[lr]hs|val(ue)?|pattern|bits|init|operand", re.I),
 }

@@ -88,7 +88,9 @@ class SpecCode:
         while index < len(texts):
             start, index = index, index + 1
             before = _before(texts, start)
-            if texts[start] == "..." and _ends_expansion(texts, start):
+            if texts[start] == "...":
+                if not _ends_expansion(texts, start):
+                    raise Forbidden("it holds `...`")
                 written[start] = ""  # a sample gives each pack one element
             elif not is_word(texts[start]) or texts[start] in _KEYWORDS:
                 continue

@@ -39,13 +39,22 @@ def judge_check(check: RuntimeCheck, observe: Observe) -> Tally:
             return (_provoked if check.expected else _valid)(check, observe())
         return _bounded(check, observe()) if check.bound else _compared(check, observe)
     except Crash as crash:
-        if check.is_certain:
+        if check.is_certain and _survives(observe):
             return _failed(check, None, crash.reason, f"{_when(check)}{crash}")
         return _doubt(f"The sample arguments may not suit the call. {crash}")
     except SyclError as error:  # from a kernel's launch
         if error.code in _LACKS:
             return Tally(Judgement(Outcome.UNSUPPORTED, "need-not-met", str(error)))
         return _doubt(str(error))
+
+
+def _survives(observe: Observe) -> bool:
+    """Whether all of a check runs but for the call itself."""
+    try:
+        observe(specified=True)
+    except Crash:
+        return False
+    return True
 
 
 def _provoked(check: RuntimeCheck, seen: Observation) -> Tally:

@@ -15,9 +15,9 @@ from syclspec.conformance.device import Device
 from syclspec.conformance.verdicts import Unsupported
 
 _PARAMETERS = "int specified, uint64_t* log, unsigned char* memory"
-# How far apart two results may be, as a share of the larger or of 1: an implementation may fuse
-# or reorder the operations. That is 16 units in the last place, and 2 of a 16-bit bfloat16.
-TOLERANCE = {"d": 2.0**-48, "f": 2.0**-19, "h": 2.0**-6}
+# How far apart two results may be, as a share of the larger or of 1. A formula in a spec says what
+# is computed, and not how exactly: SYCL allows some functions of a float an error of 2**-10.
+TOLERANCE = {"d": 2.0**-40, "f": 2.0**-9, "h": 2.0**-6}
 
 
 class Note(NamedTuple):

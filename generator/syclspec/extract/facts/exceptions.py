@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from syclspec.extract.facts.claims import Claim
+from syclspec.extract.facts.expressions import unknown
 from syclspec.extract.facts.sentences import Sentence
-from syclspec.extract.facts.statements import Grammar, unknown
+from syclspec.extract.facts.statements import Grammar
 from syclspec.model.facts import Condition, FactKind, all_of, any_of, negation
 
 _ERRC = re.compile(r"\berrc::(\w+)")

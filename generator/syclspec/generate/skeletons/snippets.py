@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from syclspec.checks.runtime import Deriver, Inputs, Number, SampleCall
+from syclspec.checks.runtime import Deriver, Inputs, NoSample, Number, SampleCall
+from syclspec.checks.runtime.placement import Place
 from syclspec.checks.runtime.sample_values import is_fundamental
 from syclspec.checks.text import Unwritable, is_name, is_open
 from syclspec.cpp import ALL_KEYWORDS, strip_qualifiers, substitute
@@ -16,7 +17,7 @@ from syclspec.model import Declaration, Kind
 _TAKEN = frozenset({"q", "cgh", "item", "i", "out", "result", "kernel", "sycl", "std"})
 _ELEMENTS = 1024  # behind each pointer
 _DTYPES = {"int": "int32", "unsigned int": "uint32", "float": "float32", "double": "float64"}
-_SIZES = {Number.COUNT: "4", Number.PITCH: "8", Number.FIRST: "0"}
+_SIZES = {Number.COUNT: "4", Number.PITCH: "8", Number.ALIGNMENT: "16", Number.FIRST: "0"}
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,16 @@ def relative(code: str) -> str:
 
 def snippet_for(deriver: Deriver, declaration: Declaration) -> Snippet:
     """Raises `NoSample`."""
-    calls = deriver.calls
-    place = deriver.place(declaration) or calls.placement.likeliest(declaration)
+    if place := deriver.place(declaration):
+        return _snippet(deriver, declaration, place)
+    with suppress(NoSample):
+        return _snippet(deriver, declaration, deriver.calls.placement.likeliest)
+    return _snippet(deriver, declaration, "host")
+
+
+def _snippet(deriver: Deriver, declaration: Declaration, place: Place) -> Snippet:
     inputs = _PlainInputs(in_kernel=place == "device")
-    call = calls.write(declaration, deriver.samples(declaration)[0], place, inputs)
+    call = deriver.calls.write(declaration, deriver.samples(declaration)[0], place, inputs)
     steps = [*call.statements, *deriver.repairs(call)]
     result = _result_type(call)
     gives_value = False

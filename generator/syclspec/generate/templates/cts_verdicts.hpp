@@ -80,9 +80,9 @@ public:
   }
 
 private:
-  // An implementation may fuse or reorder floating-point operations.
+  // A formula in a spec says what is computed, and not how exactly.
   static bool near(double a, double b, char kind) {
-    double room = std::ldexp(1.0, kind == 'd' ? -48 : kind == 'f' ? -19 : -6);
+    double room = std::ldexp(1.0, kind == 'd' ? -40 : kind == 'f' ? -9 : -6);
     double scale = std::max({std::fabs(a), std::fabs(b), 1.0});
     return a == b || (a != a && b != b) || std::fabs(a - b) <= room * scale;
   }
