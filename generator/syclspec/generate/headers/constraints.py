@@ -7,11 +7,23 @@ from syclspec.cpp import CLASSES, FUNCTIONS, identifiers, match_brackets, tokeni
 from syclspec.generate.headers.comments import one_line
 from syclspec.generate.headers.spec_code import SpecCode, UnusableError
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
-from syclspec.model.facts import Category, Condition, Fact, FactKind, Predicate
+from syclspec.model.facts import (
+    Category,
+    Condition,
+    Facet,
+    Fact,
+    FactKind,
+    Predicate,
+    Term,
+    all_of,
+    any_of,
+    negation,
+)
 from syclspec.render.conditions import spell_condition
 from syclspec.render.layout import ASSERTION
 
 _MAX_MESSAGE = 300
+_MARRAY = Term("sycl::marray<typename, auto>")
 _DEPENDENT = "Dependent"
 
 
@@ -52,7 +64,7 @@ class DemandReader:
         ]
         reasons = ["it was not understood"] * bool(fact.unknown_words)
         spelt = spell_condition(
-            self._usable(fact.condition, declaration, reasons),
+            self._usable(self._with_signs(fact.condition, fact), declaration, reasons),
             packs={each.name for each in templates if each.pack and each.name},
             prefix=f"{self.namespace}::",
             qualify_fully=lambda text: resolver.qualify(text, declaration),
@@ -70,6 +82,30 @@ class DemandReader:
         if (spelt.omitted or not expression) and (expression or fact.kind is not FactKind.LIMIT):
             reason = (*reasons, "C++ has no test for it")[0]
             demands.notes.append(_note(fact, reason, in_part=bool(expression)))
+
+    def _with_signs(self, condition: Condition, fact: Fact) -> Condition:
+        """Beside each category that no trait tells, what C++ can see of all types in it."""
+        if condition.parts:
+            parts = (self._with_signs(part, fact) for part in condition.parts)
+            return replace(condition, parts=tuple(parts))
+        subject = condition.subject
+        if condition.category is Category.SWIZZLE and subject.facet is Facet.WHOLE:
+            count = Term(subject.code, Facet.ELEMENT_COUNT)
+            has_elements = Condition(
+                predicate=Predicate.COMPARISON, subject=count, operator=">", values=(Term("0"),)
+            )
+            is_marray = Condition(predicate=Predicate.ONE_OF, subject=subject, values=(_MARRAY,))
+            return all_of([condition, has_elements, negation(is_marray)])
+        # Only beside a list is it plain that a property's value is meant, and not its key.
+        categories = {leaf.category for leaf in fact.condition.leaves()} if fact.condition else ()
+        if condition.category is Category.PROPERTY and Category.PROPERTY_LIST in categories:
+            traits = ("is_property_value_v", "sycl::is_property_v")
+            signs = [
+                Condition(predicate=Predicate.EXPRESSION, subject=Term(f"{each}<{subject.code}>"))
+                for each in traits
+            ]
+            return all_of([condition, any_of(signs)])
+        return condition
 
     def _usable(self, condition: Condition, user: Declaration, reasons: list[str]) -> Condition:
         """The condition, without the parts that would not compile or would refuse everything."""

@@ -30,7 +30,8 @@ def with_guarantees(
     for each in extension.declarations:
         own = facts.get(each.id, ())
         is_deprecated = any(fact.kind is FactKind.DEPRECATED for fact in own)
-        if is_deprecated and each.kind is not Kind.CONCEPT:
+        # C++ allows no attribute on a concept, or on a friend that is only declared.
+        if is_deprecated and each.kind is not Kind.CONCEPT and "friend" not in each.qualifiers:
             each = replace(
                 each, qualifiers=(*dict.fromkeys((*each.qualifiers, Qualifier.DEPRECATED)),)
             )
