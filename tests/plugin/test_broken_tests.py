@@ -1,6 +1,7 @@
 """A test that did not do its job makes no run green, under `conform` or under pytest."""
 
 import json
+import os
 
 import pytest
 
@@ -123,3 +124,10 @@ def test_a_declaration_that_is_lacking_is_no_fault_of_the_tests(tmp_path, cpu):
     (broken,) = (each for each in run["incomplete"] if each["rule"] == "broken-test")
     assert "too many arguments" in broken["message"]
     assert "1 failed, 2 inconclusive, 1 unsupported" in run_pytest(tmp_path).stdout
+
+
+def test_a_path_that_is_not_utf8_gets_a_message(spec, tmp_path):
+    (folder := tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    write(folder, "raises")
+    done = run_syclspec("conform", spec, "--tests", tmp_path, "--format=json")
+    assert (done.returncode, "path is not UTF-8. Rename it." in done.stderr) == (2, True)

@@ -50,6 +50,8 @@ def test_every_way_of_ending(conform, trials, cpu):
         ("well_formed", "fail", "`int a = 1.5;` compiles, but must not."),
         ("control_does_not_compile", "inconclusive", "'misspelt' was not declared"),
         *((f"lambda/{name}", "unsupported", "Install a SYCL compiler") for name in LAMBDAS),
+        ("a_feature_is_rightly_refused", "unsupported", "needs the aspect image"),
+        ("a_feature_is_wrongly_refused", "fail", "errc::kernel_not_supported"),
         ("library", "unsupported", "lacks __cpp_lib_no_such_thing in C++17"),
         ("sycl_ext_intel_device_info/test_unloadable.py", "inconclusive", "SyntaxError"),
     ]:

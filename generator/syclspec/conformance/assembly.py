@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,7 +23,6 @@ def assemble(
     extensions: Sequence[Extension],
     ended: Sequence[Ended],
     files: Iterable[SuiteFile],
-    references: Mapping[str, Path],
 ) -> Run:
     """`run`, from `validate`, with the tests' results and one for each untested requirement."""
     tested, broken = _tested(run, ended, files)
@@ -36,14 +35,13 @@ def assemble(
         tests = [*_with_lines(_numbered(_telling(by_extension[extension.name], headers)), headers)]
         missing = () if run.interrupted else _without_tests(extension, headers, tests)
         ignored = {each.id for each in extension.requirements if each.kind in _NOT_REQUIREMENTS}
-        reference = references.get(extension.name)
+        reference = next((each.reference for each in headers if each.reference), "")
         for result in (*headers, *tests, *missing):
             if not ignored.isdisjoint(result.requirements):
                 kept = tuple(each for each in result.requirements if each not in ignored)
                 result = replace(result, requirements=kept)
             if reference and not result.reference:
-                shown = next((each.reference for each in headers if each.reference), "")
-                result = replace(result, reference=shown or display_path(reference))
+                result = replace(result, reference=reference)
             results.append(result)
     checked = (
         replace(e, requirements=tuple(r for r in e.requirements if r.kind not in _NOT_REQUIREMENTS))

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from syclspec.conformance.building.arguments import decode_result, encode, write_back
-from syclspec.conformance.building.builder import Builder, needs_compiler
+from syclspec.conformance.building.builder import Builder, needs_compiler, needs_runtime_compiler
 from syclspec.conformance.building.kernel_bundles import load_bundle
 from syclspec.conformance.building.sources import Code, Headers, Prelude
 from syclspec.conformance.building.spirv import Instructions, reachable_instructions
@@ -114,7 +114,7 @@ class Device:
         finally:
             self._calls = None
         if not calls:
-            raise Inconclusive("The runtime printed no trace of its calls.")
+            raise Unsupported("The runtime printed no trace of its calls.", "no-trace")
 
     def _call(self, code: Code, arguments: Sequence[Any] = ()) -> Any:
         """Run host code, write back its arrays, and give its result. A kernel is its `Code`."""
@@ -173,9 +173,7 @@ class Device:
     def _load(self, code: Code, size: int | None) -> WireValue:
         builder = self._executor.builder
         if not builder.is_bundled(code):
-            name = builder.implementation.info.name
-            message = f"A sycl::kernel from source needs a run-time compiler, which {name} lacks."
-            raise Unsupported(message, "needs-runtime-compiler")
+            raise needs_runtime_compiler()
         folder = builder.folder(code, self._info, size)
         try:
             load_bundle(folder, self._runner())

@@ -1,5 +1,6 @@
 """Finding the suites of the extensions in a run."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -26,6 +27,8 @@ def find_suites(
         for path in _test_files(top) if place.is_dir() else [place.resolve()]:
             extension = _extension_of(path, top, extensions, in_sight)
             if extension is not None:
+                if (shown := os.fsencode(path).decode(errors="backslashreplace")) != str(path):
+                    raise SyclspecError("The file's path is not UTF-8.", "Rename it.", shown)
                 found.setdefault(path.resolve(), SuiteFile(str(path), str(top), extension))
     return tuple(found.values())
 

@@ -25,7 +25,7 @@ HELD = Judgement(Outcome.PASS, "held")
 def judge(error: BaseException) -> Judgement:
     match error:
         case Verdict():
-            is_broken = isinstance(error, BrokenTest)
+            is_broken = isinstance(error, Inconclusive)
             return Judgement(error.outcome, error.reason, str(error), is_broken=is_broken)
         case Mismatch():
             return Judgement(Outcome.FAIL, error.reason, error.message, error.inputs)

@@ -117,7 +117,7 @@ class _Job:
 
     def assembled(self) -> Run:
         run = replace(self.run, notes=(*self.run.notes, *self._notes()))
-        return assemble(run, self.extensions, [*self.ended], self.files, self.references)
+        return assemble(run, self.extensions, [*self.ended], self.files)
 
     def _validate(self) -> None:
         from syclspec.validate import validate  # loaded while the sessions start

@@ -23,13 +23,13 @@ class Unsupported(Verdict):
 
 
 class Inconclusive(Verdict):
-    """Something around the test's code went wrong, which says nothing of the implementation."""
+    """Something around the test's code went wrong, so a part of the job was not done."""
 
     outcome, reason = Outcome.INCONCLUSIVE, "could-not-run"
 
 
 class BrokenTest(Inconclusive):
-    """The test itself is at fault, so a part of the job was not done."""
+    """The test itself is at fault."""
 
     reason = "broken-test"
     origin = ""  # "file:line", if that is not the test's own

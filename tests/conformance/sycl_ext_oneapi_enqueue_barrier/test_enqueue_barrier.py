@@ -4,25 +4,17 @@ from enum import IntEnum
 from itertools import product
 
 import pytest
+from gate import GATED, Hold, copier_kernel, each_order
 
-from syclspec.testing import Suite, covers, expect, needs, optimisation, timed
+from syclspec.testing import Suite, covers, expect, optimisation, timed
 
 suite = Suite("sycl_ext_oneapi_enqueue_barrier", host='#include "barriers.hpp"')
 
-copier = suite.kernel(
-    "int* flag, const int* from, int* to",
-    """
-    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system> open{*flag};
-    while (!open.load()) {}
-    to[i] = from[i];
-    """,
-)
-GATED = needs(aspect=("usm_host_allocations", "usm_atomic_host_allocations"))
+copier = copier_kernel(suite)
 pytestmark = GATED
 
 Form = IntEnum("Form", "handler queue handler_list queue_list depends_on", start=0)
 Source = IntEnum("Source", "same_queue in_order_queue out_of_order_queue", start=0)
-Hold = IntEnum("Hold", "host_task kernel", start=0)
 
 DECLARATIONS = {
     Form.handler: "handler::ext_oneapi_barrier()",
@@ -49,7 +41,6 @@ def expect_all_seen(records, **inputs):
     expect(records.reshape(3, -1), 1, follower=FOLLOWERS, **inputs)
 
 
-each_order = pytest.mark.parametrize("in_order", [True, False], ids=["in_order", "out_of_order"])
 each_hold = pytest.mark.parametrize("hold", Hold, ids=lambda hold: hold.name)
 SETUP = "sycl::kernel copier, Form form, bool in_order, Source source, Hold hold"
 

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from gate import copier_kernel
 
 from syclspec.testing import Suite, covers, environments, expect, needs
 
@@ -172,14 +173,7 @@ def test_a_width_beyond_a_pitch_is_refused_at_once(device, operation, route):
         expect(written, 0, **inputs)
 
 
-copier = suite.kernel(
-    "int* flag, const int* from, int* to",
-    """
-    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system> open{*flag};
-    while (!open.load()) {}
-    to[i] = from[i];
-    """,
-)
+copier = copier_kernel(suite)
 after_a_held_kernel = suite.host(
     "sycl::kernel copier, Operation operation, Route route, size_t place",
     """

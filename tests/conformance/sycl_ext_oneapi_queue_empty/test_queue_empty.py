@@ -1,25 +1,18 @@
 """`queue::ext_oneapi_empty`, asked while a gate holds the queue's commands back and afterwards."""
 
 import pytest
+from gate import GATED, copier_kernel, each_order
 
-from syclspec.testing import Suite, covers, expect, needs
+from syclspec.testing import Suite, covers, expect
 
 suite = Suite("sycl_ext_oneapi_queue_empty", host='#include "../gate.hpp"')
 
-copier = suite.kernel(
-    "int* flag, const int* from, int* to",
-    """
-    sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system> open{*flag};
-    while (!open.load()) {}
-    to[i] = from[i];
-    """,
-)
-GATED = needs(aspect=("usm_host_allocations", "usm_atomic_host_allocations"))
+copier = copier_kernel(suite)
 
 pytestmark = [
     GATED,
     covers("queue::ext_oneapi_empty"),
-    pytest.mark.parametrize("in_order", [True, False], ids=["in_order", "out_of_order"]),
+    each_order,
 ]
 each_hold = pytest.mark.parametrize("hold", [0, 1], ids=["host_task", "kernel"])
 

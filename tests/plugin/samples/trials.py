@@ -99,6 +99,8 @@ with_reduction = suite.host(
     """
 )
 declared_lambda = suite.host("never compiled", kernels=True)
+needs_images = suite.host('throw sycl::exception(sycl::errc::kernel_not_supported, "No image.");')
+needs_doubles = suite.host('throw sycl::exception(sycl::errc::kernel_not_supported, "No fp64.");')
 later_library = suite.host("never compiled", library="__cpp_lib_no_such_thing")
 
 
@@ -288,6 +290,14 @@ def test_control_does_not_compile(device):
 @pytest.mark.parametrize("name", ["with_lambda", "with_reduction", "declared_lambda"])
 def test_lambda(device, name):
     assert globals()[name](device)
+
+
+def test_a_feature_is_rightly_refused(device):
+    needs_images(device)
+
+
+def test_a_feature_is_wrongly_refused(device):
+    needs_doubles(device)
 
 
 def test_library(device):

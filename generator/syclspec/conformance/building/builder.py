@@ -129,6 +129,8 @@ class Builder:
         needs_lambda = code.kernels or (code.dimensions and not self.is_bundled(code))
         if needs_lambda and not self.implementation.compiles_kernels:
             return needs_compiler(self.implementation.how_to_get_a_compiler)
+        if not self.bundles and re.search(r"\bkernel\b[\s&]+\w", code.signature):
+            return needs_runtime_compiler()
         standard = self._standard(code)
         if code.library and code.library not in host.library_macros(self._in(standard)):
             compiler = self.implementation.compiler.version
@@ -212,3 +214,8 @@ class Builder:
 def needs_compiler(remedy: str) -> Unsupported:
     cause = "The code needs a kernel lambda or functor, which a host compiler cannot build."
     return Unsupported(f"{cause} {remedy}", "needs-compiler")
+
+
+def needs_runtime_compiler() -> Unsupported:
+    cause = "The test makes a sycl::kernel from source, which needs a run-time compiler."
+    return Unsupported(cause, "needs-runtime-compiler")

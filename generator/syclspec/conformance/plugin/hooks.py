@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -213,6 +214,9 @@ class Hooks(ABC):
             error = AssertionError(str(error)) if has_run else BrokenTest(str(error))
         judgement = judge(error)
         if device and isinstance(error, SyclError):
+            if aspect := _lacking_aspect(device, error):
+                message = f"A kernel needs the aspect {aspect}, which the device lacks."
+                judgement = Judgement(Outcome.UNSUPPORTED, "needs-aspect", message)
             device._executor.close()  # commands that it left behind must not meet the next test
         if device and not judgement.inputs:
             return replace(judgement, inputs=describe(device._last_arguments))
@@ -241,3 +245,11 @@ class Hooks(ABC):
         for aspect in aspects:
             if not device.has(aspect):
                 raise Unsupported(f"The device lacks the aspect {aspect}.", "needs-aspect")
+
+
+def _lacking_aspect(device: Device, error: SyclError) -> str | None:
+    """Core SYCL demands this exception of a kernel that uses what its device does not have."""
+    named = re.search(r"\b(?:fp16|fp64|atomic64|image)\b", error.message)
+    if error.code == "kernel_not_supported" and named and not device.has(named[0]):
+        return named[0]
+    return None

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from syclspec.conformance.running.wire import WireValue, text
-from syclspec.conformance.verdicts import Crash, Inconclusive, SyclError
+from syclspec.conformance.verdicts import Crash, Inconclusive, SyclError, Unsupported
 from syclspec.toolchain.cache import cached, digest
 from syclspec.toolchain.host_processes import describe_exit, running, signal_group
 
@@ -70,7 +70,11 @@ class RunnerProcess:
             raise
         if answer and answer[0].kind == "!":
             code, message = (value.text for value in answer)
-            raise Inconclusive(message) if code == "trouble" else SyclError(code or None, message)
+            if code != "trouble":
+                raise SyclError(code or None, message)
+            if "ignored the sub-group size" in message:
+                raise Unsupported(message, "no-sub-group-size")
+            raise Inconclusive(message)
         return answer
 
     def new_output(self) -> str:
