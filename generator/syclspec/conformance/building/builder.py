@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from syclspec.conformance.building.batches import Batch, Batches, batches_of
 from syclspec.conformance.building.kernel_bundles import BundleBuilder
+from syclspec.conformance.building.records import contents_of
 from syclspec.conformance.building.sources import Code, Headers, Opening, Unit, file_of
 from syclspec.conformance.running.pool import RunnerPool
 from syclspec.conformance.running.program import NATIVE, runtime_compiler
@@ -17,7 +18,7 @@ from syclspec.conformance.verdicts import DoesNotBuild, Inconclusive, Unsupporte
 from syclspec.implementations.implementation import Implementation
 from syclspec.model import DeviceInfo
 from syclspec.toolchain import host
-from syclspec.toolchain.cache import digest, stamp
+from syclspec.toolchain.cache import digest
 from syclspec.toolchain.host_processes import run_to_end
 
 _LOG_CHARACTERS = 6000
@@ -181,7 +182,7 @@ class Builder:
             build = partial(self._build_library, way)
             if way.device and self._has_bundles(way.standard):
                 build = partial(self._build_bundle, way)
-            ours = stamp(sorted(NATIVE.iterdir())), implementation.running.host_support()
+            ours = contents_of(sorted(NATIVE.iterdir())), implementation.running.host_support()
             support = self.bundles and self.bundles.compiler.support("bfloat16")
             key = digest(host.toolchain_key(implementation), way, ours, support)
             self._batches.setdefault(way, Batches(key, build, ill_formed=way.ill_formed))

@@ -3,7 +3,8 @@
 import contextlib
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,7 +13,7 @@ from syclspec.conformance.building.sources import Unit, file_of
 from syclspec.conformance.verdicts import DoesNotBuild
 from syclspec.errors import SyclspecError
 from syclspec.files import write_atomically
-from syclspec.toolchain.cache import cached, digest, is_intact, stamp
+from syclspec.toolchain.cache import cached, digest, is_intact
 from syclspec.toolchain.host import local_headers
 
 _REMEMBERED = 300
@@ -20,7 +21,7 @@ _REMEMBERED = 300
 
 class _Record(msgspec.Struct, frozen=True):
     headers: list[str]  # those that were included in quotes
-    stamp: str  # of those
+    contents: str  # their digest
     folder: str = ""
     built: list[str] = []  # the keys of the units in that folder
     failed: dict[str, tuple[str, bool]] = {}  # by key: the log, and whether it is the linker's
@@ -91,11 +92,19 @@ class Records:
         return cached("batches", self._key, lambda _: None)
 
 
+def contents_of(files: Iterable[str | Path]) -> str:
+    """Unlike their times, this outlasts a checkout."""
+    try:
+        return digest([zlib.crc32(Path(file).read_bytes()) for file in files])
+    except OSError:
+        return ""
+
+
 def _headers(units: Sequence[Unit]) -> tuple[list[str], str]:
     headers = [*map(str, local_headers(file_of(units), ()))]
-    return headers, stamp(headers)
+    return headers, contents_of(headers)
 
 
 def _is_current(record: _Record) -> bool:
     is_there = not record.folder or is_intact(Path(record.folder))
-    return is_there and stamp(record.headers) == record.stamp
+    return is_there and contents_of(record.headers) == record.contents

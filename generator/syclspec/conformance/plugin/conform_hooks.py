@@ -63,10 +63,11 @@ class ConformHooks(Hooks):
         return self._coverage.get(extension)
 
     def plan_builds(self, executor: Executor) -> None:
-        """`conform` has built them, unless this is another machine or implementation."""
-        if self.plan.facts or executor.implementation is self.against:
-            wanted = [each for each in self.contents.values() if self.plan.facts or each.timed]
-            executor.builder.add(code for each in wanted for code in each.codes)
+        """`conform` has built them, but not for another machine or implementation."""
+        is_other = executor.implementation is self.against
+        for contents in self.contents.values():
+            if contents.extension in self.headers and (contents.timed or not is_other):
+                executor.builder.add(contents.codes)
 
     def pytest_collection(self, session: pytest.Session) -> bool | None:
         """Import just the plan's files."""
