@@ -59,6 +59,12 @@ def test_many_errors_cost_one_more_compile():
     assert len(compiler.builds) == 2
 
 
+def test_errors_that_were_expected_are_believed_across_preludes():
+    compiler, units = Compiler(), (unit("u", "a"), unit("bad1", "b"), unit("bad2", "c"))
+    Batches(digest("key"), compiler, ill_formed=False).settle(units, doubtful=True)
+    assert compiler.builds[1:] == [["u"]]
+
+
 def test_a_prelude_that_cannot_share_a_file_gets_its_own():
     assert not Compiler().failures([unit("u1", "a"), unit("u2", "global"), unit("u3", "b")])
 

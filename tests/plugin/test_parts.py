@@ -41,6 +41,7 @@ MEMBERS = {
         ("reset(T)", (), "f"),
         ("reset(vec)", (), "h"),
         ("sycl::ext::acme::lanes::set(id<1>,bool)/throws", (), "c"),
+        ("lanes<N>::set()", (), "a"),
         ("et", (), ""),
     ],
 )

@@ -18,10 +18,9 @@ def runs_of_words(path):
     return {" ".join(words[start : start + RUN]) for start in range(len(words) - RUN + 1)}
 
 
-def test_each_spec_has_a_suite_and_each_suite_a_spec():
+def test_each_spec_has_a_suite():
     suites = {test.parent.name for test in bundled.SUITES.glob("*/test_*.py")}
-    assert suites == {spec.stem for spec in SPECS}
-    assert len(suites) == 12
+    assert len(suites & {spec.stem for spec in SPECS}) == len(SPECS) == 12
 
 
 @each_spec

@@ -126,7 +126,9 @@ def _with_lines(tests: Iterable[Result], headers: list[Result]) -> Iterator[Resu
             parts = result.id.split("/")
             owners = ("/".join(parts[:count]) for count in range(len(parts), 1, -1))
             if header := next(filter(None, map(declared.get, owners)), None):
-                place = result.implementation or header.implementation
+                overloads = (each for each in headers if each.subject == header.subject)
+                places = (each.implementation for each in (result, header, *overloads))
+                place = next(filter(None, places), None)
                 result = replace(result, spec=result.spec or header.spec, implementation=place)
         yield result
 

@@ -187,7 +187,7 @@ def own_comparison(name):
 
 @pytest.mark.parametrize("name", [pytest.param(c, marks=own_comparison(c)) for c in CLASSES])
 def test_objects_have_the_same_order(device, name):
-    for comparison in ("object<object", "object<weak"):
+    for comparison in ("object<object", "object<weak", "weak<object"):
         check_order(device, comparison, [name])
 
 

@@ -49,8 +49,11 @@ class Batches:
             raise outcome
         return outcome
 
-    def settle(self, batch: Batch) -> None:
-        """Divide a batch that fails, until each unit is built or shown to be at fault."""
+    def settle(self, batch: Batch, *, doubtful: bool = False) -> None:
+        """Divide a batch that fails, until each unit is built or shown to be at fault.
+
+        An error in a `doubtful` unit is expected, so it is not put down to sharing a file.
+        """
         with self._locks.setdefault(batch, threading.Lock()):
             self._records.read()
             pending = [tuple(unit for unit in batch if not self.is_settled(unit))]
@@ -59,9 +62,9 @@ class Batches:
                     try:
                         self._records.add_build(units, partial(self._build, units))
                     except DoesNotBuild as error:
-                        pending += self._divided(units, error)
+                        pending += self._divided(units, error, doubtful)
 
-    def _divided(self, units: Batch, error: DoesNotBuild) -> list[Batch]:
+    def _divided(self, units: Batch, error: DoesNotBuild, doubtful: bool) -> list[Batch]:
         """What to try next. The units that the error is enough to blame are recorded."""
         groups = by_opening(units)
         named = tuple(unit for unit in units if unit.name in error.log)
@@ -69,6 +72,8 @@ class Batches:
             blamed = dict.fromkeys(named or units, error)
         elif unclosed := tuple(unit for unit in units if _is_unclosed(unit)):
             return [_without(units, unclosed), *((unit,) for unit in unclosed)]
+        elif doubtful and (own := dict(_own_errors(named, error))):
+            blamed = own
         elif len(groups) > 1:
             # Sharing a file may be the cause, so each gets another try with its own prelude.
             suspects = [u for u in units if u in named or f"{u.opening.label}:" in error.log]

@@ -71,7 +71,9 @@ class Builder:
                     codes = frozenset(code for unit in left for code in units[unit])
                     cost = sum(len(unit.source) for unit in left)
                     cost += sum(_TEMPLATES * each.size for each in {unit.opening for unit in left})
-                    yield Compilation(codes, cost, partial(batches.settle, batch))
+                    yield Compilation(
+                        codes, cost, partial(batches.settle, batch, doubtful=way.doubtful)
+                    )
 
     def is_bundled(self, code: Code) -> bool:
         """Whether the run-time compiler builds it."""

@@ -163,11 +163,12 @@ class ConformHooks(Hooks):
         return broken_test(module.path, suite._line, f"No spec of {name} is in sight.", remedy)
 
     def _is_wanted(self, item: pytest.Item, coverage: Coverage) -> bool:
-        if items.is_bundled(item) and (complaints := [*self.complaints(item)]):
-            for complaint in complaints:
-                self._notes[f"The bundled {item.path.name} covers {complaint}"] = None
-            if not coverage.resolve(items.claims_of(item)):
-                return False
+        claims = items.claims_of(item) if items.is_bundled(item) else []
+        if claims and not coverage.resolve(claims) and (lack := next(self.complaints(item), None)):
+            self._notes[
+                f"A test of the bundled {item.path.name} was left out. It covers {lack}"
+            ] = None
+            return False
         blanks = item.stash[_BLANKS] = items.blank_results(item, coverage)
         return any(map(self.plan.selects, blanks.values()))
 

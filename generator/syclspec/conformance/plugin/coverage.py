@@ -12,6 +12,7 @@ from syclspec.model import Declaration, Extension, Qualifier, Requirement
 
 _DEFAULT_KINDS = (("effects", "returns", "description"), ("remarks",))
 _WORD = re.compile(r"\w+|\*")
+_ARGUMENTS = re.compile(r"(?<=\w)(?<!operator)<[^<>]*>")  # which a qualified name leaves out
 _UNTELLING = {"const", "std", "sycl"}
 
 
@@ -107,7 +108,8 @@ def _of_kinds(clauses: list[Requirement], kinds: tuple[str, ...]) -> list[Requir
 def _named(pattern: str, declarations: Iterable[Declaration]) -> list[Declaration]:
     call_operator = pattern.rfind("operator()")
     opening = pattern.find("(", call_operator + len("operator()") if call_operator >= 0 else 0)
-    name = "::" + "".join((pattern[:opening] if opening >= 0 else pattern).split()).lstrip(":")
+    written = _ARGUMENTS.sub("", pattern[:opening] if opening >= 0 else pattern)
+    name = "::" + "".join(written.split()).lstrip(":")
     found = [d for d in declarations if f"::{d.qualified_name}".replace(" ", "").endswith(name)]
     if opening < 0:
         return found

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from syclspec.implementations.running import Running, RuntimeCall, RuntimeCompiler
 
 _EXPERIMENTAL = "::sycl::ext::oneapi::experimental"
+_DIAGNOSTICS = "-w", "-ferror-limit=0"  # so that one compile shows every kernel that is at fault
 _TRACED_CALL = re.compile(r"<--- (ur\w+)\((.*)\) -> (\w+)")
 _TRACED_PART = re.compile(r"[(){}]|(?:^|, )\.(\w+) = ")
 
@@ -54,7 +55,7 @@ class DpcppRuntimeCompiler(RuntimeCompiler):
     def options(self, flags: Sequence[str], standard: str) -> tuple[str, ...]:
         """An -I outranks the headers that are embedded in the compiler."""
         later = () if standard == "c++17" else (f"-std={standard}",)
-        return (*(flag for flag in flags if flag.startswith(("-I", "-D"))), *later, "-w")
+        return (*(flag for flag in flags if flag.startswith(("-I", "-D"))), *later, *_DIAGNOSTICS)
 
     def relabel(self, log: str, source: str) -> str:
         places, label, start = [""], "", 0
