@@ -60,6 +60,12 @@ def test_a_command_of_core_sycl_is_equivalent_to_the_queues():
     assert fact.kind == "not-understood"
 
 
+def test_a_bound_on_what_may_be_an_argument_is_none_on_the_result():
+    synopsis = "namespace sycl::ext::acme { int spare(queue q, int used); }"
+    assert facts(synopsis, "The value is at least 1.")[0].kind == "not-understood"
+    assert facts(synopsis, "The returned value is at least 1.")[0].kind == "bound"
+
+
 def test_a_linearized_id_goes_by_its_range():
     synopsis = "namespace sycl::ext::acme { struct lane { size_t linear() const; }; }"
     (fact,) = facts(synopsis, "_Returns:_ The linearized form of the `id` returned by `lane_id()`.")

@@ -1,6 +1,7 @@
 """Writing a use of any declaration, on sensible arguments."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -32,7 +33,7 @@ _LAMBDAS = {
     "predicate": "[](const auto&...) { return true; }",
     "unary_operation": "[](auto x) { return x; }",
 }
-_LOCAL_TYPES = {"kernel_name": "class sample_kernel", "plain": "struct { int value; }"}
+_LOCAL_TYPES = {"kernel_name": "class kernel_{tag}", "plain": "struct {{ int value; }}"}
 _MAX_DEPTH = 3  # of objects that are made only to make another
 _MAX_MAKERS = 8
 
@@ -66,12 +67,22 @@ class SampleCalls:
             if each.kind is Kind.CONSTRUCTOR
             and [strip_qualifiers(parameter.type) for parameter in each.parameters] == ["float"]
         }
-        self.uniform = {
-            (fact.declaration, leaf.subject.code)
+        demands = [
+            (fact, leaf)
             for fact in prober.extension.facts
             if fact.kind is FactKind.PRECONDITION and fact.condition
             for leaf in fact.condition.leaves()
+        ]
+        self.uniform = {
+            (fact.declaration, leaf.subject.code)
+            for fact, leaf in demands
             if leaf.predicate is Predicate.UNIFORM
+        }
+        # By a function's id, the words of a precondition that not every sample meets.
+        self.demanding = {
+            fact.declaration: fact.words
+            for fact, leaf in demands
+            if leaf.predicate not in {Predicate.UNIFORM, Predicate.ACCESSIBLE}
         }
 
     def write(
@@ -151,7 +162,9 @@ class _Writer:
             if self._arguments.get(name, "").removeprefix("::") != f"syclspec_probe::{stand_in[1]}":
                 raise NoSample(f"no value is known for `{name}`")
             if stand_in[1] in _LOCAL_TYPES:
-                call.aliases.append(f"using {name} = {_LOCAL_TYPES[stand_in[1]]};")
+                # No two kernels of a program may have one name.
+                tag = zlib.crc32(f"{self._setting.declaration.id}{self._setting.sample}".encode())
+                call.aliases.append(f"using {name} = {_LOCAL_TYPES[stand_in[1]].format(tag=tag)};")
             else:
                 variable = self._lambdas[name] = self._inputs.variable(name.lower())
                 call.statements += [
@@ -320,7 +333,8 @@ def _best_first(calls: SampleCalls, name: str, place: Place) -> Sequence[Declara
 
     def rank(maker: Declaration) -> tuple[bool, ...]:
         own = (calls.placement.direct(maker) == place, bool(maker.parameters))
-        return *(not each for each in own), maker.kind is not Kind.CONSTRUCTOR
+        is_factory = maker.kind is not Kind.CONSTRUCTOR
+        return maker.id in calls.demanding, *(not each for each in own), is_factory
 
     def needs_one(maker: Declaration) -> bool:
         short = name.rpartition("::")[2]

@@ -58,11 +58,12 @@ class Trial:
             for fact, condition in self.conditions_of(FactKind.PRECONDITION)
             if not self.conditions.surely(condition) and not self._is_about_place(fact)
         )
-        return next(unsure, "")
+        of_makers = (self.calls.demanding.get(each.id) for each in self.call.declarations[1:])
+        return next(filter(None, (*unsure, *of_makers)), "")
 
     def require_valid(self) -> None:
         if words := self.unread_precondition:
-            message = f'No call is known to be valid, since "{words}" was not understood.'
+            message = f'No call is known to meet "{words}".'
             raise Underivable(Obstacle.PRECONDITION, message)
 
     def check(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from syclspec.core import core_members
+from syclspec.core import CORE_CLASSES, core_members
 from syclspec.cpp import identifiers, is_conversion, scan, tokenize
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.coordination import AND, members
@@ -182,6 +182,10 @@ def _value(text: str, grammar: Grammar) -> str:
 
 def bounded(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
     text, _, premise = grammar.text(sentence).partition(" if ")
+    # Beside a number that is passed in, "the value" could be that one.
+    takes_value = any(kind not in CORE_CLASSES for _, kind in grammar.vocabulary.parameters)
+    if takes_value and not re.search(r"\b(?:return|result)", text, re.IGNORECASE):
+        return
     if not (bound := _bound(re.sub(r" (?:in|for) (?:each|every) dimension$", "", text), grammar)):
         return
     if not premise:
