@@ -104,7 +104,7 @@ def test_no_name_is_left_for_the_compiler_to_look_up(rewritten, pieces, gap):
         "namespace posix { int kill(int n); }",
         "namespace std { int raise(int n); }",
         "namespace sycl::ext::acme { struct lane { friend int raise(int n); }; }",
-        "namespace sycl::ext::acme { int write(std::ofstream file, int n); }",
+        "namespace sycl::ext::acme { int write(int n, std::ofstream file = {}); }",
         "namespace sycl::ext::acme { template <typename Sink = std::ofstream> int f(int n); }",
         "namespace sycl::ext::acme { template <auto F = &::fork> int f(int n); }",
     ],
