@@ -1,7 +1,8 @@
 """How many of the corpus's skeletons compile and run once their `untested()` is deleted.
 
 Those of a declaration that the implementation lacks or gets wrong are left out, and so are those
-that need what the device or the compiler lacks. Arguments: options such as `--sycl-root DIR`.
+that need what the device or the compiler lacks. One that throws is a miss. Arguments: specs, and
+options such as `--sycl-root DIR`.
 """
 
 import argparse
@@ -19,6 +20,8 @@ from syclspec.conformance.devices import find_devices
 from syclspec.conformance.verdicts import Unsupported, Verdict
 from syclspec.implementations.implementation import find_implementation
 from syclspec.testing import SyclError
+
+_LACKING = "compiled, but need an aspect"
 
 
 def skeletons(module):
@@ -46,7 +49,7 @@ def outcome(test, aspects, codes, device):
     try:
         if not all(map(device.has, aspects)):
             device._compile(codes[-1])
-            return "compiled, and the device lacks an aspect", ""
+            return _LACKING, ""
         test(device)
     except Unsupported as error:
         return "unsupported", str(error)
@@ -82,9 +85,9 @@ def figures(arguments=()):
             device = Device(executor, info, requirement.partition("/")[0])
             kind, message = outcome(test, aspects, codes, device)
             counts[kind] += 1
-            if kind not in ("ran", "unsupported"):
+            if kind not in ("ran", "unsupported", _LACKING):
                 print(f"  {kind}: {requirement}\n    {message[:600]}", file=sys.stderr)
-    judged = len(tried) - counts["unsupported"] - counts["compiled, and the device lacks an aspect"]
+    judged = len(tried) - counts["unsupported"] - counts[_LACKING]
     detail = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
     yield Figure("skeletons of the corpus", len(found), detail=f"{len(tried)} of usable API")
     share = 100 * counts["ran"] / judged

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -113,15 +113,16 @@ class RuntimeCheck(Check):
         if call.group == "sycl::sub_group":
             yield f"trial.slice = item.get_sub_group().get_group_linear_id() % 8 * {BLOCK // 8};"
         if call.in_command_group:
+            before, within = call.divided(self.setup)
+            yield from before
             yield "trial.submit([&](::sycl::handler& cgh) {"
-            yield from _indented(self._steps())
+            yield from _indented([*within, *self._steps()])
             yield "});"
         else:
-            yield from self._steps()
+            yield from (*self.setup, *self._steps())
 
     def _steps(self) -> Iterator[str]:
         call = self.sample_call
-        yield from self.setup
         if self.given and call.group:  # a collective needs every work-item or none
             yield f"if (!::sycl::all_of_group(item.get_group(), bool({self.given}))) return;"
         elif self.given:
@@ -202,5 +203,5 @@ class TrialInputs(Inputs):
         return captures, f" ++::sycl::atomic_ref<unsigned, {order}>(*calls); "
 
 
-def _indented(lines: Iterator[str]) -> Iterator[str]:
+def _indented(lines: Iterable[str]) -> Iterator[str]:
     return (f"  {line}" for line in lines)

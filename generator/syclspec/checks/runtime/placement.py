@@ -64,8 +64,11 @@ class Placement:
     @cached_property
     def likeliest(self) -> Place:
         """What has no place of its own is for kernels, unless all the rest is for the host."""
-        used = {place for places in self._uses.values() for place in places}
-        return "host" if used == {"host"} else "device"
+        own = self._prober.resolver.own
+        # A property is made on the host even if it is for a kernel.
+        properties = {name for name, each in own.items() if each.kind is Kind.PROPERTY}
+        used = {self.direct(each) for each in self._functions if each.scope not in properties}
+        return "host" if used - {None} == {"host"} else "device"
 
     def direct(self, declaration: Declaration) -> Place | None:
         around = list(self._prober.resolver.enclosing(declaration))

@@ -1,11 +1,13 @@
 """One use of a declaration, with the statements that make its arguments."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from syclspec.checks.runtime.placement import Place
 from syclspec.checks.setting import Setting
+from syclspec.cpp import identifiers
 from syclspec.model import Declaration
 
 
@@ -65,7 +67,7 @@ class SampleCall:
     declarations: list[Declaration] = field(default_factory=list)  # its own, then those it calls
     dimensions: int = 1  # of the kernel
     group: str = ""  # the class of the group that takes part, if one does
-    in_command_group: bool = False  # all but the aliases need the handler `cgh`
+    in_command_group: bool = False  # it needs the handler `cgh`
     # The parameters of the `sycl::kernel kernel` that it needs, if it needs one.
     kernel_parameters: str | None = None
     has_kernel_lambda: bool = False
@@ -77,6 +79,15 @@ class SampleCall:
 
     def variable(self, parameter: str) -> Variable | None:
         return next((each for each in self.variables if each.parameter == parameter), None)
+
+    def divided(self, statements: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+        """Those before the command group, and those from the first that needs its handler on.
+
+        Within one, nothing can be submitted, and a buffer would not outlive the command.
+        """
+        needing = (at for at, each in enumerate(statements) if "cgh" in identifiers(each))
+        first = next(needing, len(statements))
+        return statements[:first], statements[first:]
 
     def has(self, kind: str) -> bool:
         return any(each.kind == kind for each in self.variables)

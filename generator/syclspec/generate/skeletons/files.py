@@ -17,7 +17,7 @@ from syclspec.generate.skeletons.declarations import assertion_about
 from syclspec.generate.skeletons.snippets import KernelArray, snippet_for
 from syclspec.generate.stems import stems_of
 from syclspec.generate.templating import TemplateError, render
-from syclspec.model import Declaration, Extension, Requirement
+from syclspec.model import Declaration, Extension, Kind, Requirement
 
 _TEMPLATE = "tests.py.j2"
 _RANGES = {
@@ -129,7 +129,10 @@ def _with_use(skeleton: Skeleton, deriver: Deriver, declaration: Declaration) ->
         )
         return replace(skeleton, obstacle=comment)
     call = snippet.call
-    aspects = dict.fromkeys(name for each in call.declarations for name in deriver.aspects(each))
+    # What one constructor of a class cannot do without, the others are unlikely to.
+    makers = deriver.calls.makers.get(declaration.scope, ())
+    used = (*call.declarations, *(each for each in makers if each.kind is Kind.CONSTRUCTOR))
+    aspects = dict.fromkeys(name for each in used for name in deriver.aspects(each))
     needs = [f"aspect=[{', '.join(map(string, aspects))}]"] * bool(aspects)
     if declaration.since > 1 and deriver.prober.extension.feature_macro:
         needs.append(f"version={declaration.since}")

@@ -66,7 +66,8 @@ def _snippet(deriver: Deriver, declaration: Declaration, place: Place) -> Snippe
         is_plain = is_fundamental(result) or result == "std::string"
         gives_value = is_plain and not call.in_command_group
     if call.in_command_group:
-        steps = ["q.submit([&](sycl::handler& cgh) {", *(f"  {each}" for each in steps), "});"]
+        before, within = call.divided(steps)
+        steps = [*before, "q.submit([&](sycl::handler& cgh) {", *(f"  {s}" for s in within), "});"]
     if gives_value and not inputs.freed:
         steps[-1] = f"return {call.expression};"
     else:
