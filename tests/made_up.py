@@ -83,7 +83,14 @@ def run_cases(folder, cases):
     return {c.name: [each for each in results if each.extension == c.extension] for c in cases}
 
 
+def declared(results):
+    """Without those of the checks that are derived from clauses."""
+    ids = {each.id for each in results}
+    return [each for each in results if each.id.rpartition("/")[0] not in ids]
+
+
 def check_case(case, results):
+    results = declared(results)
     found = {k.removeprefix(f"n_{case.name}::"): v for k, v in outcomes(results).items()}
     messages = "\n".join(each.message for each in results)
     assert len(found) > 1, "the spec declares nothing"

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import syclspec
+from made_up import declared
 from support import REPOSITORY
 from syclspec.checks import PRELUDE, Prober
 from syclspec.config import Config
@@ -51,11 +52,12 @@ def corpus(shared):
 
 def test_the_corpus(corpus, shared):
     model = syclspec.load_specs([shared / "corpus/specs"])
-    declared = [each.id for extension in model.extensions for each in extension.declarations]
+    specified = [each.id for extension in model.extensions for each in extension.declarations]
     ids = Counter(result.id for result in corpus.results)
-    assert all(ids[each] == 1 for each in declared)
+    assert all(ids[each] == 1 for each in specified)
 
-    failures = [result for result in corpus.results if result.outcome == "fail"]
+    results = declared(corpus.results)
+    failures = [result for result in results if result.outcome == "fail"]
     prefixes = ("sycl::ext::oneapi::experimental::", "sycl::ext::oneapi::", "sycl::")
     names = [
         next((f.subject.removeprefix(p) for p in prefixes if f.subject.startswith(p)), f.subject)
@@ -64,16 +66,17 @@ def test_the_corpus(corpus, shared):
     assert Counter(names) == TRUE_FAILURES
     assert all(failure.spec and failure.implementation for failure in failures)
 
-    counts = Counter(result.outcome for result in corpus.results)
+    counts = Counter(result.outcome for result in results)
     assert "untested" not in counts
     decided = counts["pass"] + counts["fail"]
-    assert decided >= 0.95 * (len(corpus.results) - counts["not-implemented"])
+    assert decided >= 0.95 * (decided + counts["inconclusive"])
     cache_size = {r.outcome for r in corpus.results if r.extension.endswith("cache_size")}
     assert cache_size == {"not-implemented"}
 
 
-def test_the_cases_hold(shared):
-    command = [sys.executable, shared / "tools/check_cases.py", shared / "cases", "validate"]
+@pytest.mark.parametrize("topic", ["validate", "verdicts", "implementations"])
+def test_the_cases_hold(shared, topic):
+    command = [sys.executable, shared / "tools/check_cases.py", shared / "cases", topic]
     program = {"SYCLSPEC": str(Path(sys.executable).with_name("syclspec"))}
     done = subprocess.run(command, env=os.environ | program, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
@@ -100,3 +103,34 @@ def test_the_documented_findings_reproduce():
         marked = {n for n, line in enumerate(snippet.split("\n"), 1) if line.endswith("// fails")}
         errors = parse(implementation, f"{start}{snippet}}}").errors
         assert {error.line_in() for error in errors} == marked, snippet
+
+
+def test_failures_name_the_real_difference(corpus):
+    failures = [each for each in declared(corpus.results) if each.outcome == "fail"]
+    with_kernel = [each for each in failures if "const kernel&" in each.id]
+    assert len(with_kernel) == 8
+    assert all("no template parameter `KernelName`" in each.message for each in with_kernel)
+    (exp2,) = (each for each in failures if each.subject.endswith("::exp2"))
+    assert exp2.reason == "wrong-namespace"
+    assert "experimental::native`" in exp2.message
+
+
+def test_simsycls_group_interface_lacks_only_what_needs_cpp23(shared):
+    if not (root := os.environ.get("SYCLSPEC_TEST_SIMSYCL_GROUP_INTERFACE")):
+        pytest.skip("needs SimSYCL's branch, in SYCLSPEC_TEST_SIMSYCL_GROUP_INTERFACE")
+    spec = next((shared / "corpus/specs").rglob("sycl_khr_group_interface.*"))
+    results = declared(syclspec.validate_specs([spec], Config(sycl_root=Path(root))).results)
+    counts = Counter(each.outcome for each in results)
+    assert counts["pass"] > 40
+    assert not [each.message for each in results if each.outcome == "fail"]
+
+
+@pytest.mark.external
+def test_with_the_library_of_a_recent_gcc(shared):
+    """It has std::mdspan, so the members that need C++23 are checked too."""
+    if not (root := os.environ.get("SYCLSPEC_TEST_ICPX")):
+        pytest.skip("needs the g++ that comes with icpx, in SYCLSPEC_TEST_ICPX")
+    (compiler,) = Path(root).glob("bin/*-g++")
+    spec = next((shared / "corpus/specs").rglob("sycl_khr_group_interface.*"))
+    results = syclspec.validate_specs([spec], Config(cxx=str(compiler))).results
+    assert {each.outcome for each in results if each.subject.endswith("::rank")} == {"pass"}

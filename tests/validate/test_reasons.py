@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from made_up import Case, run_cases
+from made_up import Case, declared, run_cases
 from support import REPOSITORY
 from syclspec.checks import ReasonCode
 
@@ -47,10 +47,6 @@ STRAY = Case("stray", f"{T} void f(T* x);", "void f(int*);", prose="== Issues\n\
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     return run_cases(tmp_path_factory.mktemp("reasons"), [*CASES.values(), *SOUND, STRAY])
-
-
-def declared(results):
-    return [each for each in results if not each.requirements]
 
 
 @pytest.mark.parametrize("codes", CASES)

@@ -101,7 +101,7 @@ class Limits:
                 yield Limit(declaration, parameters, fact.condition, fact.code, fact.words)
 
     def _implied(self, extension: Extension) -> Iterator[Limit]:
-        """A class that names `T::type`, or takes a value of type `T`, cannot take every `T`."""
+        """What names `T::type`, or takes a value of type `T`, cannot take every `T`."""
         for member in extension.declarations:
             listed = member.template_parameters or ()
             # Each backend's own specification says what it can be given.
@@ -116,7 +116,7 @@ class Limits:
             opened = {path[0] for _, path in paths if path[1:]}
             for each in classes:
                 names = opened.intersection(p.name for p in each.template_parameters or ())
-                if names and each is not member:
+                if names and (each is not member or member.kind not in CLASSES):
                     yield Limit(each, tuple(sorted(names)))
 
 

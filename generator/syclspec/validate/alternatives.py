@@ -107,6 +107,9 @@ def _moved(trials: ExtensionTrials, trial: Trial) -> Iterator[tuple[Code, str, P
         return
     homes = [home for home in trials.headers.homes(declaration) if "::detail" not in home]
     homes = [home for home in homes if not trials.prober.declares(f"{home}::{declaration.name}")]
+    if trial.state is State.REFUSED:  # the name is here, so a distant namesake tells nothing
+        own = set(declaration.scope.split("::"))
+        homes = [home for home in homes if len(own ^ set(home.split("::"))) == 1]
     for home in homes[:_MAX_HOMES]:
         moved = replace(declaration, scope=home, qualified_name=f"{home}::{declaration.name}")
         probe = trials.prober.probe(moved, trial.probe.sample, depth=Depth.BRIEF)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from syclspec.checks import ReasonCode
+from syclspec.checks import ReasonCode as Code
 from syclspec.cpp import FUNCTIONS, identifiers, split_template, strip_qualifiers
 from syclspec.model import Declaration
 from syclspec.toolchain.clang import SHIM_FILE, Diagnostic
@@ -26,10 +26,11 @@ _WRONG_SHAPE = re.compile(
 _WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
 _INSTANTIATED = re.compile(r"in instantiation of template class '(?:\w+::)*(\w+)")
 _CODES = {
-    r"'this' argument.*not marked const": ReasonCode.NOT_CONST,
-    r"without an object": ReasonCode.NOT_STATIC,
-    r"lose const|drops 'const'|expects an lvalue|non-const lvalue": ReasonCode.PARAMETER_NOT_CONST,
-    _WRONG_TEMPLATE: ReasonCode.WRONG_TEMPLATE_PARAMETERS,
+    r"'this' argument.*not marked const": Code.NOT_CONST,
+    r"parameter of type '(?!const )[^']*' with an .value of type 'const": Code.PARAMETER_NOT_CONST,
+    r"without an object": Code.NOT_STATIC,
+    r"lose const|drops 'const'|expects an lvalue|non-const lvalue": Code.PARAMETER_NOT_CONST,
+    _WRONG_TEMPLATE: Code.WRONG_TEMPLATE_PARAMETERS,
 }
 _OWN_NAMES = re.compile(r"\b(?:_V\d+|__cxx11|__1|syclspec_probe|(?:probe|check)_\d+)::")
 _OWN_ALIASES = re.compile(
@@ -94,7 +95,7 @@ def reason_for(error: Diagnostic, candidate: Place | None) -> str:
     return tidy(note.message.partition(": ")[2] or error.message)
 
 
-def code_for(reason: str, otherwise: ReasonCode) -> ReasonCode:
+def code_for(reason: str, otherwise: Code) -> Code:
     return next((code for words, code in _CODES.items() if re.search(words, reason)), otherwise)
 
 
