@@ -100,7 +100,6 @@ struct predicate {
 struct selector {
   template <typename Device> int operator()(const Device &) const { return 0; }
 };
-template <typename T> inline constexpr T object_of{};
 struct plain {
   int value;
 };

@@ -144,4 +144,8 @@ def _is_own(
     # An extension's own header holds its own functions; core SYCL's hold everybody's.
     is_shared = declaration.extends_core or validated.prober.extension.is_core
     is_named = declaration.kind is Kind.FUNCTION and not declaration.name.startswith("operator")
-    return is_named and not is_shared and any(file == reached.callee[0] for file, _ in allowed)
+    if is_shared or not is_named or all(file != reached.callee[0] for file, _ in allowed):
+        return False
+    namesakes = (e for e in validated.prober.extension.declarations if e.name == declaration.name)
+    places = filter(None, map(validated.place, namesakes))
+    return all((each.file, each.line) != reached.callee for each in places)

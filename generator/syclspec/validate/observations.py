@@ -93,7 +93,7 @@ class Validated:
         """Compile a source with nothing included before it."""
         implementation = self._trials.context.implementation
         try:
-            errors = parse(implementation, source, precompiled=False, skip_bodies=True).errors
+            errors = parse(implementation, source, precompiled=False).errors
         except ClangCrash as crash:
             return Observation(Seen.LIMIT, crash.cause)
         return self._observation(Check("alone", source), errors, "")

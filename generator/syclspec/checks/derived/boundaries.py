@@ -16,7 +16,7 @@ from syclspec.cpp import CLASSES, FUNCTIONS, Form, identifiers, strip_qualifiers
 from syclspec.model import Declaration, TemplateParameter
 from syclspec.model.facts import Condition, Predicate
 
-MAX_CHANGES = 160  # that are judged for one declaration
+MAX_CHANGES = 240  # that are judged for one declaration
 MAX_SIDES = 8  # that are kept of each sort; some will prove unusable
 _ANY_TYPES = ("int", "char", "double", f"{OURS}plain", f"{OURS}large")
 _ANY_NUMBERS = ("1", "2", "3", "4", "8", "16", "0", "1024")
@@ -64,6 +64,7 @@ class Boundaries:
         self._usual = cache(partial(prober.candidates, declaration))
         self._stated = stated
         self._targets = conjuncts(stated)
+        self._leaves = list(stated.leaves())
         self._limits = prober.limits.around(declaration)
         self._truths: dict[tuple[object, ...], bool | None] = {}
         self._names = {
@@ -97,11 +98,14 @@ class Boundaries:
                 ranked.append((others.count(False), side))
             fewest = min((count for count, side in ranked if not side.is_doubtful), default=None)
             ranked.sort(key=lambda each: each[0])
-            yield from [s for count, s in ranked if fewest is None or count <= fewest][:MAX_SIDES]
+            sides = [side for count, side in ranked if fewest is None or count <= fewest]
+            # An implementation may have a function for each alternative.
+            sorts = {(self._sort(each.sample), each.changed[-1:]): each for each in sides[::-1]}
+            unlike = {id(each) for each in sorts.values()}
+            yield from sorted(sides, key=lambda each: id(each) not in unlike)[:MAX_SIDES]
 
     def allowed(self) -> list[Side]:
         """Those that take an alternative which no earlier one took come first."""
-        leaves = list(self._stated.leaves())
         taken: set[tuple[int, bool | None]] = set()
         first: list[Side] = []
         later: list[Side] = []
@@ -113,11 +117,14 @@ class Boundaries:
                 continue
             if len(first) >= MAX_SIDES:
                 break
-            truths = {(index, self._truth(leaf, sample)) for index, leaf in enumerate(leaves)}
+            truths = set(enumerate(self._sort(sample)))
             side = Side(sample, changed, None, tuple((e, True) for e in assumed), bool(assumed))
             (later if truths <= taken else first).append(side)
             taken |= truths
         return (first + later)[:MAX_SIDES]
+
+    def _sort(self, sample: Sample) -> tuple[bool | None, ...]:
+        return tuple(self._truth(leaf, sample) for leaf in self._leaves)
 
     def _truth(self, condition: Condition, sample: Sample) -> bool | None:
         arguments = sample.arguments
@@ -213,10 +220,19 @@ class Boundaries:
         yield changed({})
         for name, arguments in choices.items():
             yield from (changed({name: each}) for each in arguments)
+        others: dict[object, dict[str, str]] = {}
         for argument in dict.fromkeys(each for listed in choices.values() for each in listed):
             alike = {name: argument for name in choices if argument in choices[name]}
             if len(alike) > 1 and len({base[name] for name in alike}) == 1:
-                yield changed(alike)
+                yield (made := changed(alike))
+                if self._truth(self._stated, made[0]):
+                    others.setdefault(argument.partition("<")[0], alike)
+        # From another allowed template, such as `vec` after `marray`, each argument changes again.
+        for template, alike in islice(others.items(), 3):
+            for name in alike if not base[min(alike)].startswith(f"{template}<") else ():
+                rest = {each: alike[each] for each in alike if each != name}
+                near = (each for each in choices[name] if each.startswith(f"{template}<"))
+                yield from (changed(rest | {name: each}) for each in islice(near, 8))
         related = (sorted(choices.keys() & self._names[id(each)]) for each in self._targets)
         for pair in dict.fromkeys(pair for names in related for pair in combinations(names, 2)):
             for both in product(*(choices[name][:4] for name in pair)):

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from syclspec.checks.calls import Call, late
 from syclspec.checks.check import Check, Expect
+from syclspec.checks.derived.sample_types import OURS, is_number, is_vector, type_node
 from syclspec.checks.derived.uses import directives
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Binding, Sample, is_template, is_type
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, is_open
-from syclspec.cpp import identifiers, split_template
+from syclspec.core import CORE_CLASSES
+from syclspec.cpp import identifiers, split_template, substitute
 from syclspec.model import Declaration
 from syclspec.model.facts import Condition, FactKind, all_of
 from syclspec.render.conditions import spell_condition
@@ -66,6 +68,8 @@ class Overloads:
         for other in self._named.get(_key(own), ()):
             if other.id == own.id or not among(other) or not _fits(other, call):
                 continue
+            if _cannot_deduce(other, call, setting.sample):
+                continue
             if (other.id, len(outer)) not in self._declared:
                 self._declared[other.id, len(outer)] = self._declaration(other, outer)
             declared = self._declared[other.id, len(outer)]
@@ -120,6 +124,22 @@ def _fits(other: Declaration, call: Call) -> bool:
     least = sum(each.default is None for each in parameters) - sum(is_open_ended)
     count = len(call.argument_types)
     return least <= count and (count <= len(parameters) or any(is_open_ended))
+
+
+def _cannot_deduce(other: Declaration, call: Call, sample: Sample) -> bool:
+    """`span<T>` takes no `int` and no `vec`, whatever else the spec says of that overload."""
+    own = {each.name for each in other.template_parameters or ()}
+    for parameter, given in zip(other.parameters, call.argument_types, strict=False):
+        wanted, node = type_node(parameter.type), type_node(substitute(given, sample.arguments))
+        if not (wanted and node):
+            continue
+        wanted, node = wanted.referred, node.referred
+        name = wanted.name.rpartition("::")[2]
+        is_deduced = name in CORE_CLASSES and any(e.name in own for e in wanted.arguments or ())
+        is_plain = is_number(node) or is_vector(node) or node.name.startswith(OURS)
+        if is_deduced and is_plain and node.name.rpartition("::")[2] not in {name, "swizzle_of"}:
+            return True
+    return False
 
 
 def _default(default: str | None, setting: Setting) -> str:
