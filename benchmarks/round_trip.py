@@ -10,7 +10,6 @@ from pathlib import Path
 import syclspec
 from benchmarks.declared_names import declared_names
 from benchmarks.harness import Figure, corpus_specs, main
-from syclspec.checks.reasons import ReasonCode
 from syclspec.config import Config
 from syclspec.cpp import with_names_replaced
 from syclspec.files import write_atomically
@@ -70,34 +69,40 @@ class RoundTrip:
         read = partial(declared_names, self.folder)
         parsed = clang.parse(self.implementation, self.source(extension, shadow=1), read=read)
         seen = Counter(map(_key, parsed.data))
-        parts = Parts(extension, self.extensions)
+        later = self._for_later_cpp(extension)
         wanted = Counter(
             _key(each.name)
-            for each in parts.declarations
-            if each.kind is not Kind.MACRO and not self._needs_later_cpp(parts, each)
+            for each in extension.declarations
+            if each.kind is not Kind.MACRO and each.id not in later
         )
         return [f"{name} is not seen" for name in wanted - seen]
 
-    def _needs_later_cpp(self, parts, declaration):
-        around = parts.names.enclosing(declaration)
-        return any(parts.standard(e) > self.standard or parts.later_library(e) for e in around)
+    def _for_later_cpp(self, extension):
+        """The ids of what the header hides from the standard that it is compiled as."""
+        parts = Parts(extension, self.extensions)
+        return {
+            declaration.id
+            for declaration in parts.declarations
+            for each in parts.names.enclosing(declaration)
+            if parts.standard(each) > self.standard or parts.later_library(each)
+        }
 
     def invalid(self, extension):
         """What `validate` does not pass when the header's shadow stands for the implementation.
 
         A clause from which no check could be derived is `untested`, whatever the header says.
-        Nor can the header help it if the compiler's library is too old for a declaration.
         """
         wrapper = self.folder / f"{extension.name}.hpp"
         alias = f"#define sycl {shadow_namespace(extension)}::sycl\n"
         wrapper.write_text(self.source(extension, shadow=1) + alias)
         moved = replace(extension, declarations=tuple(map(_on_stand_in, extension.declarations)))
         run = validate([moved], self.implementation, Config(), references={moved.name: wrapper})
+        later = self._for_later_cpp(extension)
         return [
             f"{each.outcome}: {each.reason}: {each.id}: {each.message}"
             for each in run.results
             if each.outcome not in (Outcome.PASS, Outcome.UNTESTED)
-            and each.reason != ReasonCode.LATER_STANDARD
+            and later.isdisjoint((each.id, each.id.rpartition("/")[0]))
         ]
 
     def complaints(self, extension, *, gcc=True):

@@ -24,6 +24,14 @@ from syclspec.render.layout import ASSERTION
 
 _MAX_MESSAGE = 300
 _MARRAY = Term("sycl::marray<typename, auto>")
+_IS_DESCRIPTOR = (
+    "template <typename...> std::false_type query(...);",
+    "template <typename Param, typename Object, typename... Ts> auto query(int) -> decltype("
+    "void(std::declval<Object>().template get_info<Param>(std::declval<Ts>()...)),"
+    " std::true_type());",
+    "template <typename... Ts> inline constexpr bool is_descriptor ="
+    " decltype(query<Ts...>(0))::value;",
+)
 _DEPENDENT = "Dependent"
 
 
@@ -118,7 +126,19 @@ class DemandReader:
         except UnusableError as reason:
             reasons.append(str(reason))
             return Condition(predicate=Predicate.UNKNOWN)
-        return condition
+        return (
+            self._as_query(condition) if condition.predicate is Predicate.DESCRIPTOR else condition
+        )
+
+    def _as_query(self, leaf: Condition) -> Condition:
+        """A descriptor is what `get_info` takes. The values are its class, then its arguments."""
+        types = [each.code for each in leaf.values]
+        if types in (["sycl::kernel"], ["sycl::event"]):  # these have several kinds of query
+            return leaf
+        self.support |= dict.fromkeys(_IS_DESCRIPTOR)
+        arguments = ", ".join([leaf.subject.code, *(each for each in types if each != "void")])
+        test = f"{self.namespace}::is_descriptor<{arguments}>"
+        return Condition(predicate=Predicate.EXPRESSION, subject=Term(test))
 
 
 def constrained(declaration: Declaration, demands: Demands, standard: int) -> Declaration:
