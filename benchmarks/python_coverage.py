@@ -151,6 +151,7 @@ def outcome(values, name, call, generics):
     for generic in generics if call.variables else generics[:1]:
         try:
             args, kwargs = values.arguments(call, generic)
+            values.module._library.short_calls.clear()  # they do not tell which overload they are
             with (
                 mock.patch.object(
                     OverloadSet, "run", autospec=True, side_effect=OverloadSet.run
