@@ -21,7 +21,7 @@ import syclspec
 from support import REPOSITORY
 from syclspec.cli import cli
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
+PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?P<prose>.*?)^```(?P<language>\w*)\n(?P<body>.*?)^```$", re.S | re.M)
 RUN = ("console", "python", "sh", "toml")
 SPEC = REPOSITORY / "specs/supported/sycl_khr_default_context.adoc"
@@ -103,7 +103,7 @@ def test_a_pages_samples_run_as_written(page, tmp_path):
 def test_only_what_the_manual_shows_is_exported(module):
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     names = importlib.import_module(module).__all__
-    assert [name for name in names if not re.search(rf"[`@.]{name}\b", manual)] == []
+    assert [name for name in names if not re.search(rf"[`@.]{name}\b|\b{name}\(", manual)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

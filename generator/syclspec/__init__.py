@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from syclspec.api.validate import validate_specs as validate_specs
     from syclspec.config import Config as Config
     from syclspec.config import Erratum as Erratum
+    from syclspec.config import ImplementationConfig as ImplementationConfig
     from syclspec.config import LintConfig as LintConfig
     from syclspec.config_file import load_config as load_config
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Config": "config",
     "Erratum": "config",
+    "ImplementationConfig": "config",
     "Interrupted": "api.conform",
     "LintConfig": "config",
     "Policy": "api.policy",
