@@ -186,3 +186,10 @@ def test_one_signature_under_two_constraints_is_two_overloads(read, text):
 def test_a_clause_ends_where_something_new_is_added(read):
     text = SCOPED + "\n_Returns:_ One.\n\nThis extension adds the following ideas:\n\n* An idea.\n"
     assert [each.text for each in read(text).requirements] == ["One."]
+
+
+@pytest.mark.parametrize("words", ["If OP is %, available only", "operator% is only available"])
+def test_a_comment_may_restrict_one_operator_of_a_family(read, words):
+    code = f"// OP is: +, %\n// {words} when N > 0.\ntemplate <int N> int operatorOP(c<N>, int);"
+    requirements = read(source_block(f"namespace sycl::ext::acme {{\n{code}\n}}")).requirements
+    assert [(each.subject[-1], each.kind) for each in requirements] == [("%", "constraints")]

@@ -14,7 +14,9 @@ from syclspec.extract.passages import Part
 
 _PLACEHOLDER = re.compile(r"operator ?([A-Z][A-Z_]+)(=?)\Z")
 _SYMBOL = re.compile(r"<<=?|>>=?|\+\+|--|&&|\|\||[-+*/%^&|!=<>]=?|~")
-_CASE = re.compile(r"If `?OP`? is (not )?([^\w,]{1,20}), ([^.]+\.?)")
+_CASE = re.compile(
+    r"(?:If `?OP`? is (not )?|\boperator(?=\W{1,3} is ))([^\w,]{1,20})(?:,| is) ([^.]+\.?)"
+)
 _STANDS_FOR = re.compile(
     r"\b([A-Z]\w*)`? (?:is|can be|may be|stands for|represents|denotes) ([^.]+)"
 )
