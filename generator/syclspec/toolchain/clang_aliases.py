@@ -68,13 +68,13 @@ class Aliases:
 
 def read_aliases(questions: Mapping[str, Question], unit: Any) -> dict[str, Aliases]:
     """With `questions` bound, a `read`. Both dictionaries are by the namespace's name."""
-    reader = _Reader()
+    reader = _AliasReader()
     namespaces = (each for each in children(unit.cursor) if kind(each) == "NAMESPACE")
     asked = (each for each in namespaces if each.spelling in questions)
     return {each.spelling: reader.read(each, questions[each.spelling]) for each in asked}
 
 
-class _Reader:
+class _AliasReader:
     def __init__(self) -> None:
         # By libclang's own pointers, which are equal for equal types and declarations.
         self._types: dict[int, CanonicalType] = {}

@@ -231,6 +231,7 @@ class ExtensionTrials:
         compilation = self.device_compilation
         if compilation.headers != self.context.implementation.includes and self.device_macros:
             if compilation.parse("").errors:
+                self.device_macros = {}
                 return
             self.device_macros = read_macros(compilation, macro_names(self.extension))
         # A later standard would need one more precompiled header, so it is kept for what needs it.

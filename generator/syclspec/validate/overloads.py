@@ -22,12 +22,12 @@ _NARROWER = _WIDEST | {"int", "unsigned int", "short", "unsigned short", "char",
 
 
 @dataclass(frozen=True, slots=True)
-class OverloadMatch:
+class CalleeMatch:
     fault: Fault | None = None
     is_loose: bool = False  # it takes by const what the spec takes as mutable
 
 
-class Overloads:
+class CalleeMatcher:
     def __init__(self, prober: Prober) -> None:
         extension = prober.extension
         signatures = {each.signature for each in extension.declarations}
@@ -43,16 +43,16 @@ class Overloads:
         self._handles = {each.rpartition("::")[2] for each in REFERENCE_CLASSES}
         self._handles |= {each.name for each in extension.declarations if each.id in shared}
 
-    def match(self, declaration: Declaration, aliases: Aliases, call: Check) -> OverloadMatch:
+    def match(self, declaration: Declaration, aliases: Aliases, call: Check) -> CalleeMatch:
         callee = aliases.callees[call.name]
         is_infix = is_operator(declaration.name)
         if callee is None:
             built_in = _other("exists only as a built-in operator, after a conversion")
-            return built_in if is_infix else OverloadMatch()
+            return built_in if is_infix else CalleeMatch()
         if callee.takes_anything:
             main = aliases.callees["call"]
             catch_all = _other("leaves a call that the spec allows to a catch-all overload")
-            return catch_all if main and not main.takes_anything else OverloadMatch()
+            return catch_all if main and not main.takes_anything else CalleeMatch()
         numbers = range(1, (call.arguments or 0) + 1)
         wanted = [aliases.types.get(f"Parameter{number}") for number in numbers]
         taken: list[CanonicalType | None] = list(callee.parameters)
@@ -71,7 +71,7 @@ class Overloads:
                 is_output = is_mutable and want.reference == "&" and not is_infix
                 if is_output and not take.reference and _name(want) not in self._handles:
                     complaint = f"takes `{_shown(take)}` by value, not `{_shown(want)}`"
-                    return OverloadMatch(Fault(ReasonCode.OUTPUT_BY_VALUE, complaint))
+                    return CalleeMatch(Fault(ReasonCode.OUTPUT_BY_VALUE, complaint))
                 # Under SYCL's common semantics, no program can tell a copy from a move.
                 is_move = want.reference == "&&" and _name(want) in self._copied
                 is_loose |= is_mutable and take.reference == "&" and take.is_const and not is_move
@@ -82,7 +82,7 @@ class Overloads:
             elif not self._is_internal(take, position in converted, is_infix or callee.is_method):
                 types = f"takes `{_shown(take)}`, not `{_shown(want)}`"
                 return _other(f"{types}, so a call needs an implicit conversion")
-        return OverloadMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
+        return CalleeMatch(None, is_loose and Qualifier.DEFAULTED not in declaration.qualifiers)
 
     def _may_convert(
         self, declaration: Declaration, number: int, want: CanonicalType, take: CanonicalType
@@ -124,8 +124,8 @@ def specifier_faults(declaration: Declaration, aliases: Aliases, callee: Callee)
             yield Fault(ReasonCode.WRONG_DEFAULT, complaint)
 
 
-def _other(complaint: str) -> OverloadMatch:
-    return OverloadMatch(Fault(ReasonCode.WRONG_PARAMETER, complaint))
+def _other(complaint: str) -> CalleeMatch:
+    return CalleeMatch(Fault(ReasonCode.WRONG_PARAMETER, complaint))
 
 
 def _name(type_: CanonicalType) -> str:

@@ -11,7 +11,7 @@ from syclspec.toolchain.clang_aliases import Aliases, read_aliases
 from syclspec.toolchain.clang_snippets import compile_snippets, snippet_file
 from syclspec.toolchain.host_processes import core_count
 from syclspec.validate.compilation import Compilation
-from syclspec.validate.overloads import Overloads
+from syclspec.validate.overloads import CalleeMatcher
 from syclspec.validate.trial_reader import TrialReader, question_about
 from syclspec.validate.trials import Fault, State, Trial
 
@@ -44,7 +44,7 @@ class ProbeCompiler:
         self.prober = prober
         includes = (f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in prober.includes)
         self.prologue = "".join(includes) + PRELUDE
-        self._overloads = Overloads(prober)
+        self._overloads = CalleeMatcher(prober)
 
     def trials(self, compilation: Compilation, probes: Sequence[Probe]) -> Iterator[Trial]:
         """One for each probe."""

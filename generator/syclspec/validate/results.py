@@ -14,9 +14,9 @@ from syclspec.validate.extension_trials import ExtensionTrials
 from syclspec.validate.macros import conventional_name, judge_macro
 from syclspec.validate.sample_search import MAX_BODIES
 from syclspec.validate.trials import State
-from syclspec.validate.verdicts import Judge, Verdict
+from syclspec.validate.verdicts import HeaderVerdict, Judge
 
-_NOT_CLAIMED = Verdict(
+_NOT_CLAIMED = HeaderVerdict(
     Outcome.NOT_IMPLEMENTED,
     Code.NOT_CLAIMED,
     "The implementation does not claim this extension, and has none of its API.",
@@ -70,7 +70,7 @@ class ExtensionResults:
         result = self._result(macro.name, macro.name, spec, verdict, is_device)
         return replace(result, id=f"{self._extension.name}/{macro.name}")
 
-    def _macro_verdict(self) -> tuple[Verdict, bool]:
+    def _macro_verdict(self) -> tuple[HeaderVerdict, bool]:
         """And whether it is about device code."""
         trials, extension, witness = self._trials, self._extension, self._witness
         name, conventional = trials.macro_name, conventional_name(extension)
@@ -85,16 +85,18 @@ class ExtensionResults:
         index = trials.headers.index
         place = index.extension_macros.get(name)
         if outcome is Outcome.PASS:
-            return Verdict(outcome, reason, message, place), False
+            return HeaderVerdict(outcome, reason, message, place), False
         if witness and not (place and trials.macros[name].is_defined):
             place = self.judge.nearest.place(self.judge.trial(witness))
         if reason is Code.MACRO_MISSING and not trials.is_claimed_by(name):
             unseen = next((each for each in index.mentions(name) if each.only), None)
             if unseen and not trials.macros[name].is_defined:
                 message, place = f"It is defined {unseen.only}.", (unseen.file, unseen.line)
-                return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message, place), False
+                return HeaderVerdict(
+                    Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message, place
+                ), False
         faults = (reason,) * (outcome is Outcome.FAIL)
-        return Verdict(outcome, reason, message, place, faults), is_device
+        return HeaderVerdict(outcome, reason, message, place, faults), is_device
 
     def _of_declaration(self, declaration: Declaration) -> Result:
         verdict = self.judge.verdict(declaration) if self.is_implemented else _NOT_CLAIMED
@@ -121,7 +123,7 @@ class ExtensionResults:
         )
 
     def _result(
-        self, key: str, subject: str, spec: Excerpt, verdict: Verdict, is_device: bool
+        self, key: str, subject: str, spec: Excerpt, verdict: HeaderVerdict, is_device: bool
     ) -> Result:
         remark = self._trials.remarks.get(key, "") if self.is_implemented else ""
         code: Literal["host", "device"] = "device" if is_device else "host"

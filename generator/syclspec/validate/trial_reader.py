@@ -11,7 +11,7 @@ from syclspec.toolchain.clang import Diagnostic
 from syclspec.toolchain.clang_aliases import Aliases, Question
 from syclspec.validate import clang_messages as clang
 from syclspec.validate.compilation import Compilation
-from syclspec.validate.overloads import Overloads, specifier_faults
+from syclspec.validate.overloads import CalleeMatcher, specifier_faults
 from syclspec.validate.trials import Fault, State, Trial
 
 _OF_CONSTANTS = frozenset({Kind.ENUMERATOR, Kind.ASPECT, Kind.CONCEPT})
@@ -37,7 +37,7 @@ class TrialReader:
         compilation: Compilation,
         errors: Mapping[int, Diagnostic],
         aliases: Aliases,
-        overloads: Overloads,
+        overloads: CalleeMatcher,
     ) -> None:
         """`errors` are by the number of the check; the provisos are numbered after the checks."""
         self._probe = probe

@@ -24,7 +24,7 @@ _LACKING = frozenset({State.ABSENT, State.REFUSED})
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class HeaderVerdict:
     outcome: Outcome
     reason: Code
     message: str
@@ -53,7 +53,7 @@ class Judge:
             e.condition for e in macros if e.condition and self.trial(e).is_usable
         }
         self._alternatives: dict[str, Alternative] | None = None
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: dict[str, HeaderVerdict] = {}
 
     def trial(self, declaration: Declaration) -> Trial:
         """The one that decides."""
@@ -64,7 +64,7 @@ class Judge:
         is_device = self.trial(declaration).compilation.device
         return (self._trials.device if is_device else self._trials.host)[declaration.id]
 
-    def verdict(self, declaration: Declaration) -> Verdict:
+    def verdict(self, declaration: Declaration) -> HeaderVerdict:
         if declaration.id not in self._verdicts:
             decisive = self._decisive[declaration.id]
             self._verdicts[declaration.id] = (
@@ -76,7 +76,7 @@ class Judge:
             )
         return self._verdicts[declaration.id]
 
-    def _not_required(self, trial: Trial) -> Verdict | None:
+    def _not_required(self, trial: Trial) -> HeaderVerdict | None:
         declaration, trials = trial.declaration, self._trials
         macro = trials.macros[trials.macro_name]
         macro = macro if macro.claims else trials.macros[conventional_name(self._extension)]
@@ -85,19 +85,19 @@ class Judge:
         is_new = f"It is new in version {declaration.since}"
         if macro.value and first <= macro.value < declaration.since:
             message = f"{is_new}; `{macro.name}` is {macro.value}."
-            return Verdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
+            return HeaderVerdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
         if trial.state in _LACKING and not macro.claims and declaration.since > first:
             message = f"{is_new}, which the implementation does not claim."
-            return Verdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
+            return HeaderVerdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
         if message := trials.standards.unavailable.get(declaration.id, ""):
-            return Verdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message)
+            return HeaderVerdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message)
         if self._decisive[declaration.id].is_failure and self._extension.status is Status.REMOVED:
             message = "The extension is removed, so it need not be provided."
-            return Verdict(Outcome.NOT_IMPLEMENTED, Code.REMOVED, message)
+            return HeaderVerdict(Outcome.NOT_IMPLEMENTED, Code.REMOVED, message)
         if trial.state is State.ABSENT and self._is_optional(declaration):
             part = f" ({declaration.condition})" if declaration.condition else ""
             message = f"It is not declared, and belongs to a part that is optional{part}."
-            return Verdict(Outcome.UNSUPPORTED, Code.OPTIONAL, message)
+            return HeaderVerdict(Outcome.UNSUPPORTED, Code.OPTIONAL, message)
         return None
 
     def _is_optional(self, declaration: Declaration) -> bool:
@@ -110,13 +110,13 @@ class Judge:
         around = self._prober.enclosing(declaration)
         return not around or around[-1].availability == "required"
 
-    def _not_read(self, trial: Trial) -> Verdict | None:
+    def _not_read(self, trial: Trial) -> HeaderVerdict | None:
         """The implementation may have it where libclang could not look."""
         declaration, trials, headers = trial.declaration, self._trials, self._trials.headers
         implementation = trials.context.implementation
         if declaration.name in implementation.compiler_macros:
             message = f"`{declaration.name}` comes from the compiler, not from the headers."
-            return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message)
+            return HeaderVerdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message)
         if not (trial.state in _LACKING or trial.missing or trial.takes_anything):
             return None
         has_device = bool(trials.device_macros) or self._extension.is_core
@@ -125,16 +125,16 @@ class Judge:
             message = f"`{trial.missing or declaration.name}` is declared {unseen.only}."
             place = unseen.file, unseen.line
             if unseen.only == IN_LATER_CPP and declaration.standard > 17:
-                return Verdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message, place)
+                return HeaderVerdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message, place)
             remedy = " Give --std to check it." * (unseen.only == IN_LATER_CPP)
-            return Verdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message + remedy, place)
+            return HeaderVerdict(Outcome.INCONCLUSIVE, Code.UNREAD_BRANCH, message + remedy, place)
         for header, error in trials.broken.items() if trial.state in _LACKING else ():
             if not trial.compilation.device and headers.declares(header, trial):
                 message = f"It may be in {headers.spelt(header)}, which does not compile: {error}."
-                return Verdict(Outcome.INCONCLUSIVE, Code.BROKEN_HEADER, message)
+                return HeaderVerdict(Outcome.INCONCLUSIVE, Code.BROKEN_HEADER, message)
         return None
 
-    def _held(self, trial: Trial) -> Verdict | None:
+    def _held(self, trial: Trial) -> HeaderVerdict | None:
         if trial.state is not State.HELD:
             return None
         message = messages.held_with(self.trials(trial.declaration))
@@ -143,9 +143,9 @@ class Judge:
         if trial.compilation.device:
             message += " Only device code declares it as specified."
         reason = Code.DEVICE_ONLY if trial.compilation.device else Code.AS_SPECIFIED
-        return Verdict(Outcome.PASS, reason, message.strip(), next(iter(trial.places), None))
+        return HeaderVerdict(Outcome.PASS, reason, message.strip(), next(iter(trial.places), None))
 
-    def _consequence(self, trial: Trial) -> Verdict | None:
+    def _consequence(self, trial: Trial) -> HeaderVerdict | None:
         for other in self._prerequisites(trial) if trial.state is not State.STOPPED else ():
             is_there = any(each.is_usable for each in self.trials(other))
             if is_there or other.id == trial.declaration.id:
@@ -154,16 +154,16 @@ class Judge:
                 continue
             verdict = self.verdict(other)
             if verdict.outcome in {Outcome.UNSUPPORTED, Outcome.NOT_IMPLEMENTED}:
-                return Verdict(verdict.outcome, verdict.reason, verdict.message)
+                return HeaderVerdict(verdict.outcome, verdict.reason, verdict.message)
             if cause := other if verdict.outcome is Outcome.FAIL else verdict.cause:
                 is_absent = self.trial(cause).state is State.ABSENT
                 lacks = "lacks" if is_absent else "differs from the spec in"
                 message = f"It cannot be checked, because the implementation {lacks} "
                 message += f"`{cause.qualified_name}`."
-                return Verdict(Outcome.INCONCLUSIVE, Code.CONSEQUENCE, message, cause=cause)
+                return HeaderVerdict(Outcome.INCONCLUSIVE, Code.CONSEQUENCE, message, cause=cause)
             if other.id == trial.declaration.parent:
                 message = f"It cannot be checked, because `{other.qualified_name}` cannot."
-                return Verdict(Outcome.INCONCLUSIVE, verdict.reason, message)
+                return HeaderVerdict(Outcome.INCONCLUSIVE, verdict.reason, message)
         return None
 
     def _prerequisites(self, trial: Trial) -> Iterator[Declaration]:
@@ -183,7 +183,7 @@ class Judge:
                 types = [each for each in self._by_name.get(name, ()) if each.kind not in FUNCTIONS]
                 yield from [each for each in types if each.parent in scopes] or types[:1]
 
-    def _not_held(self, decisive: Decisive) -> Verdict:
+    def _not_held(self, decisive: Decisive) -> HeaderVerdict:
         trial, declaration = decisive.trial, decisive.trial.declaration
         if trial.state not in {*_LACKING, State.FLAWED}:
             return self._undecided(trial)
@@ -192,13 +192,15 @@ class Judge:
         if alternative := self._alternative(declaration):
             place = next(iter(alternative.trial.places), place)
         if doubt := self._spec_at_fault(trial, alternative):
-            return Verdict(Outcome.INCONCLUSIVE, doubt[0], f"{complaint} {doubt[1]}", place)
+            return HeaderVerdict(Outcome.INCONCLUSIVE, doubt[0], f"{complaint} {doubt[1]}", place)
         if alternative:
             message = f"`{declaration.name}` {alternative.words}."
-            return Verdict(Outcome.FAIL, alternative.code, message, place, (alternative.code,))
+            return HeaderVerdict(
+                Outcome.FAIL, alternative.code, message, place, (alternative.code,)
+            )
         if decisive.doubtful:
             message = messages.no_sample(trial, decisive.doubtful, place)
-            return Verdict(Outcome.INCONCLUSIVE, Code.NO_SAMPLE, message, place)
+            return HeaderVerdict(Outcome.INCONCLUSIVE, Code.NO_SAMPLE, message, place)
         namesakes = self._by_name[declaration.name]
         is_overloaded = sum(each.scope == declaration.scope for each in namesakes) > 1
         codes = [each.code for each in messages.faults_of(trial, place, is_overloaded)]
@@ -207,9 +209,9 @@ class Judge:
             complaint += " Device code has it as specified."
         elif device and device.is_failure and device.trial.state is State.FLAWED:
             codes += sorted(device.trial.codes - {*codes})
-        return Verdict(Outcome.FAIL, codes[0], complaint, place, tuple(codes))
+        return HeaderVerdict(Outcome.FAIL, codes[0], complaint, place, tuple(codes))
 
-    def _undecided(self, trial: Trial) -> Verdict:
+    def _undecided(self, trial: Trial) -> HeaderVerdict:
         declaration = trial.declaration
         providers = self._prober.resolver.providers(declaration.signature, declaration)
         is_in_sycl = trial.error is not None and searched_scope(trial.error) == ("sycl",)
@@ -218,8 +220,10 @@ class Judge:
             is_foreign or any(name.endswith(f"::{trial.missing}") for name, _ in providers)
         ):
             message = f"It cannot be checked, because the implementation lacks `{trial.missing}`."
-            return Verdict(Outcome.INCONCLUSIVE, Code.MISSING_DEPENDENCY, message)
-        return Verdict(Outcome.INCONCLUSIVE, trial.faults[0].code, messages.why_undecided(trial))
+            return HeaderVerdict(Outcome.INCONCLUSIVE, Code.MISSING_DEPENDENCY, message)
+        return HeaderVerdict(
+            Outcome.INCONCLUSIVE, trial.faults[0].code, messages.why_undecided(trial)
+        )
 
     def _alternative(self, declaration: Declaration) -> Alternative | None:
         if self._alternatives is None:
