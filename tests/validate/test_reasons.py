@@ -33,6 +33,9 @@ CASES = {
 SOUND = [
     Case("primary_avoids_specialisation", "enum class e { a, b };" + SPECIAL.replace("int N = 0", "e E = e::a").replace("<0>", "<e::a>"),
          "enum class e { a, b };" + SPECIAL.replace("int N = 0", "e E = e::a").replace("<0>", "<e::a>")),
+    Case("mode_that_the_class_may_lack", "enum class e { a, b }; template <e Mode> struct c { using t = const int; };",
+         "enum class e { a, b }; template <e M> struct c { using t = std::conditional_t<M == e::b, const int, int>; };",
+         prose="_Constraints:_ `Mode` is one that only reads."),
     Case("widest_integer", f"{T} void f(const T& x);", "void f(const unsigned long&);", prose="_Constraints:_ `T` is an integral type."),
     Case("converted_by_its_target", f"{T} struct d {{}}; struct c {{ operator d<int>() const; }};", f"struct c {{}}; {T} struct d {{ d(const c&); }};"),
     Case("inherited_swap", "struct b {}; struct c { void swap(c& other); };", "struct b { void swap(b&); }; struct c : b {};"),

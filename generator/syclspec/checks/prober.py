@@ -119,6 +119,10 @@ class Prober:
             if not self.limits.holds(limit, setting.sample.arguments)
         )
         plain, sample = setting.declaration, setting.sample
+        # An implementation's class often takes modes that the spec does not give it.
+        modes = (each.name for each in sample.bindings if each.is_chosen_value)
+        if doubted := [n for n in modes if self.limits.class_may_exclude(plain, n, sample)]:
+            provisos += (Proviso(tuple(doubted)),)
         return Probe(plain, sample, tuple(checks), depth, obstacle, provisos, unqualified)
 
     def call(self, declaration: Declaration, sample: Sample | None = None) -> Call | None:
