@@ -115,6 +115,7 @@ def test_with_untested_deleted_skeletons_compile_and_run(tmp_path):
 
 def test_skeletons_run_under_pytest(project):
     command = [sys.executable, "-m", "pytest", "tests", "--sycl-device", "opencl:cpu:0"]
+    command += ["--sycl-specs", project.spec]
     done = subprocess.run(command, cwd=project.folder, capture_output=True, text=True)
     assert (done.returncode, "2 passed, 2 untested" in done.stdout) == (0, True), done.stdout
 

@@ -21,10 +21,10 @@ from syclspec.checks.runtime.results import (
     equivalence_check,
     returns_check,
 )
+from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.runtime.sample_call import SampleCall
 from syclspec.checks.runtime.sample_calls import SampleCalls
 from syclspec.checks.runtime.spec_code import Forbidden, SpecCode
-from syclspec.checks.runtime.trials import Trial, Underivable
 from syclspec.checks.samples import Sample
 from syclspec.checks.text import is_name
 from syclspec.cpp import FUNCTIONS
@@ -32,7 +32,7 @@ from syclspec.model import Declaration, Extension, Kind, Outcome, Qualifier, Res
 from syclspec.model.facts import Fact, FactKind, Predicate
 
 _Checks = tuple[RuntimeCheck, ...]
-_Make = Callable[[Trial], Sequence[RuntimeCheck]]
+_Make = Callable[[RunnableCall], Sequence[RuntimeCheck]]
 _ASPECT = re.compile(r"\baspect::([a-z]\w*)", re.ASCII)
 _OF_RESULTS = {
     FactKind.EQUIVALENT: equivalence_check,
@@ -155,7 +155,8 @@ class Deriver:
         def checks(place: Place) -> _Checks:
             samples = self.samples(declaration)[: 1 if is_thrown else None]
             trials = (
-                Trial(self.calls, self._spec_code, declaration, own, s, place) for s in samples
+                RunnableCall(self.calls, self._spec_code, declaration, own, s, place)
+                for s in samples
             )
             made = (check for trial in trials for check in make(trial))
             return tuple(replace(check, requirements=requirements) for check in made)
@@ -206,7 +207,7 @@ def _deciding_aspects(facts: Sequence[Fact]) -> list[str]:
     return [each.values[0].code for each in denied if each.predicate is Predicate.HAS_ASPECT]
 
 
-def _result_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
+def _result_checks(trial: RunnableCall, facts: Sequence[Fact]) -> list[RuntimeCheck]:
     """Of those facts that give one."""
     checks, errors = [], []
     for fact in facts:

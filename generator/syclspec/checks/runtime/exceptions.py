@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
 from syclspec.checks.runtime.conditions import ABOUT_THE_DEVICE, Way
-from syclspec.checks.runtime.trials import Trial, Underivable
+from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.text import is_name
 from syclspec.core import core_members
 from syclspec.model.fact_text import describe_condition
@@ -14,7 +14,7 @@ from syclspec.model.facts import Condition, Fact, FactKind, Predicate
 ANY_CODE = "any"  # for a clause that names no errc
 
 
-def exception_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
+def exception_checks(trial: RunnableCall, facts: Sequence[Fact]) -> list[RuntimeCheck]:
     """One for each condition that can be provoked, and one that a valid call does not throw."""
     checks = [check for fact in facts for check in _provoked(trial, fact)]
     if not trial.unread_precondition and (valid := valid_call(trial, facts)).stated_codes:
@@ -29,7 +29,7 @@ def exception_checks(trial: Trial, facts: Sequence[Fact]) -> list[RuntimeCheck]:
     return checks
 
 
-def valid_call(trial: Trial, facts: Sequence[Fact]) -> RuntimeCheck:
+def valid_call(trial: RunnableCall, facts: Sequence[Fact]) -> RuntimeCheck:
     """A call for which these facts are known to give no ground for an exception."""
     denied = {f: trial.conditions.surely(f.condition, False) for f in facts if f.condition}
     others = [fact for fact, _ in trial.conditions_of(FactKind.THROWS) if not denied.get(fact)]
@@ -51,7 +51,7 @@ def valid_call(trial: Trial, facts: Sequence[Fact]) -> RuntimeCheck:
     )
 
 
-def _provoked(trial: Trial, fact: Fact) -> Iterator[RuntimeCheck]:
+def _provoked(trial: RunnableCall, fact: Fact) -> Iterator[RuntimeCheck]:
     condition = fact.condition
     others = [other for other, _ in trial.conditions_of(FactKind.THROWS) if other != fact]
     for way in trial.conditions.ways(condition, True) if condition else ():
@@ -77,7 +77,7 @@ def _provoked(trial: Trial, fact: Fact) -> Iterator[RuntimeCheck]:
         )
 
 
-def _tolerances(trial: Trial, facts: Sequence[Fact], way: Way | None = None) -> list[str]:
+def _tolerances(trial: RunnableCall, facts: Sequence[Fact], way: Way | None = None) -> list[str]:
     """An exception shows nothing if one of these facts may be the reason for it."""
     staged: dict[Condition, bool] = dict(way.leaves) if way and way.edits else {}
     lines = []

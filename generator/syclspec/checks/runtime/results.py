@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
+from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.runtime.sample_values import is_fundamental
 from syclspec.checks.runtime.spec_code import THIS
-from syclspec.checks.runtime.trials import Trial, Underivable
 from syclspec.checks.text import is_name
 from syclspec.cpp import identifiers, strip_qualifiers, tokenize
 from syclspec.model import Kind, Qualifier
@@ -16,7 +16,7 @@ from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate
 _MAX_ACCESSORS = 4
 
 
-def equivalence_check(trial: Trial, fact: Fact) -> RuntimeCheck:
+def equivalence_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:
     trial.require_valid()
     call, declaration = trial.call, trial.declaration
     # Beside a Returns clause, equivalent code gives only the effects.
@@ -54,7 +54,7 @@ def equivalence_check(trial: Trial, fact: Fact) -> RuntimeCheck:
     )
 
 
-def returns_check(trial: Trial, fact: Fact) -> RuntimeCheck:
+def returns_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:
     trial.require_valid()
     call = trial.call
     is_identity = fact.code in call.names and (trial.declaration.type or "").endswith("&")
@@ -80,7 +80,7 @@ def returns_check(trial: Trial, fact: Fact) -> RuntimeCheck:
     )
 
 
-def bound_check(trial: Trial, fact: Fact) -> RuntimeCheck:
+def bound_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:
     trial.require_valid()
     assert fact.condition
     parts = fact.condition.parts if fact.condition.predicate is Predicate.ANY else (fact.condition,)
@@ -96,7 +96,7 @@ def bound_check(trial: Trial, fact: Fact) -> RuntimeCheck:
     )
 
 
-def aspect_check(trial: Trial) -> RuntimeCheck:
+def aspect_check(trial: RunnableCall) -> RuntimeCheck:
     """A device has an aspect if, and only if, it lists it."""
     listed = "auto all = q.get_device().get_info<::sycl::info::device::aspects>();"
     count = f"::std::count(all.begin(), all.end(), {trial.call.setting.itself})"
@@ -108,7 +108,7 @@ def aspect_check(trial: Trial) -> RuntimeCheck:
     )
 
 
-def _surely(trial: Trial, fact: Fact, condition: Condition, holds: bool = True) -> str:
+def _surely(trial: RunnableCall, fact: Fact, condition: Condition, holds: bool = True) -> str:
     if not (code := trial.conditions.surely(condition, holds)):
         words = (*fact.unknown_words, fact.words)[0]
         raise trial.conditions.refusal or Underivable(
@@ -121,19 +121,19 @@ def _is_about_result(condition: Condition) -> bool:
     return any(leaf.subject.facet is Facet.RESULT for leaf in condition.leaves())
 
 
-def _has_effects(trial: Trial) -> bool:
+def _has_effects(trial: RunnableCall) -> bool:
     """Whether the spec says more of the function than what it returns and when it may be called."""
     return any(each.kind in {FactKind.NOT_UNDERSTOOD, FactKind.EQUIVALENT} for each in trial.facts)
 
 
-def _result_class(trial: Trial) -> str:
+def _result_class(trial: RunnableCall) -> str:
     """Of a result that is no reference."""
     declaration = trial.declaration
     written = trial.calls.prober.resolver.qualify(declaration.type or "", declaration)
     return "" if written.endswith(("&", "*")) else strip_qualifiers(written).partition("<")[0]
 
 
-def _accessors(trial: Trial, class_: str) -> Iterator[str]:
+def _accessors(trial: RunnableCall, class_: str) -> Iterator[str]:
     """Calls that show the state of an object of one of the spec's own classes: `.count()`."""
     extension = trial.calls.prober.extension
     risky = {FactKind.PRECONDITION, FactKind.THROWS, FactKind.CONSTRAINT, FactKind.MANDATE}

@@ -10,18 +10,18 @@ from syclspec.checks import Expect
 from syclspec.checks.runtime import RuntimeCheck
 from syclspec.checks.runtime.check import AFTERWARDS, BLOCK, RETURNED
 from syclspec.checks.runtime.exceptions import ANY_CODE
-from syclspec.conformance.derived.observations import (
+from syclspec.conformance.derived.trial_logs import (
     TOLERANCE,
-    Call,
+    LoggedCall,
     Note,
-    Observation,
+    TrialLog,
     initial_memory,
 )
 from syclspec.conformance.judgement import Judgement
 from syclspec.conformance.verdicts import Crash, SyclError
 from syclspec.model import Outcome
 
-Observe = Callable[..., Observation]  # takes `specified`
+Observe = Callable[..., TrialLog]  # takes `specified`
 # A query that throws one of these may only be saying that it does not apply to the object.
 _REFUSALS = frozenset({"feature_not_supported", "kernel_not_supported", "invalid"})
 _LACKS = frozenset({"feature_not_supported", "kernel_not_supported"})
@@ -57,7 +57,7 @@ def _survives(observe: Observe) -> bool:
     return True
 
 
-def _provoked(check: RuntimeCheck, seen: Observation) -> Tally:
+def _provoked(check: RuntimeCheck, seen: TrialLog) -> Tally:
     calls = [each for each in seen.calls if each.was_made and each.ending.kind != "tolerated"]
     wanted = "a sycl::exception" if check.expected == ANY_CODE else f"errc::{check.expected}"
     for call in calls:
@@ -74,7 +74,7 @@ def _provoked(check: RuntimeCheck, seen: Observation) -> Tally:
     return _held(f"It throws {wanted} if {check.situation}.", len(calls))
 
 
-def _valid(check: RuntimeCheck, seen: Observation) -> Tally:
+def _valid(check: RuntimeCheck, seen: TrialLog) -> Tally:
     calls = [each for each in seen.calls if each.was_made and each.ending.kind != "tolerated"]
     for call in calls:
         if (ending := call.ending).kind:
@@ -90,7 +90,7 @@ def _valid(check: RuntimeCheck, seen: Observation) -> Tally:
     return _held("A valid call does not throw.", len(calls))
 
 
-def _bounded(check: RuntimeCheck, seen: Observation) -> Tally:
+def _bounded(check: RuntimeCheck, seen: TrialLog) -> Tally:
     calls = [each for each in seen.calls if each.was_made and not each.ending.kind]
     for call in calls:
         if Note("k", 0, 0) in call.notes:
@@ -141,9 +141,9 @@ def _compared(check: RuntimeCheck, observe: Observe) -> Tally:
 
 
 def _by_label(
-    check: RuntimeCheck, wanted: Call, call: Call
+    check: RuntimeCheck, wanted: LoggedCall, call: LoggedCall
 ) -> Iterator[tuple[int, list[Note], list[Note]]]:
-    def notes(of: Call, label: int) -> list[Note]:
+    def notes(of: LoggedCall, label: int) -> list[Note]:
         found = [each for each in of.notes if each.label == label]
         return [each for each in found if each.kind == "r" or not check.compares_identity]
 
@@ -154,7 +154,7 @@ def _by_label(
             yield label, expected, notes(call, label)
 
 
-def _memory_difference(check: RuntimeCheck, call: Call, actual: Any, wanted: Any) -> str:
+def _memory_difference(check: RuntimeCheck, call: LoggedCall, actual: Any, wanted: Any) -> str:
     for note in call.notes if not np.array_equal(actual, wanted) else ():
         if note.kind != "m":
             continue
@@ -173,7 +173,7 @@ def _memory_difference(check: RuntimeCheck, call: Call, actual: Any, wanted: Any
     return ""
 
 
-def _none_made(seen: Observation) -> Tally:
+def _none_made(seen: TrialLog) -> Tally:
     """No call was made, or each threw for a reason that is no fault."""
     if not (endings := [each.ending for each in seen.calls if each.ending.kind]):
         return _not_met("No generated input meets the clause's conditions on this device.")
@@ -200,7 +200,7 @@ def _shown(check: RuntimeCheck, notes: Sequence[Note]) -> str:
     return shown(notes[0]) if len(notes) == 1 else f"({', '.join(map(shown, notes))})"
 
 
-def _failed(check: RuntimeCheck, call: Call | None, reason: str, message: str) -> Tally:
+def _failed(check: RuntimeCheck, call: LoggedCall | None, reason: str, message: str) -> Tally:
     inputs = [str(check.sample_call.setting.sample)]
     for place, _ in enumerate(check.sample_call.variables):
         notes = call.notes if call else ()

@@ -7,7 +7,7 @@ from functools import partial
 from syclspec.checks.runtime import Derivation, Deriver, RuntimeCheck
 from syclspec.conformance.building.sources import Code
 from syclspec.conformance.derived.check_verdicts import Tally, judge_check
-from syclspec.conformance.derived.observations import codes_of, observe
+from syclspec.conformance.derived.trial_logs import codes_of, observe
 from syclspec.conformance.device import Device, Executor, aspect_query
 from syclspec.conformance.judgement import Judgement, blank_result, fill, judge
 from syclspec.conformance.verdicts import DoesNotBuild, SyclError, Verdict

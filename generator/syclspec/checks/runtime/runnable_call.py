@@ -24,7 +24,7 @@ class Underivable(Exception):
         self.obstacle = obstacle
 
 
-class Trial:
+class RunnableCall:
     """Raises `Underivable`, and its methods `Forbidden` too."""
 
     def __init__(

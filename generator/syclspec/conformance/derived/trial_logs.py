@@ -69,7 +69,7 @@ class Ending(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class LoggedCall:
     """That of one work-item, or of the host, in one round."""
 
     round: int
@@ -84,8 +84,8 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Observation:
-    calls: tuple[Call, ...]
+class TrialLog:
+    calls: tuple[LoggedCall, ...]
     memory: Any  # a row of bytes for each round
 
 
@@ -122,7 +122,7 @@ def initial_memory(rounds: int, size: int) -> Any:
 
 def observe(
     device: Device, check: RuntimeCheck, codes: tuple[Code, ...], *, specified: bool = False
-) -> Observation:
+) -> TrialLog:
     items = check.items or 1
     log = np.zeros((check.rounds * items, NOTES, 2), np.uint64)
     memory = initial_memory(check.rounds, check.bytes_in_a_round).copy()
@@ -136,10 +136,10 @@ def observe(
         raise Unsupported("The device has no host USM for the call's pointers.")
     used = int(np.count_nonzero(log[:, :, 0].any(axis=0)))
     calls = (
-        Call(*divmod(place, items), _notes(words), endings[place // items])
+        LoggedCall(*divmod(place, items), _notes(words), endings[place // items])
         for place, words in enumerate(log[:, :used].tolist())
     )
-    return Observation(tuple(calls), memory)
+    return TrialLog(tuple(calls), memory)
 
 
 def _notes(words: list[list[int]]) -> tuple[Note, ...]:
