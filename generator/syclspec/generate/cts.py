@@ -134,7 +134,7 @@ class _Cases:
             case.check
             for case in obligation.cases
             if case.check.expect in {Expect.COMPILES, Expect.NOT_VIABLE} and not case.is_control
-            if not (case.types or case.is_guarded or case.premises or case.telling_error)
+            if not (case.types or case.is_guarded or case.telling_error or [*case.premises()])
             if not case.check.preamble
         ][:_MAX_CHECKS]
         if not checks or not obligation.facts:
