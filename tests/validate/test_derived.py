@@ -196,6 +196,18 @@ ROWS = {
         " && sizeof(A) == sizeof(B)>> A cast(B);",
         "From = copied_by_code`",
     ),
+    "comment_disagrees": Row(
+        "constraints pass partly-checked",
+        "// Available only when N > 0\ntemplate <int N> int width();",
+        "_Constraints:_ `N` is 1.",
+        f"template <int N, {IF}<(N > 0)>> int width();",
+    ),
+    "selector": Row(
+        "constraints pass as-stated",
+        "template <typename Pred> int pick(const Pred& chooser);",
+        "_Constraints:_ `Pred` is a device selector.",
+        f"template <class P, {IF}<std::is_invocable_r_v<int, P, event>>> int pick(const P&);",
+    ),
     "contradiction": Row(
         "constraints untested no-counterexample",
         "template <int N> int width();",
@@ -335,7 +347,7 @@ ROWS = {
     ),
     "silent": Row("deprecated fail not-deprecated", "[[deprecated]] int old();", "", "int old();"),
     "silent_class": Row(
-        "deprecated fail not-deprecated", LANE, "The `lane` class is deprecated.", lane("")
+        "deprecated fail deprecated-in-words", LANE, "The `lane` class is deprecated.", lane("")
     ),
     "shorthand": Row(
         "trait pass as-stated", TRAIT, "", f"{IS_LANE} is_lane_v = is_lane<T>::value;"

@@ -1,14 +1,14 @@
 """Samples on both sides of each condition of a declaration's Constraints or Mandates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import combinations, islice, product
 
 from syclspec.checks.derived.candidates import suggestions
 from syclspec.checks.derived.conditions import satisfies
-from syclspec.checks.derived.sample_types import OURS, type_node
+from syclspec.checks.derived.sample_types import OURS, SWIZZLE, type_node
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample, is_type
 from syclspec.core import core_members
@@ -62,6 +62,8 @@ class Boundaries:
         self._qualify = cache(partial(prober.resolver.qualify, declaration=declaration))
         self._suggested = cache(partial(suggestions, stated, qualify=self._qualify))
         self._usual = cache(partial(prober.candidates, declaration))
+        own = {each.name for each in declaration.template_parameters or ()}
+        self._of_class = accepted.arguments.keys() - own
         self._stated = stated
         self._targets = conjuncts(stated)
         self._leaves = list(stated.leaves())
@@ -86,8 +88,7 @@ class Boundaries:
             ranked = []
             for sample, changed in self._samples:
                 truth = self._truth(target, sample)
-                is_about = not set(changed).isdisjoint(self._names[id(target)])
-                if truth or (truth is None and (target.unknown_words or not is_about)):
+                if truth or not self._may_break(target, sample, changed):
                     continue
                 if self._breaks_other_limit(sample, changed, own_too=alone):
                     continue
@@ -123,6 +124,17 @@ class Boundaries:
             taken |= truths
         return (first + later)[:MAX_SIDES]
 
+    def _may_break(self, target: Condition, sample: Sample, changed: Sequence[str]) -> bool:
+        leaves = list(target.leaves())
+        about = [sample.arguments[name] for name in changed if name in self._names[id(target)]]
+        # A swizzle converts to a vector, and is meant wherever one is named.
+        if any(SWIZZLE in each for each in about):
+            return self._truth(target, sample) is False and any(e.subject.facet for e in leaves)
+        if self._truth(target, sample) is False:
+            return True
+        # Whether `half` is "fundamental" is no question for a compiler.
+        return bool(about) and not target.unknown_words and not all(e.category for e in leaves)
+
     def _sort(self, sample: Sample) -> tuple[bool | None, ...]:
         return tuple(self._truth(leaf, sample) for leaf in self._leaves)
 
@@ -143,16 +155,22 @@ class Boundaries:
             if is_own and (not own_too or conjuncts(limit.condition)[0] in self._targets):
                 continue
             holds = self._truth(limit.condition, sample)
-            # Where a class's limit was not understood, only plain arguments are risked.
-            risked = (name for name in changed if name in limit.parameters and not is_own)
-            is_odd = any(
-                re.search(r"[*<\[]|syclspec", sample.arguments[name])
-                and not self._is_mentioned(sample, name)
-                for name in risked
-            )
-            if holds is False or (holds is None and is_odd):
+            if holds is False:
                 return True
+            if holds is None and not is_own and self._is_odd(sample, changed, limit.parameters):
+                return True
+        if self._prober.extension.is_core:  # whose classes have limits that stand far from them
+            return self._is_odd(sample, changed, self._of_class)
         return False
+
+    def _is_odd(self, sample: Sample, changed: Sequence[str], names: Collection[str]) -> bool:
+        """Where a class's limits are not known, only plain arguments are risked."""
+        return any(
+            re.search(r"[*<\[]|syclspec", sample.arguments[name])
+            and not self._is_mentioned(sample, name)
+            for name in changed
+            if name in names
+        )
 
     def _needed(self, sample: Sample, changed: Sequence[str]) -> list[Condition] | None:
         """What a compiler must confirm for the spec to allow the change; None if nothing can."""
@@ -182,7 +200,8 @@ class Boundaries:
             return True
         if argument not in self._suggested(name):
             return False
-        return OURS not in argument or self._is_mentioned(sample, name)
+        is_risky = OURS in argument or name in self._of_class
+        return not is_risky or argument.isdecimal() or self._is_mentioned(sample, name)
 
     def _is_mentioned(self, sample: Sample, name: str) -> bool:
         """Whether the argument is of a sort that the clause speaks of."""
@@ -192,7 +211,7 @@ class Boundaries:
     def _selects_specialization(self, name: str, argument: str) -> bool:
         """A specialisation of the class has members of its own."""
         classes = {each.qualified_name for each in self._prober.enclosing(self._declaration)}
-        if any(each.name == name for each in self._declaration.template_parameters or ()):
+        if name not in self._of_class:
             return False
         return any(
             argument.rpartition("::")[2] == given.rpartition("::")[2]

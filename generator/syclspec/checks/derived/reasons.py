@@ -24,6 +24,7 @@ class DerivedReason(StrEnum):
     OPERAND_NOT_CONVERTED = "operand-not-converted"
     NOT_CONSTANT = "not-constant"
     NOT_DEPRECATED = "not-deprecated"
+    DEPRECATED_IN_WORDS = "deprecated-in-words"
     TRAIT_NOT_FOLLOWED = "trait-not-followed"
     NOT_PROPERTY_OF = "not-property-of"
     HEADER_MISSING = "header-missing"

@@ -8,7 +8,8 @@ from functools import partial
 
 from syclspec.checks.calls import Call
 from syclspec.checks.check import Check, Expect
-from syclspec.checks.derived.boundaries import Boundaries, Side
+from syclspec.checks.derived.boundaries import Boundaries, Side, names_in
+from syclspec.checks.derived.conditions import satisfies
 from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
 from syclspec.checks.derived.overloads import Overloads, soft_call
 from syclspec.checks.derived.reasons import DerivedReason as Reason
@@ -22,6 +23,8 @@ from syclspec.model import Declaration
 from syclspec.model.fact_text import describe_condition
 from syclspec.model.facts import Condition, Fact, FactKind, all_of, negation
 from syclspec.render.conditions import spell_condition
+
+_MAX_WORDS = 100  # characters of a condition that a message repeats
 
 
 class Restrictions:
@@ -60,7 +63,22 @@ class Restrictions:
             boundaries = Boundaries(self._prober, declaration, stated, next(allowed, accepted[0]))
             forbidden = boundaries.forbidden(alone=kind is FactKind.MANDATE)
             self._sides[key] = [*forbidden, *boundaries.allowed()]
-        return self._sides[key]
+        return [
+            each for each in self._sides[key] if not self._is_disputed(each, declaration, facts)
+        ]
+
+    def _is_disputed(self, side: Side, declaration: Declaration, facts: Sequence[Fact]) -> bool:
+        """Whether the synopsis's comment allows what the clause rules out, or the reverse."""
+        if not side.broken or len({bool(each.requirement) for each in facts}) < 2:
+            return False
+        qualify = partial(self._prober.resolver.qualify, declaration=declaration)
+        broken = names_in(side.broken) & side.sample.arguments.keys()
+        for is_clause in (True, False):
+            own = (each.condition for each in facts if bool(each.requirement) == is_clause)
+            stated = all_of(filter(None, own))
+            if broken <= names_in(stated) and satisfies(stated, side.sample.arguments, qualify):
+                return True
+        return False
 
 
 class _Writer:
@@ -91,11 +109,9 @@ class _Writer:
     def _forbidden(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
         assert side.broken
         clause = "Mandates" if self._is_mandate else "Constraints"
-        needed = (
-            ""
-            if side.broken.unknown_words
-            else f" (they need that {describe_condition(side.broken)})"
-        )
+        said = describe_condition(side.broken)
+        is_brief = len(said) <= _MAX_WORDS and not side.broken.unknown_words
+        needed = f" (they need that {said})" * is_brief
         complaint = f"accepts {_shown(side)}, which its {clause} rule out{needed}"
         fault = Reason.MANDATE_NOT_DIAGNOSED if self._is_mandate else Reason.CONSTRAINT_NOT_ENFORCED
         breach = replace(

@@ -38,13 +38,11 @@ ITERATORS = {
     f"{OURS}forward_iterator": _STRUCT,
     f"{OURS}random_access_iterator": {C.CLASS, C.RANDOM_ACCESS_ITERATOR},
 }
+_CALLABLES = {f"{OURS}{name}" for name in ("callable", "predicate", "unary_operation")}
 _FULLY_KNOWN = {
     "void": {C.VOID, C.FUNDAMENTAL},
     f"{OURS}enumeration": _TRIVIAL | {C.ENUM, C.SCALAR},
-    **{
-        f"{OURS}{name}": _STRUCT
-        for name in ("plain", "large", "callable", "predicate", "unary_operation")
-    },
+    **dict.fromkeys((f"{OURS}plain", f"{OURS}large", *_CALLABLES), _STRUCT),
     **NUMBER_LIKE,
     f"{OURS}forward_iterator": _STRUCT,
 }
@@ -126,6 +124,8 @@ def in_category(node: TypeNode, category: C) -> bool | None:
             return None
         return node.const if category is C.CONST else node.volatile
     if node.const and category in {C.COPY_ASSIGNABLE, C.MOVE_ASSIGNABLE}:
+        return None
+    if category is C.DEVICE_SELECTOR and node.name in _CALLABLES:
         return None
     holds, doubtful = _categories(node)
     return True if category in holds else None if category in doubtful else False

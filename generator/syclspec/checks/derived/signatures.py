@@ -103,13 +103,14 @@ def deprecation(
         premises = partial(overloads.none_takes, setting, call, lambda o: o.id not in deprecated)
     else:
         return
+    is_marked = Qualifier.DEPRECATED in declaration.qualifiers
     check = Check(
         "warns",
         code,
-        "is deprecated, and a use of it draws no warning",
+        f"is {'marked' if is_marked else 'called'} deprecated, and a use of it draws no warning",
         expect=Expect.WARNS,
         expected="-Wdeprecated-declarations",
-        fault=Reason.NOT_DEPRECATED,
+        fault=Reason.NOT_DEPRECATED if is_marked else Reason.DEPRECATED_IN_WORDS,
         subject=declaration.id,
         setup=setup,
     )
