@@ -89,6 +89,13 @@ def test_the_group_spans_the_launch(device):
     getters.check(device, "root.get_local_id()[d]", "root.get_local_range()[d]")
 
 
+# The condition is always true. DPC++'s function lacks a `return`, so an optimiser takes the other
+# branch; without one, the kernel would run on into whatever code follows it.
+FREE_QUERY = (
+    "item.get_global_range(0) > 1 ? syclex::this_kernel::get_root_group<D>().get_local_id()[d] : -2"
+)
+
+
 def case(name, declaration, models):
     return pytest.param(Recorder(models), id=name, marks=covers(declaration))
 
@@ -100,7 +107,7 @@ def case(name, declaration, models):
         case(
             "free_function",
             "this_kernel::get_root_group",
-            {"syclex::this_kernel::get_root_group<D>().get_local_id()[d]": lambda p: p.id},
+            {FREE_QUERY: lambda p: p.id},
         ),
     ],
 )
