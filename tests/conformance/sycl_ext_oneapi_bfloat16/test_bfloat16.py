@@ -64,6 +64,7 @@ def check_narrowing(device, place, convert, x, name):
         expect(returns_itself, True)
 
 
+@covers("oneapi::bfloat16")
 @named(constructor="bfloat16::bfloat16(float)", assignment="bfloat16::operator=(float)")
 def test_floats_round_to_nearest_even(device, place, name):
     """Each bfloat16, and the floats at and on both sides of each tie between two."""

@@ -83,6 +83,7 @@ def check(device, kernel, length):
     for prefetch, block, level in zip(found, (2, 10), (0, 2), strict=True):
         expected = [block * BLOCK, block * BLOCK + length]
         expect(prefetch[:2], expected, atol=LINE - 1, of=["first byte", "end"], block=block)
+        assert prefetch.end > prefetch.start, "no byte is prefetched"
         if names_levels:
             assert prefetch.level == level, f"not for L{level + 1}: {prefetch}"
 

@@ -15,6 +15,7 @@ suite = Suite(
     """,
 )
 
+OP_VARIABLE, WORKGROUP = 59, 4  # in SPIR-V
 GROUP, SIZE = 32, 256
 GROUPS, MIRRORED = np.arange(SIZE) // GROUP, np.arange(SIZE).reshape(-1, GROUP)[:, ::-1].ravel()
 
@@ -46,6 +47,15 @@ def test_each_variable_is_one_object_for_each_work_group(device):
     expected = [MIRRORED, 1000 + MIRRORED, 2000 + MIRRORED, GROUPS]
     scope = [["namespace"], ["block"], ["block"], ["class"]]
     expect(run(device, scopes, 4), expected, scope=scope)
+
+
+@covers("experimental::work_group_static")
+def test_the_variables_are_in_local_memory(device):
+    """In global memory they would go wrong only when two work-groups happened to run at once."""
+    spirv = scopes.spirv(device)
+    used = {operand for _, operands in spirv.reached for operand in operands}
+    variables = [operands for opcode, operands in spirv.declarations if opcode == OP_VARIABLE]
+    assert any(name in used and storage == WORKGROUP for _, name, storage, *_ in variables)
 
 
 assign = suite.kernel(

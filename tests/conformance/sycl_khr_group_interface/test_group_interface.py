@@ -32,13 +32,15 @@ def linear(ids, extents):
 
 # What is covered, an expression of the work-group `g` or its member `m`, and the right answer.
 OF_WORK_GROUPS = [
+    ("khr::work_group", "g.id()[d]", lambda p: p.group_id),
+    ("khr::member_item", "m.id()[d]", lambda p: p.local_id),
     ("work_group::work_group", "g.id()[d]", lambda p: p.group_id),
     ("work_group::id", "g.id()[d]", lambda p: p.group_id),
     ("work_group::linear_id", "g.linear_id()", lambda p: p.linear_group_id),
     ("work_group::range", "g.range()[d]", lambda p: p.group_range),
     ("work_group::size", "g.size()", lambda p: p.local_range.prod()),
-    ("work_group::operator group<Dimensions>", "core.get_group_id(d)", lambda p: p.group_id),
-    ("work_group::operator group<Dimensions>", "core.get_local_range(d)", lambda p: p.local_range),
+    ("work_group::operator group", "core.get_group_id(d)", lambda p: p.group_id),
+    ("work_group::operator group", "core.get_local_range(d)", lambda p: p.local_range),
     ("get_member_item", "m.id()[d]", lambda p: p.local_id),
     ("member_item::id", "m.id()[d]", lambda p: p.local_id),
     ("member_item::linear_id", "m.linear_id()", lambda p: p.linear_local_id),
@@ -48,6 +50,7 @@ OF_WORK_GROUPS = [
 ]
 # How a work-group is divided is not specified, so core SYCL's `sg` is the witness.
 OF_SUB_GROUPS = [
+    ("khr::sub_group", "g.id()[0]", "sg.get_group_id()[0]"),
     ("sub_group::sub_group", "g.id()[0]", "sg.get_group_id()[0]"),
     ("sub_group::id", "g.id()[0]", "sg.get_group_id()[0]"),
     ("sub_group::linear_id", "g.linear_id()", "sg.get_group_linear_id()"),
@@ -70,8 +73,8 @@ def each_subject(rows):
     cases = [
         pytest.param(
             [number for number, row in enumerate(rows) if row[0] == name],
-            id=name.rpartition("::")[2].partition("<")[0].replace(" ", "_"),
-            marks=covers(name, kind=("effects", "returns", "remarks")),
+            id=name.replace("::", "-").replace(" ", "_"),
+            marks=covers(name, kind=("effects", "returns", "remarks", "description")),
         )
         for name in dict.fromkeys(row[0] for row in rows)
     ]

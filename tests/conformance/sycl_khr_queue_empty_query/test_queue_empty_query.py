@@ -11,16 +11,16 @@ pytestmark = [GATED, each_order]
 around_a_command = suite.host(
     "sycl::kernel copier, bool in_order, Hold hold, size_t later",
     """
-    Gate gate{q, copier};
+    Gate gate{q, copier, 20s};
     sycl::queue asked = gate.queue(in_order), other = gate.queue(in_order);
     bool when_new = asked.khr_empty();
     int *cells = gate.ints(1 + later);
     gate.hold(asked, hold, cells);
     for (size_t n = 1; n <= later; ++n) asked.memset(cells + n, 1, sizeof(int));
     gate.linger();
-    bool when_held = asked.khr_empty() && gate.is_shut(), neighbour = other.khr_empty();
+    bool when_held = asked.khr_empty(), neighbour = other.khr_empty(), shut = gate.is_shut();
     gate.finish();
-    return std::tuple{when_new, when_held, neighbour, asked.khr_empty()};
+    return std::tuple{shut, when_new, when_held, neighbour, asked.khr_empty()};
     """,
 )
 
@@ -47,7 +47,8 @@ def test_false_only_while_a_command_is_unfinished(device, in_order):
     moments = ["new", "held", "an idle queue beside it", "after queue::wait"]
     for hold in Hold:
         for later in (0, 5):
-            answers = around_a_command(device, copier, in_order, hold, later)
+            shut, *answers = around_a_command(device, copier, in_order, hold, later)
+            assert shut, "asking blocked until the command had finished"
             expect(answers, [True, False, True, True], moment=moments, hold=hold.name, later=later)
 
 
