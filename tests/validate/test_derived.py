@@ -182,6 +182,12 @@ ROWS = {
         "_Constraints:_ Each type in `Ts` is arithmetic.",
         "template <class... Ts> void all(Ts...);",
     ),
+    "pack_not_empty": Row(
+        "constraints pass as-stated",
+        "template <typename... Ts> int count(Ts... values);",
+        "_Constraints:_ `sizeof...(Ts) > 0` is `true`.",
+        "template <class... Ts, std::enable_if_t<(sizeof...(Ts) > 0), int> = 0> int count(Ts...);",
+    ),
     "static_member": Row(
         "constraints pass as-stated",
         "class box { public: template <typename T> static T zero(); };",
@@ -374,6 +380,12 @@ def test_a_derived_verdict(results, name):
         assert result.requirements == (result.id,)
     if result.outcome == "fail":
         assert result.spec.text and result.implementation.text
+
+
+def test_what_the_compiler_cannot_warn_of_is_no_failure(tmp_path):
+    alias = "template <typename T> using old [[deprecated]] = T*;"
+    results = run_cases(tmp_path, [Case("alias", alias, alias)])["alias"]
+    assert {each.outcome for each in results} == {"pass"}
 
 
 def test_a_property_and_the_headers_that_a_spec_names(tmp_path):

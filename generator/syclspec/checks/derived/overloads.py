@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from syclspec.checks.calls import Call, late
+from syclspec.checks.calls import Call, late, made
 from syclspec.checks.check import Check, Expect
 from syclspec.checks.derived.sample_types import OURS, is_number, is_vector, type_node
 from syclspec.checks.derived.uses import directives
@@ -18,10 +18,10 @@ from syclspec.model.facts import Condition, FactKind, all_of
 from syclspec.render.conditions import spell_condition
 
 
-def soft_call(call: Call, setting: Setting) -> str:
-    """The call as the code of a check that expects it not to be viable."""
-    template, explicit = split_template(call.callee)
-    keyword = "template " if explicit is not None else ""
+def not_viable(check: Check, call: Call, setting: Setting) -> Check:
+    """The check, with this call as what must fail softly. Some part of it must depend on `Z`."""
+    check = replace(check, expect=Expect.NOT_VIABLE)
+    keyword = "template " if split_template(call.callee)[1] is not None else ""
     if call.constructs or call.syntax == "operator":
         pass
     elif call.syntax == "member":
@@ -30,12 +30,11 @@ def soft_call(call: Call, setting: Setting) -> str:
     elif setting.owner and call.callee.startswith(f"{setting.owner}::"):
         member = call.callee.removeprefix(f"{setting.owner}::")
         call = replace(call, callee=f"{late(setting.owner)}::{keyword}{member}")
-    elif explicit and not call.argument_types:  # nothing else would depend on `Z`
-        first = explicit[0]
-        is_value = not is_type(setting.own_bindings[0].parameter)
-        first = f"(std::is_void_v<Z> ? {first} : {first})" if is_value else late(first)
-        call = replace(call, callee=f"{template}<{', '.join([first, *explicit[1:]])}>")
-    return call.unevaluated(delayed=True)
+    elif not call.argument_types:
+        nothing = call.expression([f"{made('None')}..."])
+        attempt = f"template <typename, typename... None> auto attempt() -> decltype({nothing});"
+        return replace(check, code="attempt<Z>()", setup=(*check.setup, attempt))
+    return replace(check, code=call.unevaluated(delayed=True))
 
 
 class Overloads:
@@ -98,7 +97,7 @@ class Overloads:
             ]
             parameters = [
                 f"{setting.written(each.type)}{'...' * each.pack}"
-                + (f" = {_anything(setting.written(each.type))}" if each.default else "")
+                + (f" = {made(setting.written(each.type))}" if each.default else "")
                 for each in other.parameters
                 if each.type != "void"
             ]
@@ -148,7 +147,3 @@ def _default(default: str | None, setting: Setting) -> str:
     if is_open(default):
         raise Unwritable("the spec leaves a default open")
     return f" = {setting.written(default)}"
-
-
-def _anything(type_: str) -> str:
-    return f"::syclspec_probe::make<{type_}>()"

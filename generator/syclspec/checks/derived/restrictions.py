@@ -11,7 +11,7 @@ from syclspec.checks.check import Check, Expect
 from syclspec.checks.derived.boundaries import Boundaries, Side, names_in
 from syclspec.checks.derived.conditions import satisfies
 from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
-from syclspec.checks.derived.overloads import Overloads, soft_call
+from syclspec.checks.derived.overloads import Overloads, not_viable
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.checks.derived.uses import directives, naming, running
 from syclspec.checks.prober import Prober
@@ -123,8 +123,7 @@ class _Writer:
         reached = replace(check, code=f"using call = decltype({call.unevaluated()});")
         if not self._is_soft:
             return Case(replace(breach, code=running(call)), premises=premises, same_callee=reached)
-        breach = replace(breach, code=soft_call(call, setting), expect=Expect.NOT_VIABLE)
-        return Case(breach, premises=premises, same_callee=reached)
+        return Case(not_viable(breach, call, setting), premises=premises, same_callee=reached)
 
     def _allowed(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
         clause = "Mandates" if self._is_mandate else "Constraints"

@@ -18,6 +18,7 @@ from syclspec.checks.setting import Setting
 from syclspec.cpp import FUNCTIONS, strip_qualifiers
 from syclspec.model import Declaration, Kind, Qualifier
 
+_DEPRECATED = "-Wdeprecated-declarations"
 # An argument outside a function's domain ends in one of these, which shows nothing.
 _REFUSALS = r"\w*(?:assert|abort|throw|terminate|trap|unreachable|fail)"
 _NOT_CONSTEXPR = rf"non-constexpr (?:function|constructor) '(?!{_REFUSALS})"
@@ -98,6 +99,8 @@ def deprecation(
     premises: Callable[[], Iterable[Check]] = tuple
     if declaration.kind not in FUNCTIONS:
         setup, code = prober.setup(declaration, setting.sample), naming(setting)
+        if declaration.template_parameters is not None:
+            premises = partial(_compiler_warns, declaration)
     elif call := prober.call(declaration, setting.sample):
         setup, code = call.setup, running(call)
         premises = partial(overloads.none_takes, setting, call, lambda o: o.id not in deprecated)
@@ -109,12 +112,27 @@ def deprecation(
         code,
         f"is {'marked' if is_marked else 'called'} deprecated, and a use of it draws no warning",
         expect=Expect.WARNS,
-        expected="-Wdeprecated-declarations",
+        expected=_DEPRECATED,
         fault=Reason.NOT_DEPRECATED if is_marked else Reason.DEPRECATED_IN_WORDS,
         subject=declaration.id,
         setup=setup,
     )
     yield Case(check, premises=premises)
+
+
+def _compiler_warns(declaration: Declaration) -> Iterator[Check]:
+    """Clang overlooks the attribute on an alias template, and on a specialisation it has seen."""
+    if declaration.kind is Kind.ALIAS:
+        setup = "template <typename T> using old [[deprecated]] = T;"
+    elif declaration.specialization is not None:
+        setup = (
+            "template <typename> struct old {};"
+            " template <typename T> struct [[deprecated]] old<T*> {}; old<int*> seen;"
+        )
+    else:
+        return
+    code = "static_assert(sizeof(old<int*>) > 0);"
+    yield Check("warns", code, expect=Expect.WARNS, expected=_DEPRECATED, setup=(setup,))
 
 
 def trait_shorthand(
