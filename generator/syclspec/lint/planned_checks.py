@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from syclspec.checks import Expect, Prober, Role
+from syclspec.checks import Expect, Prober
 from syclspec.checks.derived.derivation import derive
 from syclspec.checks.derived.obligations import Obligation
 from syclspec.checks.runtime import Deriver, RuntimeCheck
@@ -31,8 +31,8 @@ class CheckPlan:
         self._deriver = Deriver(self._prober, others)
         self.checks: list[PlannedCheck] = []
         self.obstacles: dict[str, str] = {}  # why a requirement gives no check, by its id
-        for each in self._prober.extension.declarations:
-            self.checks += self._of_signature(each)
+        if any(map(self._samples, declarations)):
+            self.checks.append(PlannedCheck("validate", "it is declared as specified"))
         for obligation in derive(self._prober, self._samples):
             if obligation.declaration.id in self._ids:
                 self.checks += _of_obligation(obligation)
@@ -47,13 +47,6 @@ class CheckPlan:
 
     def _samples(self, declaration: Declaration) -> list[Sample]:
         return self._deriver.samples(declaration) if declaration.id in self._ids else []
-
-    def _of_signature(self, declaration: Declaration) -> Iterator[PlannedCheck]:
-        for sample in self._samples(declaration)[:1]:
-            checks = self._prober.probe(declaration, sample).checks
-            names = dict.fromkeys(e.name for e in checks if e.role in (Role.USE, Role.DETAIL))
-            listed = f" ({', '.join(names)})" * bool(names)
-            yield PlannedCheck("validate", f"it is declared as specified{listed}")
 
 
 def _of_obligation(obligation: Obligation) -> Iterator[PlannedCheck]:

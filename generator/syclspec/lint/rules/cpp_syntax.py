@@ -1,6 +1,7 @@
 """C++ that is invalid, as far as that can be told without a compiler."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from syclspec.asciidoc import Code
@@ -161,10 +162,14 @@ def semicolon_missing(view: SpecView) -> Iterator[Violation]:
             last = view.source_line(span.file, span.end_line)[: span.end_column - 1]
             if last.endswith((";", "}", "*/", "...")) or not last.strip():
                 continue
-            later = [line.text for line in listing.lines if line.number > span.end_line]
+            start = bisect_right(listing.lines, span.end_line, key=lambda line: line.number)
+            later = [line.text for line in listing.lines[start : start + _LOOK_AHEAD]]
             rest = view.source_line(span.file, span.end_line)[span.end_column - 1 :]
-            following = tokenize("\n".join((rest, *later[:_LOOK_AHEAD])))
-            is_enclosed = any(line.lstrip().startswith("}") for line in later)
+            following = tokenize("\n".join((rest, *later)))
+            is_enclosed = any(
+                line.text.lstrip().startswith("}")
+                for line in listing.lines[max(start, len(listing.lines) - _LOOK_AHEAD) :]
+            )
             if is_enclosed and following[:1] not in ([";"], ["{"], [","], [":"], ["="], ["("]):
                 at = Line(last[-1], span.file, span.end_line, len(last))
                 message = f"The declaration of `{declaration.name}` does not end with `;`."

@@ -164,12 +164,17 @@ def trait_unknown(view: SpecView) -> Iterator[Violation]:
     that is not in sight, such a trait is reported only if it is close to a known one.
     """
     core = sorted(name for name in core_members("sycl") if name.startswith("is_"))
+    own = [name for name in view.by_name if name.startswith("is_")][:_MAX_RELATIVES]
     for code in view.code_spans:
         for found in _TRAIT.finditer(code.text) if "is_" in code.text else ():
             scope, name, stem = found.groups()
             in_std = sorted(STANDARD_TRAITS) if scope in ("std::", "") else []
-            known = [*in_std, *(() if scope == "std::" else (*core, *view.by_name))]
-            if stem in known or name in known or (scope != "std::" and stem in view.code_words):
+            known = [*in_std, *(() if scope == "std::" else (*core, *own))]
+            if (
+                stem in known
+                or name in known
+                or (scope != "std::" and {stem, name} & view.code_words)
+            ):
                 continue
             close = nearest(stem, (each for each in known if each.startswith("is_")))
             if close or scope == "std::" or not _may_be_foreign(view, scope, stem):
