@@ -49,7 +49,7 @@ INTERFACE = "\n".join(
         ),
         entry(
             "template <typename... Ts> int count_all(Ts&&... values);",
-            "_Constraints:_ `sizeof...(Ts) > 0`.",
+            "_Constraints:_ `sizeof...(Ts) < 3`.",
         ),
         entry(
             "template <int Width, typename T> T rotate(T value, int by = 1);",

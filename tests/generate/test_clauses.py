@@ -42,7 +42,7 @@ REFUSED = {
     "doubled((int*)nullptr);": "T is an arithmetic type.",
     "histogram<char>('a');": "T is not char",
     "histogram<int, 3>().halve();": "Bins is a multiple of 2",
-    "count_all();": "no matching function for call to 'count_all'",
+    "count_all(1, 2, 3);": "no matching function for call to 'count_all'",
     "histogram<bool, 2> h;": "static assertion|constraints not satisfied",
     "histogram<long, 0> h;": "static assertion|constraints not satisfied",
 }
