@@ -71,6 +71,12 @@ ON_THE_HOST = {
         refuse("true"),
         "fail throws",
     ),
+    "any_order": Planted(
+        "void NAME(queue q)",
+        throws("`q` does not have the `property::queue::in_order` property"),
+        "",
+        "fail does-not-throw",
+    ),
     "when_busy": Planted(_COUNTED, throws("the lanes are busy"), "", "untested not-understood"),
     "fills": Planted(_FILLING, _FILLS, "while (count--) data[count] = value;", "pass"),
     "overfills": Planted(

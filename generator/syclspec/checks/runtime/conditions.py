@@ -188,6 +188,8 @@ class Conditions:
             case Predicate.HAS_PROPERTY, True if kind == "sycl::queue":
                 property_ = f"{self._type(leaf.values[0])}{{}}"
                 return f"{name} = trial.queue(q.get_context(), {_DEVICE}, {property_});"
+            case Predicate.HAS_PROPERTY, False if kind == "sycl::queue":
+                return f"{name} = q;"
             case Predicate.ROOT_DEVICE, False if kind == "sycl::device":
                 return f"{name} = {TRIAL}sub_device({name});"
             case Predicate.IN_CONTEXT, False if other and other.kind == "sycl::context":
