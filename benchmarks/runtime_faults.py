@@ -92,8 +92,7 @@ FAULTS = [
         "num_compute_units",
         "device.hpp",
         r"return (detail::convert_from_abi_neutral\(get_info_impl<Param>\(\)\));",
-        r"if constexpr (std::is_same_v<Param, ext::oneapi::info::device::num_compute_units>)"
-        r" return 0; else return \1;",
+        r'if (__builtin_strstr(__PRETTY_FUNCTION__, "num_compute_units")) return {}; return \1;',
     ),
     # Linking
     (

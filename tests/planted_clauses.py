@@ -115,6 +115,12 @@ _MIX = "template <typename T> T NAME(T x, T y)"
 IN_KERNELS = {
     "lane": Planted(_OF_GROUP, _LANE, "return g.get_local_id()[0];", "pass"),
     "first_lane": Planted(_OF_GROUP, _LANE, "return 0;", "fail wrong-value"),
+    "own_group": Planted(
+        "sub_group NAME(nd_item<1> it)",
+        "_Returns:_ `it.get_sub_group()`.",
+        "return it.get_sub_group();",
+        "pass",
+    ),
     "mixes": Planted(_MIX, "_Returns:_ `x * y + x`.", "return x * (y + 1);", "pass"),
     "truncates": Planted(
         _MIX, "_Returns:_ `x * y + x`.", "return int(x * y) + x;", "fail wrong-value"

@@ -31,6 +31,8 @@ constexpr unsigned returned = 64, afterwards = 128;
   template <typename T> constexpr bool name<T, std::void_t<decltype(__VA_ARGS__)>> = true;
 SYCLSPEC_DETECT(is_sequence, std::declval<const T &>()[0], std::declval<const T &>().size())
 SYCLSPEC_DETECT(is_accessor, std::declval<const T &>().get_range())
+SYCLSPEC_DETECT(is_group, std::declval<const T &>().get_group_linear_id(),
+                std::declval<const T &>().get_local_linear_id())
 SYCLSPEC_DETECT(is_optional, std::declval<const T &>().has_value())
 SYCLSPEC_DETECT(is_complex, std::declval<const T &>().imag())
 SYCLSPEC_DETECT(is_multi_ptr, T::address_space, std::declval<const T &>().get())
@@ -107,6 +109,8 @@ struct trial {
     else if constexpr (std::is_same_v<T, sycl::context>) note('s', label, value == home->get_context());
     else if constexpr (dimensions_of<T> > 0)
       for (int d = 0; d < dimensions_of<T>; ++d) see(label, value[d]);
+    else if constexpr (is_group<T>)
+      see(label, value.get_group_linear_id()), see(label, value.get_local_linear_id());
     else if constexpr (is_complex<T>) see(label, value.real()), see(label, value.imag());
     else if constexpr (is_optional<T>) {
       see(label, value.has_value());
