@@ -61,9 +61,12 @@ ON_THE_HOST = {
     ),
     "other_backend": Planted(
         "void NAME(queue q)",
-        throws("the backend of `q` is not Level Zero", "backend_mismatch"),
+        throws("the backend of `q` is not `backend::ext_acme`", "backend_mismatch"),
         refuse("true", "backend_mismatch"),
         "pass",
+    ),
+    "own_backend": Planted(
+        "void NAME(queue q)", throws("the backend of `q` is OpenCL"), "", "fail does-not-throw"
     ),
     "unordered": Planted(
         "void NAME(queue q)",

@@ -57,7 +57,8 @@ def results(tmp_path_factory):
         f" {{ {body} return 0; }}\n"
         for name, (_, body, _) in DESCRIPTORS.items()
     )
-    functions = ON_THE_HOST | IN_KERNELS | UNDEFINED
+    asks = Planted("template <typename Param> int NAME(queue q)", "", None, "")
+    functions = ON_THE_HOST | IN_KERNELS | UNDEFINED | {"asks": asks}
     found = conform(*write(tmp_path_factory.mktemp("lanes"), functions, blocks, queries))
     return {(r.subject.rpartition("::")[2], r.id.rpartition("/")[2]): r for r in found}
 
@@ -93,6 +94,8 @@ def test_only_the_calls_that_need_a_missing_definition_fail_to_link(results):
     failed = {name for (name, check), r in results.items() if check == "links" and r.faults}
     assert failed == set(UNDEFINED)
     assert "acme::undefined(" in results["calls_undefined", "links"].message
+    # A template may be defined for only some descriptors, and the sample is a guess.
+    assert verdict(results["asks", "links"]) == "inconclusive sample-refused"
     assert verdict(results["bounded", "links"]) == "pass"
     assert verdict(results[NAME.upper(), "links-twice"]) == "pass"
 

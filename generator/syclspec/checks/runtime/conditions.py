@@ -142,7 +142,9 @@ class Conditions:
         value = leaf.values[0].code
         device = name if kind == "sycl::device" else _DEVICE
         if leaf.predicate is Predicate.BACKEND:
-            return f"({device}.get_backend() == ::sycl::backend::{value})"
+            enumerator = f"decltype(any)::{value}"
+            named = f"[](auto any) -> decltype({enumerator}) {{ return {enumerator}; }}"
+            return f"{TRIAL}is_named({device}.get_backend(), {named})"
         if leaf.predicate is Predicate.DEVICE_TYPE:
             type_ = f"{device}.get_info<::sycl::info::device::device_type>()"
             return f"({type_} == ::sycl::info::device_type::{value})"

@@ -55,7 +55,7 @@ class Deriver:
     ) -> None:
         """With `validate`'s results, by id, it keeps to what the implementation declares."""
         self.prober = prober
-        self._others, self._validated = others, validated
+        self._validated = validated
         self.samples = cache(self._samples)
         self.calls = SampleCalls(prober, others, self.samples, self.is_available)
         self._spec_code = SpecCode([*others, prober.extension])
@@ -75,7 +75,10 @@ class Deriver:
         likely = self.prober.samples(declaration)
         result = self._validated and self._validated.get(declaration.id)
         if result and result.samples:
-            accepted = [_with_arguments(likely[0], each) for each in result.samples]
+            accepted = [
+                next((s for s in likely if s.arguments == each), _with_arguments(likely[0], each))
+                for each in result.samples
+            ]
             return list(dict.fromkeys([accepted[0], accepted[-1]]))
         allows = partial(self.prober.limits.allows, declaration)
         return [min(likely, key=lambda each: (True, None, False).index(allows(each.arguments)))]

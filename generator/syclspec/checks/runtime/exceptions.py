@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
 from syclspec.checks.runtime.conditions import ABOUT_THE_DEVICE, Way
+from syclspec.checks.runtime.linking import is_sure
 from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.text import is_name
 from syclspec.core import core_members
@@ -41,6 +42,7 @@ def valid_call(trial: RunnableCall, facts: Sequence[Fact]) -> RuntimeCheck:
     stated = {f.value or ANY_CODE for f in denied if denied[f] and f.value not in always_tolerated}
     # It may want a pointer or an object from one particular source.
     is_plain = not (trial.call.has("pointer") or trial.call.declarations[1:])
+    is_plain &= is_sure(trial.calls.prober, trial.declaration, trial.call.setting.sample)
     return trial.check(
         "valid",
         _tolerances(trial, others),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from syclspec.checks.check import Check, Expect
+from syclspec.checks.check import Check, Expect, Role
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample
 from syclspec.model import Declaration, Qualifier
@@ -18,6 +18,12 @@ template <typename T> decltype(auto) never_made() {
 }
 } // namespace syclspec_probe
 """
+
+
+def is_sure(prober: Prober, declaration: Declaration, sample: Sample) -> bool:
+    """Whether the spec must allow these template arguments. That they compile does not show it."""
+    is_typical = all(each.typical or each.is_default for each in sample.bindings)
+    return is_typical and prober.limits.allows(declaration, sample.arguments) is not False
 
 
 def link_checks(
@@ -41,4 +47,5 @@ def link_checks(
                 expect=Expect.LINKS,
                 subject=declaration.id,
                 setup=call.setup,
+                role=Role.USE if is_sure(prober, declaration, sample) else Role.SAMPLE,
             )

@@ -227,6 +227,11 @@ template <typename Device> Device sub_device(const Device &device) {
   constexpr auto equally = sycl::info::partition_property::partition_equally;
   return device.template create_sub_devices<equally>(1).at(0);
 }
+// Whether a value is the enumerator that `named` gives, which an implementation may lack.
+template <typename Enum, typename Named> bool is_named(Enum value, Named named) {
+  if constexpr (std::is_invocable_v<Named, Enum>) return value == named(value);
+  else return false;
+}
 template <typename Context> bool all_have(const Context &context, sycl::aspect aspect) {
   for (auto &device : context.get_devices()) if (!device.has(aspect)) return false;
   return true;

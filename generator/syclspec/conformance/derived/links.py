@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from syclspec.checks import Check
+from syclspec.checks import Check, Role
 from syclspec.checks.runtime import Deriver
 from syclspec.conformance.building.sources import Headers
 from syclspec.conformance.derived.linker import Linked, link_twice
@@ -78,6 +78,12 @@ def _judged(check: Check, unit: str, linked: Linked, is_host: bool) -> Judgement
         )
     if symbols := linked.undefined.get(unit):
         missing = f"nothing defines {_listed(symbols)}."
+        # A SYCL compiler defines some things for a user's types, and these calls do not use one.
+        name = check.subject.partition("(")[0].rpartition("::")[2]
+        is_generated = all("syclspec_probe::" in each and name not in each for each in symbols)
+        if check.role is Role.SAMPLE or is_generated:
+            message = f"{call} does not link, but its arguments may be the cause: {missing}"
+            return Judgement(Outcome.INCONCLUSIVE, "sample-refused", message)
         # The spec gives it no place. If it lacks a device compiler's function, it is for kernels.
         if not is_host and all(each.startswith("__") for each in symbols):
             message = f"{call} from the host does not link, but may not be allowed: {missing}"
