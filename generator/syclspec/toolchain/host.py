@@ -150,6 +150,8 @@ def _build(
         run_compiler(target, folder, *offload, *header, *search, "-pipe", "-c", "source.cpp")
         linking = (*offload, *link_flags, "-Wl,--allow-shlib-undefined")
         run_compiler(target, folder, "source.o", "-o", output, *linking)
+        if output == LIBRARY and target.runtime.archives:
+            _require_defined(target, folder, offload)
         (folder / "source.o").unlink()
 
     key = digest(
@@ -158,6 +160,18 @@ def _build(
         (source, search, local_headers(source, include_dirs), offload, link_flags),
     )
     return cached_build("host", key, build) / output
+
+
+def _require_defined(target: Target, folder: Path, offload: Sequence[str]) -> None:
+    """Links once with the static runtime, since the linker says who needs each missing symbol."""
+    runtime = target.runtime
+    flags = (*map(str, runtime.archives), *runtime.link_flags, "-Wl,-z,defs")
+    try:
+        run_compiler(target, folder, "source.o", "-shared", "-o", "whole.so", *offload, *flags)
+    except BuildError as error:
+        if "undefined reference" in error.log:  # an archive may also be unfit for a library
+            raise
+    (folder / "whole.so").unlink(missing_ok=True)
 
 
 def cached_build(kind: str, key: str, build: Callable[[Path], None]) -> Path:

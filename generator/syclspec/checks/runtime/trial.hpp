@@ -223,7 +223,8 @@ private:
   }
 };
 
-template <typename Device> Device sub_device(const Device &device) {
+// It is inlined, so that the linker names the check if an implementation lacks the definition.
+template <typename Device> [[gnu::always_inline]] inline Device sub_device(const Device &device) {
   constexpr auto equally = sycl::info::partition_property::partition_equally;
   return device.template create_sub_devices<equally>(1).at(0);
 }
