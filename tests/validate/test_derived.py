@@ -388,6 +388,32 @@ def test_what_the_compiler_cannot_warn_of_is_no_failure(tmp_path):
     assert {each.outcome for each in results} == {"pass"}
 
 
+def test_each_alternative_is_broken_and_a_miswritten_overload_excuses_nothing(tmp_path):
+    code = (
+        "namespace sycl::ext::acme {\n"
+        "template <typename T, size_t N> int least(span<T, Misspelt> a, span<T, N> b);\n}"
+    )
+    both = "namespace sycl::ext::acme { template <typename A, typename B> int least(A a, B b); }"
+    spec = write_spec(
+        tmp_path,
+        f"{source_block(code)}\n=== Vectors\n\n{source_block(both)}\n"
+        "_Constraints:_ Available only if all of the following are true:\n\n"
+        "* `A` and `B` are both `marray`, or `A` and `B` are both `vec`; and\n"
+        "* `A` and `B` have the same number of elements.\n",
+    )
+    implementation = (
+        "template <class T, int N> struct vec {}; template <class T, int N> struct marray {};\n"
+        "namespace ext::acme {\n"
+        "template <class T, class U, int N> int least(marray<T, N>, marray<U, N>);\n"
+        f"template <class T, class U, int N, int M, {IF}<(N <= M)>>"
+        " int least(vec<T, N>, vec<U, M>);\n}"
+    )
+    results = run([spec], write_implementation(tmp_path / "impl", implementation)).results
+    (result,) = (each for each in results if each.id.endswith("/constraints"))
+    assert result.faults == ("constraint-not-enforced",), result.message
+    assert "sycl::vec<" in result.message
+
+
 def test_a_property_and_the_headers_that_a_spec_names(tmp_path):
     code = "namespace sycl::ext::acme::property::queue { class wide {}; class narrow {}; }"
     headers = " ".join(f"`<sycl/ext/acme/{each}.hpp>`," for each in ("alone", "needy", "absent"))
@@ -404,7 +430,9 @@ def test_a_property_and_the_headers_that_a_spec_names(tmp_path):
         "template <> struct is_property<ours::narrow> : std::true_type {};\n"
         "template <> struct is_property_of<ours::wide, queue> : std::true_type {};"
     )
-    root = write_implementation(tmp_path / "impl", implementation, alone="", needy="event last();")
+    root = write_implementation(
+        tmp_path / "impl", implementation, alone="", needy="inline void last() { event{}; }"
+    )
     results = run([spec], root).results
     reasons = {each.id.rpartition("::")[2].rpartition("acme/")[2]: each.reason for each in results}
     assert reasons["wide/property-of"] == reasons["alone.hpp"] == "as-stated"

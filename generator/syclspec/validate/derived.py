@@ -95,6 +95,12 @@ def _pass(obligation: Obligation, result: Result, runs: Sequence[CaseRun]) -> Re
     remarks = [_not_understood(obligation)] if obligation.unknown_words else []
     if unbroken:
         remarks.append(f"No sample breaks: {_shortened('; '.join(dict.fromkeys(unbroken)))}.")
+    refused = {id(each.case) for each in runs if each.held}
+    taken = (
+        e for e in runs if e.case.broken and e.observation.seen in {Seen.BROKEN, Seen.HARD_ERROR}
+    )
+    if any(id(each.case) not in refused for each in taken):
+        remarks.append("Some forbidden calls are not refused, but may be another overload's.")
     reason = Reason.PARTLY_CHECKED if remarks else Reason.AS_STATED
     return replace(result, outcome=Outcome.PASS, reason=reason.value, message=" ".join(remarks))
 

@@ -115,3 +115,11 @@ def test_equivalent_code_keeps_its_lines(facts_of):
     body = "// twice\nint sum = x + x;\nreturn sum;"
     facts = facts_of("int twice(int x);", f"_Effects:_ Equivalent to:\n\n{source_block(body)}")
     assert facts == [f"equivalent {body}"]
+
+
+def test_a_demand_on_an_argument_is_kept_though_not_understood(facts_of):
+    said = "`x` must be blessed"
+    assert facts_of("int f(int x);", f"_Remarks:_ {said}.") == [
+        f'precondition [not understood: "{said}"]'
+    ]
+    assert facts_of("int f(int x);", f"_Returns:_ {said}.") == [f'not-understood "{said}."']

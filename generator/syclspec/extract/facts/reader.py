@@ -97,7 +97,7 @@ class _FactReader:
         read = [(each, list(self._claims(each, passage, grammar))) for each in sentences]
         unread = [each.words for each, claims in read if not claims]
         for sentence, claims in read:
-            if not claims and declaration.kind in FUNCTIONS:
+            if not claims and declaration.kind in FUNCTIONS and passage.kind != "returns":
                 claims += constraints.unread_precondition(sentence, grammar)
             if not claims and passage.requirement:
                 claims.append(Claim(FactKind.NOT_UNDERSTOOD))
