@@ -262,6 +262,10 @@ class _Writer:
         kind = self._kind(actual)
         if kind == "number":
             use = number_use(name, type_, actual)
+            names = (each.name or "" for each in self._setting.declaration.parameters)
+            uses = (number_use(each, "", actual) for each in names)
+            if use is Number.COUNT and Number.ALIGNMENT in uses:
+                use = Number.ALIGNMENT  # a size may have to be a multiple of it
             uniform = is_uniform or use is not Number.DATA
             return self._inputs.number(type_, str(actual), use, uniform=uniform)
         if kind == "pointer" and actual.inner:
