@@ -12,7 +12,7 @@ from support import source_block, write_spec
 from syclspec.conformance.building.arguments import encode
 from syclspec.conformance.building.parameters import parse_parameters
 from syclspec.conformance.building.spirv import reachable_instructions
-from syclspec.conformance.plugin.coverage import Claim, Coverage
+from syclspec.conformance.plugin.coverage import Coverage, CoverPattern
 from syclspec.conformance.timings import compared
 from syclspec.implementations.dpcpp.running import DpcppRunning
 from syclspec.model import Timing
@@ -51,7 +51,7 @@ def test_what_a_claim_covers(tmp_path, pattern, kinds, texts):
         for code, text in MEMBERS.items()
     )
     coverage = Coverage(syclspec.load(write_spec(tmp_path, "\n'''\n".join(blocks))))
-    covered = coverage.resolve([Claim(pattern, kinds)])
+    covered = coverage.resolve([CoverPattern(pattern, kinds)])
     assert "".join(clause.text for clauses in covered.values() for clause in clauses) == texts
 
 

@@ -42,28 +42,18 @@ class Schedule:
         self._is_closed = False
 
     def build(self, workers: Sequence[Worker], config: Config, jobs: int) -> None:
-        """Start compiling, in the background."""
+        """Start deriving checks and compiling, in the background."""
         builder = self._executor.builder
-        extensions = self._plan.extensions
-        self._derivers = [
-            Deriver(Prober(each, extensions, config.samples), extensions, self._validated)
-            for each in extensions
-            if each.name in self._facts.headers
-        ]
-        derived = (check for deriver in self._derivers for check in derived_checks(deriver))
-        self._checks = [check for check in derived if self._plan.selects(check.blank)]
-        builder.add(code for check in self._checks for code in check.codes)
-        lacking = {
-            name for name, result in self._validated.items() if is_likely_to_stop_code(result)
-        }
+        lacking = {name for name, each in self._validated.items() if is_likely_to_stop_code(each)}
         for contents in (each for worker in workers for each in worker.contents.values()):
             self._total += len(contents.tests) + len(contents.timed)
             if contents.extension in self._facts.headers:
                 for code, uses in contents.codes.items():
                     is_doubtful = bool(uses) and not any(map(lacking.isdisjoint, uses))
                     builder.add([code], doubtful=is_doubtful)
-        self._total += len(self._checks)
-        self._ahead = BuildAhead(builder.compilations(self._plan.devices), jobs, self._progress)
+        compilations = builder.compilations(self._plan.devices)
+        self._unbuilt = {code for each in compilations for code in each.codes}
+        self._planned = in_background(partial(self._derive_and_compile, config, jobs))
 
     def run(self, workers: Sequence[Worker]) -> None:
         testing = [in_background(partial(self._run_tests, worker)) for worker in workers]
@@ -85,7 +75,22 @@ class Schedule:
         self._ahead.close()
         self._executor.close()
 
+    def _derive_and_compile(self, config: Config, jobs: int) -> None:
+        extensions, builder = self._plan.extensions, self._executor.builder
+        self._derivers = [
+            Deriver(Prober(each, extensions, config.samples), extensions, self._validated)
+            for each in extensions
+            if each.name in self._facts.headers
+        ]
+        derived = (check for deriver in self._derivers for check in derived_checks(deriver))
+        self._checks = [check for check in derived if self._plan.selects(check.blank)]
+        self._total += len(self._checks)
+        builder.add(code for check in self._checks for code in check.codes)
+        if not self._is_closed:
+            self._ahead = BuildAhead(builder.compilations(self._plan.devices), jobs, self._progress)
+
     def _link(self) -> None:
+        self._planned.result()
         plan, headers = self._plan, self._facts.headers
         results = link_results(plan.implementation, self._derivers, headers, plan.selects)
         self._listen(Ended(results=tuple(results)))
@@ -94,6 +99,7 @@ class Schedule:
         if not self._facts.headers:
             return
         self._try_devices()
+        self._planned.result()
         self._ahead.first_ready({"": frozenset(c for each in self._checks for c in each.codes)})
         for check in self._checks:
             if self._is_closed:
@@ -103,6 +109,10 @@ class Schedule:
 
     def _run_tests(self, worker: Worker) -> None:
         needs = {path: frozenset(contents.codes) for path, contents in worker.contents.items()}
+        for path in [path for path, codes in needs.items() if codes.isdisjoint(self._unbuilt)]:
+            del needs[path]
+            worker.run(worker.contents[path].tests, self._facts, self._listen)
+        self._planned.result()
         while needs:
             del needs[path := self._ahead.first_ready(needs)]
             worker.run(worker.contents[path].tests, self._facts, self._listen)

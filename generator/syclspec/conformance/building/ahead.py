@@ -6,21 +6,21 @@ from collections.abc import Iterable
 from queue import Empty, SimpleQueue
 
 from syclspec.conformance.background import in_background
-from syclspec.conformance.building.builder import Compilation
+from syclspec.conformance.building.builder import BatchBuild
 from syclspec.conformance.building.sources import Code
 from syclspec.progress import Progress, Step, silent
 
 
 class BuildAhead:
     def __init__(
-        self, compilations: Iterable[Compilation], jobs: int, progress: Progress = silent
+        self, compilations: Iterable[BatchBuild], jobs: int, progress: Progress = silent
     ) -> None:
         ordered = sorted(compilations, key=lambda each: -each.cost)
         self._unfinished = set(ordered)
         self._total = sum(len(each.codes) for each in ordered)
         self._progress = progress
         self._changed = threading.Condition()
-        self._waiting: SimpleQueue[Compilation] = SimpleQueue()
+        self._waiting: SimpleQueue[BatchBuild] = SimpleQueue()
         for compilation in ordered:
             self._waiting.put(compilation)
         self._report()

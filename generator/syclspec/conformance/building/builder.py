@@ -35,7 +35,7 @@ class _Way(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Compilation:
+class BatchBuild:
     codes: frozenset[Code]
     cost: int  # for starting the longest first
     run: Callable[[], None]
@@ -61,7 +61,7 @@ class Builder:
         for code in codes:
             self._codes[code] = doubtful and self._codes.get(code, True)
 
-    def compilations(self, devices: Sequence[DeviceInfo]) -> Iterator[Compilation]:
+    def compilations(self, devices: Sequence[DeviceInfo]) -> Iterator[BatchBuild]:
         """Those that the added snippets still need. They can run side by side."""
         ways = (self._way(code, device) for code in self._codes for device in devices)
         for way in dict.fromkeys(ways):
@@ -71,7 +71,7 @@ class Builder:
                     codes = frozenset(code for unit in left for code in units[unit])
                     cost = sum(len(unit.source) for unit in left)
                     cost += sum(_TEMPLATES * each.size for each in {unit.opening for unit in left})
-                    yield Compilation(
+                    yield BatchBuild(
                         codes, cost, partial(batches.settle, batch, doubtful=way.doubtful)
                     )
 

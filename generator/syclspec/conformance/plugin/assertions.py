@@ -18,11 +18,11 @@ _ERRORS = (
 
 
 @dataclass
-class Tally:
+class ValueCount:
     values: int = 0
 
 
-tally = Tally()  # of the running test
+tally = ValueCount()  # of the running test
 
 
 def expect(

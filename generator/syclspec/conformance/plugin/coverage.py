@@ -17,7 +17,7 @@ _UNTELLING = {"const", "std", "sycl"}
 
 
 @dataclass(frozen=True)
-class Claim:
+class CoverPattern:
     pattern: str
     kinds: tuple[str, ...] = ()
 
@@ -30,9 +30,9 @@ class Coverage:
         self._clauses: dict[str, list[Requirement]] = defaultdict(list)
         for requirement in extension.requirements:
             self._clauses[requirement.declaration].append(requirement)
-        self._resolved: dict[Claim, dict[Declaration, list[Requirement]]] = {}
+        self._resolved: dict[CoverPattern, dict[Declaration, list[Requirement]]] = {}
 
-    def resolve(self, claims: Iterable[Claim]) -> dict[Declaration, list[Requirement]]:
+    def resolve(self, claims: Iterable[CoverPattern]) -> dict[Declaration, list[Requirement]]:
         """Each declaration that is claimed, with those of its requirements that are."""
         covered: dict[Declaration, list[Requirement]] = {}
         for claim in claims:
@@ -43,7 +43,7 @@ class Coverage:
                 known += [clause for clause in clauses if clause not in known]
         return covered
 
-    def complaint(self, claim: Claim) -> str | None:
+    def complaint(self, claim: CoverPattern) -> str | None:
         """Why the claim names nothing in this text, if it does not."""
         extension, covered = self.extension, self.resolve([claim])
         macro = extension.feature_macro.name if extension.feature_macro else extension.name.upper()
@@ -65,7 +65,7 @@ class Coverage:
             return f"the {lacking} clause of `{claim.pattern}`, which has no such. It has: {has}."
         return None
 
-    def _resolve(self, claim: Claim) -> dict[Declaration, list[Requirement]]:
+    def _resolve(self, claim: CoverPattern) -> dict[Declaration, list[Requirement]]:
         prefix = f"{self.extension.name}/"
         whole_id = prefix + claim.pattern.removeprefix(prefix)
         if requirement := self._requirements.get(whole_id):

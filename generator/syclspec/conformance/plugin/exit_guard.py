@@ -23,7 +23,7 @@ class ExitGuard:
     @contextmanager
     def watching(self, test: str) -> Iterator[None]:
         self._running = test
-        os._exit = self._exit_now  # type: ignore[assignment]
+        os._exit = self._exit_now
         try:
             yield
         finally:

@@ -14,8 +14,8 @@ from syclspec import bundled
 from syclspec.conformance.building.sources import Code
 from syclspec.conformance.device import aspect_query
 from syclspec.conformance.judgement import blank_result
-from syclspec.conformance.plugin.coverage import Claim, Coverage
-from syclspec.conformance.plugin.suite import Snippet, Suite
+from syclspec.conformance.plugin.coverage import Coverage, CoverPattern
+from syclspec.conformance.plugin.suite import Suite, SuiteSnippet
 from syclspec.model import DeviceInfo, Outcome, Result
 
 _SUITE = pytest.StashKey[Suite | None]()
@@ -53,9 +53,9 @@ def check_name(item: pytest.Item) -> tuple[str, str]:
     return f"{owner.name}.{name}" if owner else name, parameters
 
 
-def claims_of(item: pytest.Item) -> list[Claim]:
+def claims_of(item: pytest.Item) -> list[CoverPattern]:
     marks = item.iter_markers("sycl_covers")
-    return [Claim(pattern, mark.kwargs["kinds"]) for mark in marks for pattern in mark.args]
+    return [CoverPattern(pattern, mark.kwargs["kinds"]) for mark in marks for pattern in mark.args]
 
 
 def line_of(node: Any, error: BaseException | None = None) -> int:
@@ -91,7 +91,7 @@ def _codes_in(pending: list[Any], module: dict[str, Any]) -> Iterator[Code]:
         if id(thing := pending.pop()) in seen:
             continue
         seen[id(thing)] = thing
-        if isinstance(thing, Snippet):
+        if isinstance(thing, SuiteSnippet):
             yield from thing._codes
         elif isinstance(thing, dict):
             pending += thing.values()

@@ -106,7 +106,7 @@ class Suite:
         return with_includes_from(self._folder, textwrap.dedent(code))
 
 
-class Snippet:
+class SuiteSnippet:
     def __init__(self, code: Code, *others: Code) -> None:
         self._code = code
         self._codes = code, *others
@@ -123,7 +123,7 @@ class Snippet:
             raise TypeError(f"The snippet at {Path(self._code.origin).name} takes ({names}).")
 
 
-class HostFunction(Snippet):
+class HostFunction(SuiteSnippet):
     def __call__(self, device: Device, *arguments: Any) -> Any:
         """Run it, write back its arrays, and give its result."""
         self._check(device, arguments)
@@ -131,7 +131,7 @@ class HostFunction(Snippet):
         return device._call(self._code, values)
 
 
-class Kernel(Snippet):
+class Kernel(SuiteSnippet):
     def __call__(
         self,
         device: Device,
@@ -165,7 +165,7 @@ class Kernel(Snippet):
         return 1
 
 
-class IllFormed(Snippet):
+class IllFormed(SuiteSnippet):
     def __call__(self, device: Device) -> None:
         """Check that the compiler refuses it."""
         __tracebackhide__ = True
