@@ -53,10 +53,19 @@ def test_only_the_broken_are_lost_and_only_the_new_are_built_again(complaint, pr
     assert compiler.builds == [["u5"]]
 
 
-def test_many_errors_cost_one_more_compile():
-    compiler = Compiler()
-    assert len(compiler.failures([unit("u"), *(unit(f"bad{n}_") for n in range(30))])) == 30
-    assert len(compiler.builds) == 2
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "{}:1:1: error: no",
+        "a.hpp: In instantiation of 'f':\n{}:1:1:   required from here\na.hpp:2:1: error: no",
+        "a.hpp:2:1: error: no\n{}:1:1: note: in instantiation of 'f' requested here",
+    ],
+)
+def test_many_errors_cost_one_more_compile(complaint):
+    compiler, names = Compiler(complaint), [f"bad{n}_" for n in range(30)]
+    failures = compiler.failures([unit("u"), *map(unit, names)])
+    assert failures == {name: complaint.format(name) for name in names}
+    assert len([built for built in compiler.builds if built]) == 2
 
 
 def test_errors_that_were_expected_are_believed_across_preludes():

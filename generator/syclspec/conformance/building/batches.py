@@ -121,15 +121,18 @@ def batches_of(units: Iterable[Unit]) -> list[Batch]:
 
 
 def _own_errors(units: Batch, error: DoesNotBuild) -> Iterator[tuple[Unit, DoesNotBuild]]:
-    """Of the units in whose own lines the compiler, or in whose function the linker, found one."""
+    """Of the units whose lines hold an error or instantiate one, or whose symbols are missing."""
     passages: list[str] = []
     for line in error.log.splitlines(keepends=True):
-        if _CONTEXT.search(line) or not passages:
+        # g++ says what needed a template before the error in it, and Clang afterwards.
+        is_pending = passages and "required from" in passages[-1] and "error: " not in passages[-1]
+        if not passages or (_CONTEXT.search(line) and not is_pending):
             passages.append("")
         passages[-1] += line
     for unit in units:
-        start = rf".*in function `[^\n']*{unit.name}" if error.linking else f"{unit.name}:.*error: "
-        if log := "".join(each for each in passages if re.match(start, each)):
+        own = rf"{unit.name}:.*(?:error: |required from here|requested here)"
+        own = rf"in function `[^\n']*{unit.name}" if error.linking else own
+        if log := "".join(each for each in passages if re.search(own, each)):
             yield unit, DoesNotBuild(log.strip(), linking=error.linking)
 
 
