@@ -10,7 +10,7 @@ from syclspec.config import Config
 from syclspec.conformance.devices import find_devices
 from syclspec.implementations.implementation import find_implementation
 
-# A real extension that has no bundled suite, in as few words as the tests need.
+# A real extension, in as few words as the tests need.
 INTERFACE = "\n'''\n".join(
     source_block(
         f"namespace sycl::ext::intel::info::device {{\n"
@@ -47,7 +47,7 @@ def conform(spec, cpu):
     """Run the command on `spec`, and give the process and its JSON."""
 
     def run(*arguments, cwd=None, **variables):
-        options = "--device", cpu.filter, "--format=json"
+        options = "--device", cpu.filter, "--format=json", "--no-bundled-suites"
         done = run_syclspec(
             "conform", spec, *options, *arguments, cwd=cwd, env=os.environ | variables
         )

@@ -131,6 +131,7 @@ def test_an_interrupt_leaves_no_process(spec, cpu, tmp_path, tests, options, num
     if tests is COMPILING:
         os.mkfifo(flag)  # the compiler waits on it for ever
     command = [sys.executable, "-m", "syclspec", "conform", spec, "--format=json", "-k", "/test_"]
+    command.append("--no-bundled-suites")
     with subprocess.Popen(
         [*command, "--device", cpu.filter, "--tests", write_suite(tmp_path, tests), *options],
         env=os.environ | {"MARK": mark, "FLAG": str(flag)},

@@ -126,7 +126,7 @@ class Schedule:
             self._done, self._total = 0, event
         elif isinstance(event, Started) and "::" in event.node:
             self._done += 1
-            if self._ahead.is_done:
+            if self._planned.done() and self._ahead.is_done:
                 self._progress(Step("Running tests", min(self._done, self._total), self._total))
 
     def _try_devices(self) -> None:
