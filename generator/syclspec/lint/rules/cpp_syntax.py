@@ -97,8 +97,8 @@ def _renamed_template_parameters(view: SpecView, function: Declaration) -> Itera
     own = function.template_parameters
     texts = [
         function.type,
-        *(p.type for p in (*function.parameters, *own)),
-        *(p.default for p in own),
+        *(p.type for p in function.parameters),
+        *(text for p in own for text in (p.type, p.default)),
     ]
     used = dict.fromkeys(identifiers(" , ".join(filter(None, texts))))
     unused = [each.name for each in own if each.name and each.name not in used]
