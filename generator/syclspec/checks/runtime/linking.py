@@ -23,7 +23,7 @@ template <typename T> decltype(auto) never_made() {
 def is_sure(prober: Prober, declaration: Declaration, sample: Sample) -> bool:
     """Whether the spec must allow these template arguments. That they compile does not show it."""
     is_typical = all(each.typical or each.is_default for each in sample.bindings)
-    return is_typical and prober.limits.allows(declaration, sample.arguments) is not False
+    return is_typical and bool(prober.limits.allows(declaration, sample.arguments))
 
 
 def link_checks(
