@@ -32,7 +32,9 @@ def assemble(
     results: list[Result] = []
     for extension in extensions:
         headers = [result for result in run.results if result.extension == extension.name]
-        tests = [*_with_lines(_numbered(_telling(by_extension[extension.name], headers)), headers)]
+        tests = by_extension[extension.name]
+        headers, tests = [*_telling(headers, tests)], [*_telling(tests, headers)]
+        tests = [*_with_lines(_numbered(tests), headers)]
         missing = () if run.interrupted else _without_tests(extension, headers, tests)
         ignored = {each.id for each in extension.requirements if each.kind in _NOT_REQUIREMENTS}
         reference = next((each.reference for each in headers if each.reference), "")
@@ -99,11 +101,11 @@ def _order(result: Result) -> tuple[str, ...]:
     return name, result.device or "", result.outcome, result.message
 
 
-def _telling(tests: list[Result], headers: list[Result]) -> Iterator[Result]:
+def _telling(results: list[Result], others: list[Result]) -> Iterator[Result]:
     """Without the `untested` ones whose requirements have another result."""
-    others = (r for r in (*headers, *tests) if r.outcome is not Outcome.UNTESTED)
-    spoken_for = {name for r in others if r.category == "conformance" for name in r.requirements}
-    for result in tests:
+    decided = (r for r in (*results, *others) if r.outcome is not Outcome.UNTESTED)
+    spoken_for = {name for r in decided if r.category == "conformance" for name in r.requirements}
+    for result in results:
         is_derived = result.outcome is Outcome.UNTESTED and result.reason not in _OF_TESTS
         if not (is_derived and result.requirements and spoken_for.issuperset(result.requirements)):
             yield result

@@ -65,7 +65,7 @@ def observe(device, operation, classes=CLASSES):
     }
     names = np.array([name for name, rows in tables.items() for _ in rows])
     if not names.size:
-        unsupported(f"No {classes[0]} can be had on this device with a host compiler.")
+        unsupported(f"No {classes[0]} can be had with this device and compiler.")
     return Steps(names, *np.concatenate(list(tables.values())).T)
 
 
