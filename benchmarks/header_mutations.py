@@ -135,7 +135,7 @@ def missed(faults, specs, before, code):
         # A check that is derived from a clause has its declaration's id and one more part.
         own = [each for each in changed if fault.is_on(each.subject)]
         own = [each for each in own if each.id.rpartition("/")[0] not in before]
-        found = [f"{each.outcome} {each.code}" for each in own]
+        found = [f"{each.outcome} {code and each.code}" for each in own]
         if strays:
             yield fault, f"disturbs {', '.join(strays)}"
         elif found != [f"fail {code}"] * fault.results:
@@ -151,7 +151,7 @@ def caught(faults, specs, before, code, at_least):
         print(f"missed: {fault.kind} on {fault.subject} {reason}", file=sys.stderr)
     count, kinds = len(faults) - len(misses), len({fault.kind for fault in faults})
     detail = f"{count} of {len(faults)}, of {kinds} kinds"
-    name = f"faults in {code} code caught by validate, %"
+    name = f"{code or 'header'} faults caught by validate, %"
     return Figure(name, 100 * count / len(faults), at_least=at_least, detail=detail)
 
 
@@ -162,7 +162,7 @@ def figures():
         specs = [corpus_specs(), extra]
         before = {result.id: result for result in syclspec.validate_specs(specs).results}
         yield caught(read_faults("header_faults_device.txt"), specs, before, "device", 100)
-        yield caught(read_faults("header_faults.txt"), specs, before, "host", 95)
+        yield caught(read_faults("header_faults.txt"), specs, before, "", 95)
 
 
 if __name__ == "__main__":

@@ -118,6 +118,7 @@ class queue { public: bool ext_acme_idle() const; void ext_acme_halt(); };
 template <int D = 1> class nd_item { public: range<1> ext_acme_span() const; };
 namespace ext::acme::property::queue { struct fast {}; struct slow {}; }
 template <> struct is_property<ext::acme::property::queue::fast> : std::true_type {};
+template <class P, class C> struct is_property_of : is_property<P> {};
 """
     found = check(tmp_path, spec, code)
     assert outcomes(found.results) == {
@@ -127,8 +128,8 @@ template <> struct is_property<ext::acme::property::queue::fast> : std::true_typ
         "queue::ext_acme_idle": "pass",
         "queue::ext_acme_stop": "fail",
         "nd_item::ext_acme_span": "fail",
-        "property::queue::fast": "pass",
-        "property::queue::slow": "fail",
+        "property::queue::fast": "pass pass",  # it is a property, and one of `queue`
+        "property::queue::slow": "fail untested",
     }
 
 

@@ -22,6 +22,7 @@ DIMENSIONS = "template <int Dimensions>"
 CASES = [
     function("missing", "void f(); void g();", "void g();", "is not declared"),
     Case("renamed", "void flush_all();", "void flush_al();", {"flush_all": "fail"}),
+    Case("behind_a_feature_of_cpp17", "void f(int); void f();", "void f(int);\n#if __cpp_deduction_guides\nvoid f(int, int);\n#endif", {"f": "pass fail"}),
     function("moved", "void f(int);", "namespace v2 { void f(int); }"),
     function("found_by_adl_only", "void f(context c);", "}\nvoid f(context);\nnamespace ext {"),
     function("not_const_pointer", "void f(const void* p);", "void f(void* p);", "const"),

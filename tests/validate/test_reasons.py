@@ -19,6 +19,9 @@ CASES = {
     "missing-overload": Case("overload", "void f(int); void f(int, int);", "void f(int);"),
     "wrong-parameter": Case("narrow", "void f(long);", "void f(int);"),
     "parameter-not-const": Case("mutable_pointer", "void f(const int* p);", "void f(int* p);"),
+    "parameter-not-const ": Case(
+        "mutable_among_others", "template <typename Thing> void f(const context& c);",
+        "template <class U> void f(context&); template <class U> std::enable_if_t<std::is_void_v<U>> f(int, int);"),
     "not-const": Case("mutable_member", "struct c { void f() const; };", "struct c { void f(); };"),
     "not-static": Case("instance", "struct c { static void f(); };", "struct c { void f(); };"),
     "not-noexcept wrong-type": Case("two", "int f() noexcept;", "long f();", says="It also returns another type"),
@@ -56,7 +59,7 @@ def results(tmp_path_factory):
 def test_the_codes(codes, results):
     case = CASES[codes]
     last = [each for each in declared(results[case.name]) if each.outcome != "pass"][-1]
-    assert " ".join(last.faults or [last.reason]) == codes, last.message
+    assert " ".join(last.faults or [last.reason]) == codes.strip(), last.message
     assert last.reason == codes.split()[0]
     assert case.says in last.message
 

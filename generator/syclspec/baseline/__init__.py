@@ -16,7 +16,3 @@ __all__ = [
     "record_results",
     "update_baseline",
 ]
-
-
-def write_baseline(path, baseline):  # type: ignore[no-untyped-def]
-    update_baseline(path, lambda _: baseline)

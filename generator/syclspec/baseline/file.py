@@ -38,7 +38,6 @@ def read_baseline(path: Path) -> Baseline:
 
 def open_baseline(path: Path | None, updating: bool = False) -> Baseline | None:
     """The baseline that a job was given, if any. Only an update may name a new file."""
-    path = getattr(path, "baseline", path)
     if path is None:
         if updating:
             raise SyclspecError("There is no baseline to update.", "Name one with --baseline FILE.")

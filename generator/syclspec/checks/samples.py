@@ -100,7 +100,7 @@ def wider_samples(candidates: Sequence[Sequence[Binding]]) -> Iterator[tuple[Bin
 
     for number, argument in enumerate(islice(arguments, MAX_SAMPLES // 2 + 8)):
         alike = [change for change in changes if change[1].argument == argument]
-        yield changed(*alike)
+        yield changed(*([each for each in alike if not each[1].parameter.pack] or alike))
         yield from map(changed, alike if len(alike) > 1 and number < 12 else ())
     for pair in combinations(changes[:12], 2):
         yield changed(*pair)

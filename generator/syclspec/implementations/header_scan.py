@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from syclspec.core import FEATURE_STANDARDS
 from syclspec.cpp import next_brace, next_token, split_directive
 
 _FRIEND = re.compile(r"friend\b[^;{]{0,600}")
@@ -14,7 +15,8 @@ _DEVICE = re.compile(
     r"|SYCL_LANGUAGE_VERSION|__SYCL_SINGLE_SOURCE__|__has_builtin"
 )
 _LATER_CPP = re.compile(
-    r"__cplusplus\s*(?:>=?\s*202|>\s*201703)|__cpp_\w+|__has_include\s*\(\s*<\w+>"
+    r"__cplusplus\s*(?:>=?\s*202|>\s*201703)|__has_include\s*\(\s*<\w+>"
+    rf"|__cpp_(?:lib_\w+|{'|'.join(FEATURE_STANDARDS)})"
 )
 _NEGATION = re.compile(r"!\s*(?:defined)?[\s(]*$")
 _SYMBOLIC = re.compile(r"operator\W")

@@ -104,6 +104,18 @@ def is_about_count(error: Diagnostic | None) -> bool:
     return error is not None and all(re.search(_WRONG_COUNT, each) for each in _reasons(error))
 
 
+def refused_for_const(
+    error: Diagnostic | None, declaration: Declaration, names: Collection[str]
+) -> list[Place]:
+    """The candidates that took the named template arguments, and then refused another's const."""
+    types = [parameter.type for parameter in declaration.parameters]
+    fixed = {n for n, each in enumerate(types, 1) if set(identifiers(each)).isdisjoint(names)}
+    notes = _candidates(error) if error and not declaration.name.startswith("operator") else ()
+    found = ((each, _WRONG_ARGUMENT.search(each.message)) for each in notes)
+    wrong = (note for note, argument in found if argument and int(argument[1]) in fixed)
+    return [(each.file, each.line) for each in wrong if "would lose const" in each.message]
+
+
 def is_firm(error: Diagnostic | None, declaration: Declaration, names: Collection[str]) -> bool:
     """Whether no other arguments for the named template parameters would mend a refusal.
 

@@ -142,7 +142,9 @@ class SampleDoubts:
         if trial.is_guess or is_of_class or not all(each.argument for each in doubtful):
             return doubtful
         names = [each.name for each in doubtful]
-        return () if clang.is_firm(trial.error, declaration, names) else doubtful
+        candidates = clang.refused_for_const(trial.error, declaration, names)
+        is_own = any((declaration.qualified_name, (at,)) not in self._reached for at in candidates)
+        return () if is_own or clang.is_firm(trial.error, declaration, names) else doubtful
 
     def _is_allowed(self, trial: Trial, binding: Binding) -> bool:
         declaration = trial.declaration

@@ -43,7 +43,7 @@ def case(property):
 
 
 @pytest.mark.parametrize(
-    "squares", map(case, ["grf_size<128>", "grf_size<256>", "grf_size_automatic"])
+    "squares", [*map(case, ["grf_size<128>", "grf_size<256>", "grf_size_automatic"])]
 )
 def test_a_kernel_runs(device, squares):
     if not is_listed_gpu(device):

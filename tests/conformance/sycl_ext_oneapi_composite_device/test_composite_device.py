@@ -66,6 +66,6 @@ def case(name):
     return pytest.param(name, marks=[covers(name), needs(aspect=aspects)])
 
 
-@pytest.mark.parametrize("name", map(case, CONDITIONS))
+@pytest.mark.parametrize("name", [*map(case, CONDITIONS)])
 def test_the_answers_agree(device, name):
     expect(snippets[name](device), True, condition=CONDITIONS[name])

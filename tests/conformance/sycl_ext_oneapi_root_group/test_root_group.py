@@ -79,7 +79,7 @@ def getter_case(expression):
     return pytest.param(expression, id=name, marks=covers(f"root_group::{name}"))
 
 
-@pytest.mark.parametrize("expression", map(getter_case, GETTERS))
+@pytest.mark.parametrize("expression", [*map(getter_case, GETTERS)])
 def test_getter(device, expression):
     getters.check(device, expression)
 

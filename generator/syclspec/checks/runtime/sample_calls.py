@@ -98,7 +98,8 @@ class SampleCalls:
     def _made_by(self, function: Declaration) -> str:
         if function.kind is Kind.CONSTRUCTOR:
             return function.scope
-        is_factory = function.kind in {Kind.FUNCTION, Kind.METHOD} and function.name.isidentifier()
+        is_named = function.name.isidentifier() or function.name == "operator[]"
+        is_factory = is_named and function.kind in {Kind.FUNCTION, Kind.METHOD}
         if not is_factory or is_fundamental(function.type or "") or function.type == "void":
             return ""
         made = parse_type(self.prober.resolver.qualify(function.type or "", function))

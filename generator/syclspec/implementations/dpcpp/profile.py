@@ -86,8 +86,10 @@ class Dpcpp(Implementation):
     @property
     def own_runtime(self) -> Runtime:
         """A copy of only the headers runs on a DPC++ runtime of the same version."""
-        roots = filter(None, (self.root, self._compiler_root, Path(sys.prefix).resolve()))
-        root = next((each for each in roots if (each / "lib/libsycl.so").exists()), None)
+        root: Path | None = self.root
+        if not (self.root / "lib/libsycl.so").exists():  # only then does it need a compiler
+            others = filter(None, (self._compiler_root, Path(sys.prefix).resolve()))
+            root = next((each for each in others if (each / "lib/libsycl.so").exists()), None)
         if not root:
             raise SyclspecError(
                 "There is no lib/libsycl.so here, so no code can run.",
