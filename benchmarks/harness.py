@@ -57,12 +57,16 @@ def seconds(action, repeats=1):
     return min(times)
 
 
-def syclspec(*arguments, cache=None, cwd=None):
-    """Run the command. Exit status 2 stops the benchmark, since a refusal is quick."""
+def syclspec(*arguments, cache=None, cwd=None, may_be_absent=False):
+    """Run the command. Exit status 2 stops the benchmark, since a refusal is quick.
+
+    With `may_be_absent`, it may instead find that the extension is not implemented.
+    """
     environment = os.environ | ({"SYCLSPEC_CACHE_DIR": str(cache)} if cache else {})
     command = [sys.executable, "-m", "syclspec", *map(str, arguments)]
     run = subprocess.run(command, env=environment, cwd=cwd, capture_output=True, text=True)
-    if run.returncode not in (0, 1) or "Traceback (most recent call last)" in run.stderr:
+    is_done = run.returncode in (0, 1) or (may_be_absent and "not-implemented)" in run.stderr)
+    if not is_done or "Traceback (most recent call last)" in run.stderr:
         raise RuntimeError(f"syclspec {arguments[0]} could not do its job:\n{run.stderr}")
     return run
 

@@ -14,7 +14,7 @@ from syclspec.config import Config
 from syclspec.cpp import with_names_replaced
 from syclspec.files import write_atomically
 from syclspec.generate.headers import header_files, header_path, shadow_macro
-from syclspec.generate.templating import make_environment
+from syclspec.generate.template_files import make_environment
 from syclspec.implementations.implementation import find_implementation
 from syclspec.model import Kind, Outcome, Severity
 from syclspec.render.parts import Parts

@@ -17,7 +17,7 @@ def figures():
             def run():
                 if not seen:
                     shutil.rmtree(Path(cache, "verdicts"), ignore_errors=True)
-                syclspec("validate", path, "--format", "json", cache=cache)
+                syclspec("validate", path, "--format", "json", cache=cache, may_be_absent=True)
 
             return seconds(run, repeats) / unit()
 

@@ -9,9 +9,7 @@ from syclspec.checks.derived.conditions import satisfies
 from syclspec.checks.samples import Binding, Sample, is_type
 from syclspec.cpp import CLASSES, Resolver, identifiers, name_paths, tokenize
 from syclspec.model import Declaration, Extension
-from syclspec.model.facts import Condition, FactKind, Predicate, Term, all_of, negation
-
-_LIMITING = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
+from syclspec.model.facts import LIMITING, Condition, Predicate, Term, all_of, negation
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,6 +28,9 @@ class Limits:
         self._resolver = resolver
         self._limits: dict[str, list[Limit]] = {}
         self._answers: dict[tuple[object, ...], bool | None] = {}
+        self._suggestions: dict[tuple[int, str], list[str]] = {}
+        self._numbers: dict[Limit, int] = {}
+        self._meanings: dict[object, int] = {}
         for limit in (*self._stated(extension), *self._implied(extension)):
             self._limits.setdefault(limit.declaration.id, []).append(limit)
         self._namesakes: dict[str, list[Declaration]] = {}
@@ -56,7 +57,7 @@ class Limits:
         """None if only a compiler can tell, or nothing can."""
         if limit.condition is None:
             return None
-        key = (limit, *arguments.items())
+        key = (self._number(limit), *arguments.items())
         if key not in self._answers:
             qualify = partial(self._resolver.qualify, declaration=limit.declaration)
             self._answers[key] = satisfies(limit.condition, arguments, qualify)
@@ -84,18 +85,26 @@ class Limits:
     def suggested(self, declaration: Declaration, name: str) -> list[str]:
         """Arguments for one parameter that its limits point to and do not rule out."""
         qualify = partial(self._resolver.qualify, declaration=declaration)
-        found = dict.fromkeys(
-            argument
-            for limit in self.own(declaration)
-            if limit.condition and name in limit.parameters
-            for argument in suggestions(limit.condition, name, qualify)
-        )
-        return [each for each in found if self.allows(declaration, {name: each}) is not False]
+        found: list[str] = []
+        for limit in self.own(declaration):
+            if limit.condition and name in limit.parameters:
+                if (key := (self._number(limit), name)) not in self._suggestions:
+                    self._suggestions[key] = suggestions(limit.condition, name, qualify)
+                found += self._suggestions[key]
+        allows = partial(self.allows, declaration)
+        return [each for each in dict.fromkeys(found) if allows({name: each}) is not False]
+
+    def _number(self, limit: Limit) -> int:
+        """The same for limits that mean the same, as do those of a family of functions."""
+        if limit not in self._numbers:
+            meaning = limit.condition, self._resolver.context(limit.declaration)
+            self._numbers[limit] = self._meanings.setdefault(meaning, id(limit))
+        return self._numbers[limit]
 
     def _stated(self, extension: Extension) -> Iterator[Limit]:
         by_id = {each.id: each for each in extension.declarations}
         for fact in extension.facts:
-            if fact.kind in _LIMITING and (declaration := by_id.get(fact.declaration)):
+            if fact.kind in LIMITING and (declaration := by_id.get(fact.declaration)):
                 everything = sorted(self._resolver.template_parameters(declaration))
                 parameters = fact.parameters or tuple(everything)
                 yield Limit(declaration, parameters, fact.condition, fact.code, fact.words)

@@ -12,7 +12,6 @@ from msgspec import structs
 from syclspec import bundled
 from syclspec.config import Config
 from syclspec.conformance.assembly import assemble
-from syclspec.conformance.background import in_background
 from syclspec.conformance.devices import find_devices
 from syclspec.conformance.discovery import find_suites
 from syclspec.conformance.options import ConformOptions, Interrupted
@@ -29,6 +28,7 @@ from syclspec.implementations.implementation import (
 )
 from syclspec.model import Extension, Outcome, Run, Status
 from syclspec.progress import Progress, silent
+from syclspec.toolchain.background import in_background
 from syclspec.toolchain.host_processes import core_count, end_all
 
 

@@ -8,7 +8,6 @@ from functools import partial
 from syclspec.checks import Prober
 from syclspec.checks.runtime import Deriver
 from syclspec.config import Config
-from syclspec.conformance.background import in_background
 from syclspec.conformance.broken_tests import is_likely_to_stop_code
 from syclspec.conformance.building.ahead import BuildAhead
 from syclspec.conformance.derived import DerivedCheck, derived_checks, link_results
@@ -18,6 +17,7 @@ from syclspec.conformance.session import Session
 from syclspec.conformance.workers import Worker, run_on_gateways
 from syclspec.model import Finding, Result, Severity
 from syclspec.progress import Progress, Step
+from syclspec.toolchain.background import in_background
 
 
 class Schedule:

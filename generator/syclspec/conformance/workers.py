@@ -5,7 +5,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
-from syclspec.conformance.background import in_background
 from syclspec.conformance.broken_tests import broken_test
 from syclspec.conformance.plan import (
     Collected,
@@ -20,6 +19,7 @@ from syclspec.conformance.plan import (
 )
 from syclspec.conformance.session import Session
 from syclspec.errors import SyclspecError
+from syclspec.toolchain.background import in_background
 
 Listener = Callable[[object], None]
 

@@ -1,12 +1,22 @@
 """Finding what a name in a spec's C++ stands for."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from syclspec.core import C_TYPE, CORE_NAMES, CORE_NAMESPACES, LONG_FORMS
 from syclspec.cpp.signatures import CLASSES, FUNCTIONS, template_renames
 from syclspec.cpp.tokens import is_word, spell, tokenize
 from syclspec.cpp.types import canonical_parameter, canonical_type, name_paths
 from syclspec.model import Declaration, Extension, Kind
+
+
+class LookupContext(NamedTuple):
+    """All of a declaration that bears on what a name in it stands for."""
+
+    scope: str
+    template_parameters: frozenset[str]
+    parameters: frozenset[str]
+    specialised: frozenset[str]  # others' templates, whose bare names are the classes themselves
 
 
 class Resolver:
@@ -31,6 +41,9 @@ class Resolver:
         self._foreign = {*known, *self._providers}
         self._own_by_name = _by_last_name(n for n, each in self.own.items() if not each.parent)
         self._foreign_by_name = _by_last_name(self._foreign)
+        # By identity, since a declaration is slow to hash. Holding it keeps its address its own.
+        self._contexts: dict[int, tuple[Declaration, LookupContext]] = {}
+        self._rewritten: dict[tuple[str, LookupContext, bool, bool], str] = {}
 
     def qualify(self, text: str, declaration: Declaration) -> str:
         """A type or expression of the declaration, so that it means the same in any scope."""
@@ -73,18 +86,30 @@ class Resolver:
             if found and found[0] not in self.own:
                 yield found[0], self._providers[found[0]]
 
+    def context(self, declaration: Declaration) -> LookupContext:
+        if id(declaration) not in self._contexts:
+            classes = list(self.enclosing(declaration))[1:]
+            specialised = (each for each in classes if each.specialization is not None)
+            context = LookupContext(
+                declaration.qualified_name if declaration.kind in CLASSES else declaration.scope,
+                frozenset(self.template_parameters(declaration)),
+                frozenset(each.name for each in declaration.parameters if each.name),
+                frozenset(each.name for each in specialised if each.qualified_name not in self.own),
+            )
+            self._contexts[id(declaration)] = declaration, context
+        return self._contexts[id(declaration)][1]
+
     def _rewrite(self, text: str, declaration: Declaration, *, fully: bool, guess: bool) -> str:
+        key = text, self.context(declaration), fully, guess
+        if key not in self._rewritten:
+            self._rewritten[key] = self._with_prefixes(*key)
+        return self._rewritten[key]
+
+    def _with_prefixes(self, text: str, context: LookupContext, fully: bool, guess: bool) -> str:
         tokens = _without_global_prefix(tokenize(text))
-        local = self.template_parameters(declaration)
+        scope, local, parameters, specialised = context
         if "decltype" in tokens:  # elsewhere, as in `range<1> range`, the name is a type's
-            local |= {each.name for each in declaration.parameters if each.name}
-        scope = declaration.qualified_name if declaration.kind in CLASSES else declaration.scope
-        # Within a specialisation of someone else's template, its bare name is the class itself.
-        specialised = {
-            each.name
-            for each in list(self.enclosing(declaration))[1:]
-            if each.specialization is not None and each.qualified_name not in self.own
-        }
+            local |= parameters
         for index, path in reversed(list(name_paths(tokens))):
             if path[0] in specialised and tokens[index + 1 : index + 2] != ["<"]:
                 continue

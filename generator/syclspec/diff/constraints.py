@@ -10,9 +10,8 @@ from syclspec.checks.derived.sample_types import OURS
 from syclspec.cpp import Resolver, identifiers, spell, substitute, tokenize
 from syclspec.diff.declarations import Difference
 from syclspec.diff.shapes import Shape, operands
-from syclspec.model.facts import Condition, Fact, FactKind, Predicate, Term, all_of
+from syclspec.model.facts import LIMITING, Condition, Fact, Predicate, Term, all_of
 
-_LIMITING = (FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT)
 _ON_VALUES = (Predicate.COMPARISON, Predicate.MULTIPLE_OF)
 _OPAQUE = (Predicate.UNKNOWN, Predicate.EXPRESSION, *_ON_VALUES)
 _MAX_TRIALS = 4096
@@ -49,7 +48,7 @@ def condition_of(shape: Shape, facts: Sequence[Fact], resolver: Resolver) -> Con
         words = _in_code(leaf.words, shape.renames)
         return replace(leaf, subject=subject, values=tuple(values), words=words)
 
-    limits = (fact.condition for fact in facts if fact.kind in _LIMITING)
+    limits = (fact.condition for fact in facts if fact.kind in LIMITING)
     return _with_leaves(all_of(filter(None, limits)), canonical)
 
 

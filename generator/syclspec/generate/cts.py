@@ -18,7 +18,7 @@ from syclspec.config import Config
 from syclspec.cpp import FUNCTIONS, is_conversion, name_paths, tokenize
 from syclspec.generate.headers.comments import one_line
 from syclspec.generate.stems import stems_of
-from syclspec.generate.templating import render
+from syclspec.generate.template_files import render
 from syclspec.model import Declaration, Extension, Requirement
 from syclspec.render.parts import Parts
 

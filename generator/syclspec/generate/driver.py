@@ -17,7 +17,7 @@ from syclspec.generate.headers import header_files
 from syclspec.generate.python.files import python_files, shared_python_files
 from syclspec.generate.records import SHARED, is_safe, read_record, recorded_owners
 from syclspec.generate.skeletons.files import skeleton_files
-from syclspec.generate.templating import TemplateError, make_environment
+from syclspec.generate.template_files import TemplateError, make_environment
 from syclspec.model import Extension, Finding, GenerateReport, Model, Severity, Target
 from syclspec.toolchain.compiler import standard_named
 

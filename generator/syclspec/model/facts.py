@@ -192,6 +192,10 @@ class FactKind(StrEnum):
     NOT_UNDERSTOOD = "not-understood"  # a sentence of a requirement that gave no other fact
 
 
+# The facts that narrow a template's arguments.
+LIMITING = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fact:
     """One thing that is said of one declaration. A class's facts are not repeated on members."""

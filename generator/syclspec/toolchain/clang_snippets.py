@@ -9,6 +9,7 @@ from syclspec.toolchain.diagnostics import BACKTRACE
 
 # While a crash is narrowed down, a group gets only this long. One snippet gets the full limit.
 _SEARCH_SECONDS = 1.0
+_FEW = 12  # snippets, which take about as long as loading the precompiled header
 _FILE = re.compile(r"snippet-(\d+)")
 _END_FILE = "end-of-snippets"
 _END = f'#line 1 "{_END_FILE}"\nstatic_assert(false);\n'
@@ -46,6 +47,8 @@ def compile_snippets(
     crashes: dict[int, str] = {}
     batches = [list(range(len(snippets)))]
     suspects: set[int] = set()
+    seen: set[tuple[str, int, str]] = set()
+    repeated: set[tuple[str, int, str]] = set()
     while batches:
         if not (pending := batches.pop()):
             continue
@@ -71,8 +74,13 @@ def compile_snippets(
         pending = [index for index in pending if index not in owned]
         if not orphans:
             # A failed instantiation is reported once, so a second use of it passes falsely.
-            if any(map(_can_hide, found)):
-                batches.append([index for index in pending if index not in unsure])
+            causes = {(each.file, each.line, each.message) for each in found if _can_hide(each)}
+            again = [index for index in pending if index not in unsure] if causes else []
+            # One that many snippets share comes to light once a round, so rounds must be small.
+            is_shared = again[_FEW:] and not causes.isdisjoint(repeated)
+            repeated |= causes & seen
+            seen |= causes
+            batches += _halves(again) if is_shared else [again]
         elif owned:
             batches.append(pending)
         elif len(pending) == 1 or parse(prologue + "\n").errors:

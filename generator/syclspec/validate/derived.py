@@ -11,6 +11,7 @@ from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.model import Excerpt, Outcome, Result
 from syclspec.model.fact_text import describe_condition
 from syclspec.model.facts import Fact, FactKind
+from syclspec.toolchain.background import in_background
 from syclspec.validate.derived_runs import CaseRun, run_cases
 from syclspec.validate.observations import Seen, Validated
 
@@ -18,6 +19,11 @@ _MAX_WORDS = 300  # characters of the spec that a message quotes
 
 
 def derived_results(validated: Validated) -> Iterator[Result]:
+    headers = (each for each in validated.prober.extension.facts if each.kind is FactKind.HEADER)
+    # A header that is promised without a condition comes last, and so decides.
+    by_path = {each.value: each for each in sorted(headers, key=lambda each: not each.condition)}
+    # These are slow, since they cannot use the precompiled header.
+    of_headers = in_background(lambda: [_of_header(validated, each) for each in by_path.values()])
     obligations = [
         each
         for each in derive(validated.prober, validated.accepted)
@@ -26,12 +32,7 @@ def derived_results(validated: Validated) -> Iterator[Result]:
     for obligation, runs in zip(obligations, run_cases(validated, obligations), strict=True):
         if result := _judged(validated, obligation, runs):
             yield result
-    headers = (each for each in validated.prober.extension.facts if each.kind is FactKind.HEADER)
-    # A header that is promised without a condition comes last, and so decides.
-    by_path = {each.value: each for each in sorted(headers, key=lambda each: not each.condition)}
-    for fact in by_path.values():
-        if result := _of_header(validated, fact):
-            yield result
+    yield from filter(None, of_headers.result())
 
 
 def _is_reported(obligation: Obligation, declared: Result) -> bool:

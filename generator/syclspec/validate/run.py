@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
+from typing import NamedTuple
 
 from syclspec.config import Config
 from syclspec.errors import SyclspecError
@@ -28,19 +29,14 @@ from syclspec.validate.verdict_cache import cached_run
 MAX_THREADS = 10
 
 
-def validate(
-    extensions: Iterable[Extension],
-    implementation: Implementation,
-    config: Config,
-    *,
-    references: Mapping[str, Path] = MappingProxyType({}),
-    progress: Progress = silent,
-) -> Run:
-    """A result for each feature-test macro, each declaration and each derived check.
+class PreparedHeaders(NamedTuple):
+    search: HeaderSearch
+    precompiled: Path
+    device: DeviceCode
 
-    `references` maps an extension's name to a header that is included when it alone is checked.
-    """
-    extensions = tuple(extensions)
+
+def prepare_headers(implementation: Implementation, progress: Progress = silent) -> PreparedHeaders:
+    """The part of a run that needs no spec, and so can be done while those are read."""
     headers = HeaderSearch(implementation)
     standard = implementation.standard  # finding it may take libclang, so not in both threads
     with ThreadPoolExecutor(2) as aside:
@@ -49,6 +45,24 @@ def validate(
         precompiled = precompile(implementation, progress, standard)
         device = on_device.result()
         indexed.result()
+    return PreparedHeaders(headers, precompiled, device)
+
+
+def validate(
+    extensions: Iterable[Extension],
+    implementation: Implementation,
+    config: Config,
+    *,
+    references: Mapping[str, Path] = MappingProxyType({}),
+    prepared: PreparedHeaders | None = None,
+    progress: Progress = silent,
+) -> Run:
+    """A result for each feature-test macro, each declaration and each derived check.
+
+    `references` maps an extension's name to a header that is included when it alone is checked.
+    """
+    extensions = tuple(extensions)
+    headers, precompiled, device = prepared or prepare_headers(implementation, progress)
     named = {name: str(path) for name, path in references.items()}
     judge = partial(
         _judge, extensions, implementation, headers, device, config, references, progress

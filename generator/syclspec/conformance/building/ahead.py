@@ -5,10 +5,10 @@ import threading
 from collections.abc import Iterable
 from queue import Empty, SimpleQueue
 
-from syclspec.conformance.background import in_background
 from syclspec.conformance.building.builder import BatchBuild
 from syclspec.conformance.building.sources import Code
 from syclspec.progress import Progress, Step, silent
+from syclspec.toolchain.background import in_background
 
 
 class BuildAhead:

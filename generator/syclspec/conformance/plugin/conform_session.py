@@ -10,11 +10,11 @@ from typing import Any
 import numpy.random  # noqa: F401 (suites use it, and it must load while bytecode is still cached)
 import pytest
 
-from syclspec.conformance.background import in_background
 from syclspec.conformance.broken_tests import broken_test
 from syclspec.conformance.plan import Collected, Ended, Idle, Order, Started
 from syclspec.conformance.plugin.conform_hooks import ConformHooks
 from syclspec.conformance.plugin.hooks import NAME
+from syclspec.toolchain.background import in_background
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -20,7 +20,7 @@ from syclspec.extract.passages import Part, Passage
 from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind
 from syclspec.model.extensions import Extension
-from syclspec.model.facts import Condition, Fact, FactKind, Term, all_of, negation
+from syclspec.model.facts import LIMITING, Condition, Fact, FactKind, Term, all_of, negation
 from syclspec.model.spans import Span
 from syclspec.source import Line
 
@@ -29,7 +29,6 @@ _LABELLED = {
     "mandates": FactKind.MANDATE,
     "preconditions": FactKind.PRECONDITION,
 }
-_ON_TEMPLATES = frozenset({FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT})
 _MAKES_EXCEPTION = re.compile(r"\b(?:if|when|unless|except|otherwise|however)\b", re.IGNORECASE)
 
 
@@ -201,7 +200,7 @@ class _FactReader:
                 if subject
             ):
                 for claim in constraints.unlabelled_claims(sentence, self._grammar(each)):
-                    if claim.kind in _ON_TEMPLATES:
+                    if claim.kind in LIMITING:
                         self._add(claim._replace(kind=FactKind.LIMIT), sentence, each)
 
     def _add(
@@ -216,7 +215,7 @@ class _FactReader:
             return
         self._claimed.add(key)
         parameters: set[str] = set()
-        if declaration and claim.kind in _ON_TEMPLATES:
+        if declaration and claim.kind in LIMITING:
             vocabulary = self._grammar(declaration).vocabulary
             parameters = _limited(claim, declaration, vocabulary)
         if sentence not in self._spans:

@@ -8,6 +8,7 @@ from syclspec.generate.headers.comments import one_line
 from syclspec.generate.headers.spec_code import SpecCode, UnusableError
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.model.facts import (
+    LIMITING,
     Category,
     Condition,
     Facet,
@@ -57,7 +58,7 @@ class DemandReader:
     def demands(self, declaration: Declaration, facts: Sequence[Fact]) -> Demands:
         demands = Demands()
         for fact in facts:
-            if fact.kind in (FactKind.CONSTRAINT, FactKind.MANDATE, FactKind.LIMIT):
+            if fact.kind in LIMITING:
                 self._add(fact, declaration, demands)
         return demands
 

@@ -18,7 +18,7 @@ from syclspec.cpp import name_paths, tokenize
 from syclspec.generate.headers.comments import documentation, doxygen, note, one_line
 from syclspec.generate.headers.contents import HeaderContents
 from syclspec.generate.headers.definitions import Definitions, marker
-from syclspec.generate.templating import render
+from syclspec.generate.template_files import render
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Qualifier, Requirement, Status
 from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text

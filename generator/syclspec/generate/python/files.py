@@ -11,7 +11,7 @@ from syclspec.generate.python.overlaps import tolerated_errors
 from syclspec.generate.python.plan import Module
 from syclspec.generate.python.planner import plan_module
 from syclspec.generate.python_text import docstring, string
-from syclspec.generate.templating import render
+from syclspec.generate.template_files import render
 from syclspec.model import Extension
 
 _NEEDS = {"_Pointer": {"Protocol", "TypeAlias"}, "_Kernel": {"Protocol"}}

@@ -7,7 +7,6 @@ from dataclasses import replace
 from syclspec.core import InfoQuery, info_query
 from syclspec.cpp import Form, tokenize
 from syclspec.generate.python.extents import extents_of
-from syclspec.generate.python.mapping import VOID, PythonType, TypeMap
 from syclspec.generate.python.operators import (
     IN_PLACE,
     PythonOperator,
@@ -17,6 +16,7 @@ from syclspec.generate.python.operators import (
 )
 from syclspec.generate.python.plan import Argument, Overload, UnmappedError
 from syclspec.generate.python.template_parameters import read_template
+from syclspec.generate.python.type_map import VOID, PythonType, TypeMap
 from syclspec.generate.python_text import Names, snake_case
 from syclspec.model import Declaration, Kind, Parameter, Qualifier
 from syclspec.render.python_types import ARRAYS, CONSTANT, COPY, DPCTL_CLASSES, NUMBERS

@@ -7,7 +7,6 @@ from dataclasses import replace
 from syclspec.core import CORE_ENUMS, core_members
 from syclspec.cpp import FUNCTIONS, Resolver, identifiers
 from syclspec.generate.python.kernel_only import kernel_only
-from syclspec.generate.python.mapping import TypeMap, integer_value
 from syclspec.generate.python.overlaps import distinct
 from syclspec.generate.python.overloads import PythonBinding, is_property_value
 from syclspec.generate.python.plan import (
@@ -21,6 +20,7 @@ from syclspec.generate.python.plan import (
     UnmappedError,
 )
 from syclspec.generate.python.properties import Properties
+from syclspec.generate.python.type_map import TypeMap, integer_value
 from syclspec.generate.python_text import Names, camel_case, docstring, string
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier

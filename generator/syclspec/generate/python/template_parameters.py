@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from syclspec.cpp import identifiers
-from syclspec.generate.python.mapping import TypeMap
 from syclspec.generate.python.plan import Argument, UnmappedError
+from syclspec.generate.python.type_map import TypeMap
 from syclspec.generate.python_text import Names, snake_case, string
 from syclspec.model import Declaration, TemplateParameter
 from syclspec.render.python_types import INTEGERS, KERNEL, NUMBERS, PROPERTIES

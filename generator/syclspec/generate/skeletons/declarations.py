@@ -7,7 +7,7 @@ from syclspec.checks import Prober
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable, is_open
 from syclspec.cpp import FUNCTIONS
-from syclspec.generate.python.mapping import integer_value
+from syclspec.generate.python.type_map import integer_value
 from syclspec.generate.skeletons.snippets import relative
 from syclspec.model import Declaration, Kind, Qualifier
 

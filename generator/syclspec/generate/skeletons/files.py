@@ -16,7 +16,7 @@ from syclspec.generate.skeletons.coverage import derived_requirements
 from syclspec.generate.skeletons.declarations import assertion_about
 from syclspec.generate.skeletons.snippets import KernelArray, snippet_for
 from syclspec.generate.stems import stems_of
-from syclspec.generate.templating import TemplateError, render
+from syclspec.generate.template_files import TemplateError, render
 from syclspec.model import Declaration, Extension, Kind, Requirement
 
 _TEMPLATE = "tests.py.j2"
