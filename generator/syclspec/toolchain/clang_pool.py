@@ -107,10 +107,6 @@ def start_workers(library: Path | None) -> None:
             pool.idle += (_Worker(library) for _ in range(pool.size))
 
 
-def idle_workers() -> int:
-    return len(_pool().idle)
-
-
 def ask(library: Path | None, request: Request) -> Answer:
     """Raises `ClangCrash`, or what `request.read` raised. Safe in threads."""
     pool, message = _pool(), pickle.dumps(request)

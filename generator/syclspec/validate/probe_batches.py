@@ -8,7 +8,6 @@ from typing import TypeVar
 from syclspec.checks import PRELUDE, Depth, Probe, Prober, ReasonCode
 from syclspec.toolchain.clang import Diagnostic, Parsed
 from syclspec.toolchain.clang_aliases import Aliases, read_aliases
-from syclspec.toolchain.clang_pool import idle_workers
 from syclspec.toolchain.clang_snippets import compile_snippets, snippet_file
 from syclspec.toolchain.host_processes import core_count
 from syclspec.validate.compilation import Compilation
@@ -18,7 +17,7 @@ from syclspec.validate.trials import Fault, State, Trial
 
 # A larger batch needs more memory, and more of it is compiled again after an error in a template.
 MAX_BATCH = 400
-_MIN_BATCH = 30  # with fewer, loading the precompiled header takes most of the time
+_MIN_BATCH = 50  # with fewer, loading the precompiled header takes most of the time
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -27,8 +26,11 @@ Answer = TypeVar("Answer")
 def in_batches(
     work: Callable[[Sequence[Item]], list[Answer]], items: Sequence[Item]
 ) -> Iterator[Answer]:
-    """An answer for each item, in their order, with every core at work."""
-    count = max(-(-len(items) // MAX_BATCH), min(len(items) // _MIN_BATCH, idle_workers()))
+    """An answer for each item, in their order, with every core at work.
+
+    The batches do not depend on the machine, so that no verdict can.
+    """
+    count = max(-(-len(items) // MAX_BATCH), min(len(items) // _MIN_BATCH, 2))
     if count < 2:
         yield from work(items) if items else ()
         return

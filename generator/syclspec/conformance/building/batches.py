@@ -130,7 +130,7 @@ def _own_errors(units: Batch, error: DoesNotBuild) -> Iterator[tuple[Unit, DoesN
             passages.append("")
         passages[-1] += line
     for unit in units:
-        own = rf"{unit.name}:.*(?:error: |required from here|requested here)"
+        own = rf"{unit.name}:.*(?:error: |required from here|requested here|called by)"
         own = rf"in function `[^\n']*{unit.name}" if error.linking else own
         if log := "".join(each for each in passages if re.search(own, each)):
             yield unit, DoesNotBuild(log.strip(), linking=error.linking)
