@@ -26,6 +26,12 @@ DESCRIPTORS = {
 UNDEFINED = {
     "undefined": Planted("void NAME(queue q)", "", None, ""),
     "undefined_template": Planted("template <typename T> void NAME(queue q, T x)", "", None, ""),
+    "undefined_with_a_body_in_the_spec": Planted(
+        "template <typename T> void NAME(queue q, T* x)",
+        "_Effects:_ Equivalent to `q.fill(x, T{}, 1).wait()`.",
+        None,
+        "",
+    ),
     "calls_undefined": Planted("void NAME(queue q, int n)", "", "undefined(q);", ""),
 }
 
@@ -66,6 +72,7 @@ def results(tmp_path_factory):
 def test_each_clause_gets_its_verdict(results):
     found = {name: verdict(r) for (name, check), r in results.items() if check.endswith("-check")}
     planted = ON_THE_HOST | IN_KERNELS
+    assert found.pop("undefined_with_a_body_in_the_spec") == "inconclusive does-not-link"
     assert found == {name: each.verdict for name, each in planted.items() if each.verdict}
 
 

@@ -70,3 +70,21 @@ def test_a_linearized_id_goes_by_its_range():
     synopsis = "namespace sycl::ext::acme { struct lane { size_t linear() const; }; }"
     (fact,) = facts(synopsis, "_Returns:_ The linearized form of the `id` returned by `lane_id()`.")
     assert "linear * lane_range()[d] + lane_id()[d]" in fact.code
+
+
+def test_in_a_returns_clause_the_value_is_the_result():
+    (fact,) = facts("int lanes(int width);", "_Returns:_ The value is at least 1.")
+    assert fact.kind == "bound"
+
+
+def test_what_is_linearized_goes_by_the_function_that_is_named():
+    synopsis = "struct tile { size_t linear_id() const; };"
+    words = "_Returns:_ A linearized version of the `id` returned by `{}()`."
+    assert facts(synopsis, words.format("lane_range"))[0].code == "return lane_range().size();"
+    assert facts(synopsis, words.format("linear_id"))[0].kind == "not-understood"
+
+
+def test_an_operator_returns_the_object_of_its_own_class():
+    synopsis = "struct tile { tile& operator=(int value); };"
+    assert facts(synopsis, "_Returns:_ A reference to the `tile` object.")[0].code == "*this"
+    assert facts(synopsis, "_Returns:_ A reference to the `lane` object.")[0].code == ""

@@ -95,3 +95,26 @@ def test_device_code_that_needs_its_compiler_is_not_judged(tmp_path):
     assert (found.results[1].outcome, found.results[1].reason) == ("inconclusive", "unread-branch")
     assert not found.incomplete
     assert "Device code was not checked" in found.notes[0]
+
+
+def test_a_mandate_that_the_device_compiler_may_diagnose_is_not_failed(tmp_path):
+    mandate = "_Mandates:_ `T` is trivially copyable."
+    defined = f"{T} void f(const T&) {{}}"
+    cases = [
+        Case("built_in", f"{T} void f(const T& x);", branches(f"{T} void f(const T&);", defined), prose=mandate),
+        Case("defined", f"{T} void f(const T& x);", branches(defined, defined), prose=mandate),
+    ]  # fmt: skip
+    results = run_cases(tmp_path, cases)
+    assert results["built_in"][-1].reason == "built-in"
+    assert results["defined"][-1].reason == "mandate-not-diagnosed"
+
+
+def test_a_further_header_that_devices_cannot_compile_leaves_the_job_unfinished(tmp_path):
+    spec = write_spec(tmp_path, source_block("namespace sycl::ext::acme { void f(); }"))
+    further = "namespace ext::acme { void f();" + branches("void g(unknown);") + "}"
+    root = write_implementation(
+        tmp_path / "impl", branches("void h();"), ("SYCL_EXT_ACME_LANES 1",), lanes=further
+    )
+    found = run([spec], root)
+    assert outcomes(found.results)["f"] == "pass"
+    assert [each.rule for each in found.incomplete] == ["device-code-not-read"]

@@ -40,6 +40,10 @@ class Sampler:
             if each.kind in CLASSES and each.parent is None and each.specialization is None
             if not each.name.startswith(("is_", "has_")) and not extensions[0].is_core
         ]
+        self._own_templates = {
+            each.name: [parameter.name or "" for parameter in each.template_parameters or ()]
+            for each in classes
+        }
         self._own_types = [
             each.qualified_name + _guessed_arguments(each) for each in classes[:_MAX_OWN_TYPES]
         ]
@@ -49,7 +53,7 @@ class Sampler:
     ) -> list[Binding]:
         """The likely arguments, best first. `suggested` are those that its limits point to."""
         name = parameter.name or ""
-        entry = _entry(_as_used(parameter, declaration), is_type(parameter))
+        entry = _entry(_as_used(parameter, declaration, self._own_templates), is_type(parameter))
         found = [Binding(parameter, each, True, True) for each in self._own.get(name, ())]
         if not is_open(parameter.default):
             found.append(Binding(parameter, parameter.default or "", True))
@@ -132,7 +136,9 @@ def _listed(parameter: TemplateParameter, entry: Mapping[str, Any]) -> list[Bind
     return [Binding(parameter, each, typical, every) for each in entry.get("samples", ())]
 
 
-def _as_used(parameter: TemplateParameter, declaration: Declaration) -> str:
+def _as_used(
+    parameter: TemplateParameter, declaration: Declaration, own: Mapping[str, Sequence[str]]
+) -> str:
     """The name that tells most about a parameter: `Dimensions` for the `N` of `range<N>`."""
     name = parameter.name or ""
     is_known = is_type(parameter) and bool(_entry(name, True))
@@ -147,6 +153,7 @@ def _as_used(parameter: TemplateParameter, declaration: Declaration) -> str:
             if not listed and not is_known and template in CORE_TEMPLATE_PARAMETERS:
                 declared = split_arguments(CORE_TEMPLATE_PARAMETERS[template])
                 listed = [text.rpartition(" ")[2] for text in declared]
+            listed = listed or (None if is_known else own.get(template))
             if listed and listed[position:]:
                 return str(listed[position])
     return name

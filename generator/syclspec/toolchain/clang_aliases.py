@@ -38,6 +38,7 @@ class Callee(NamedTuple):
     is_explicit: bool
     is_virtual: bool
     is_defined_once: bool  # its definition here may be in only one source file of a program
+    is_bare_template: bool  # the headers have no definition to instantiate
     # The rest only on request.
     is_constexpr: bool = False
     is_hidden_friend: bool = False
@@ -146,6 +147,7 @@ class _AliasReader:
             is_explicit=function.is_explicit_method(),
             is_virtual=function.is_virtual_method(),
             is_defined_once=pattern is function and cursors.has_strong_definition(function),
+            is_bare_template=is_template and not pattern.get_definition(),
         )
 
     def _type(self, canonical: Any) -> CanonicalType:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from syclspec.checks import ReasonCode
+from syclspec.checks import Expect, ReasonCode
 from syclspec.checks.derived.boundaries import conjuncts
 from syclspec.checks.derived.derivation import derive
 from syclspec.checks.derived.obligations import Obligation
@@ -50,7 +50,13 @@ def _judged(validated: Validated, obligation: Obligation, runs: Sequence[CaseRun
         requirements=tuple(dict.fromkeys(each.requirement for each in facts if each.requirement)),
         spec=_excerpt(facts[0]) if facts else spec,
     )
-    if breaches := [each for each in runs if each.fault]:
+    breaches = [each for each in runs if each.fault]
+    only_accepts = all(each.check.expect is Expect.ILL_FORMED for each in breaches)
+    if breaches and only_accepts and validated.is_built_in(declaration):
+        message = "Device code leaves its definition to the SYCL compiler, which may diagnose this."
+        reason = Reason.BUILT_IN.value
+        return replace(result, outcome=Outcome.INCONCLUSIVE, reason=reason, message=message)
+    if breaches:
         return _failure(validated, obligation, result, breaches)
     if any(each.held and not each.case.is_control for each in runs):
         return _pass(obligation, result, runs)

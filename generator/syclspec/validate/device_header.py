@@ -1,5 +1,6 @@
 """Whether the implementation's headers can be read as device code."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from syclspec.model import Finding, Severity
 from syclspec.progress import Progress
 from syclspec.toolchain.clang import precompile
 from syclspec.validate.compilation import Compilation
+
+# A name that starts with two underscores is one that a device compiler would have known.
+_COMPILERS_OWN = re.compile(r"'__|__attribute__|syclspec_shim")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,17 +36,20 @@ def precompile_device_code(
             )
             raise SyclspecError(cause, "Mend it.", errors[0].file, errors[0].line)
     except SyclspecError as error:
-        message = f"Device code was not checked. {error.cause}"
-        # A name that starts with two underscores is one that a device compiler would have declared.
-        if "'__" in error.cause or "syclspec_shim" in error.cause:
-            return DeviceCode(notes=(f"{message} It needs the implementation's own compiler.",))
-        finding = Finding(
-            rule="device-code-not-read",
-            severity=Severity.ERROR,
-            file=str(error.file or ""),
-            line=error.line or 1,
-            message=message,
-            remedy=error.remedy,
-        )
-        return DeviceCode(incomplete=(finding,))
+        return unread_device_code(error)
     return DeviceCode(header)
+
+
+def unread_device_code(error: SyclspecError) -> DeviceCode:
+    message = f"Device code was not checked. {error.cause}"
+    if _COMPILERS_OWN.search(error.cause):
+        return DeviceCode(notes=(f"{message} It needs the implementation's own compiler.",))
+    finding = Finding(
+        rule="device-code-not-read",
+        severity=Severity.ERROR,
+        file=str(error.file or ""),
+        line=error.line or 1,
+        message=message,
+        remedy=error.remedy,
+    )
+    return DeviceCode(incomplete=(finding,))

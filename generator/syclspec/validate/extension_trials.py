@@ -11,6 +11,7 @@ from syclspec.implementations.implementation import Implementation
 from syclspec.model import Declaration, Extension
 from syclspec.validate.clang_messages import tidy
 from syclspec.validate.compilation import Compilation
+from syclspec.validate.device_header import DeviceCode, unread_device_code
 from syclspec.validate.header_search import HeaderSearch
 from syclspec.validate.macros import Macro, conventional_name, macro_names, read_macros
 from syclspec.validate.probe_batches import ProbeCompiler
@@ -51,6 +52,7 @@ class ExtensionTrials:
         self.remarks: dict[str, str] = {}  # by a declaration's id or the macro's name
         self.broken: dict[str, str] = {}  # by header: why it does not compile
         self.own_headers: list[str] = []  # those that had to be found and included
+        self.unread = DeviceCode()  # why its own headers were not read as device code
         self.advanced = 0.0
         self._device_headers: tuple[str, ...] = ()  # that compile only as device code
         self._is_indexed = not context.implementation.includes
@@ -230,7 +232,12 @@ class ExtensionTrials:
     def _try_as_device_code(self) -> None:
         compilation = self.device_compilation
         if compilation.headers != self.context.implementation.includes and self.device_macros:
-            if compilation.parse("").errors:
+            if errors := compilation.parse("").errors:
+                cause = f"A header of {self.extension.name} does not compile for devices"
+                first = errors[0]
+                self.unread = unread_device_code(
+                    SyclspecError(f"{cause}: {first.message}.", "Mend it.", first.file, first.line)
+                )
                 self.device_macros = {}
                 return
             self.device_macros = read_macros(compilation, macro_names(self.extension))
@@ -264,6 +271,7 @@ class ExtensionTrials:
         return any(
             (one.state, one.codes, one.takes_anything, one.is_loose, one.missing)
             != (two.state, two.codes, two.takes_anything, two.is_loose, two.missing)
+            or one.is_bare_template != two.is_bare_template
             or (one.state is State.REFUSED and one.places != two.places)
             for one, two in pairs
         )

@@ -65,6 +65,11 @@ class Validated:
             on_device = place is not None and self._index.has_device_branches(place.file)
         return (*(["host"] if on_host else ()), *(["device"] if on_device else ()))
 
+    def is_built_in(self, declaration: Declaration) -> bool:
+        """Whether it is left for a device compiler to define, which may then also diagnose it."""
+        on_device = self._trials.device.get(declaration.id, ())
+        return any(each.is_usable and each.is_bare_template for each in on_device)
+
     def accepted(self, declaration: Declaration) -> list[Sample]:
         """The samples with which the implementation's declaration can be used, best first."""
         trials = (*self._trials.device.get(declaration.id, ()), *self._judge.trials(declaration))

@@ -140,15 +140,17 @@ def _judge(
     undescribed = [name for name in sorted(known - described) if macros[name].value]
     return Run(
         implementation=implementation.info,
-        extensions=tuple(checked for checked, _ in done),
-        results=tuple(result for _, results in done for result in results),
+        extensions=tuple(checked for checked, _, _ in done),
+        results=tuple(result for _, results, _ in done for result in results),
+        incomplete=tuple(finding for *_, unread in done for finding in unread.incomplete),
         undescribed_macros=tuple(undescribed) * (not all(each.is_core for each in extensions)),
         notes=tuple(
             f"{each.name} was checked with syclspec's own reference header, "
             f"{references[each.name].name}, not with the implementation alone."
             for each in extensions
             if each.name in references
-        ),
+        )
+        + tuple(note for *_, unread in done for note in unread.notes),
     )
 
 
@@ -166,7 +168,7 @@ def _read_macros(implementation: Implementation, names: set[str], device: bool) 
 
 def _check(
     extension: Extension, context: RunContext, reference: Path | None, claimed: frozenset[str]
-) -> tuple[CheckedExtension, list[Result]]:
+) -> tuple[CheckedExtension, list[Result], DeviceCode]:
     trials = ExtensionTrials(extension, context)
     trials.gather(reference)
     declared = ExtensionResults(trials, claimed)
@@ -184,7 +186,7 @@ def _check(
         requirements=extension.requirements,
         headers=tuple(trials.own_headers),
     )
-    return checked, results
+    return checked, results, trials.unread if declared.is_implemented else DeviceCode()
 
 
 def _is_extension_macro(name: str) -> bool:

@@ -104,6 +104,7 @@ class TrialReader:
             is_usable=self._is_usable and state is not State.REFUSED,
             is_loose=self._is_loose,
             takes_anything=bool(self._callee and self._callee.takes_anything) and not is_pack,
+            is_bare_template=bool(self._callee and self._callee.is_bare_template),
         )
 
     def _after_call(self, check: Check) -> Trial | None:

@@ -45,6 +45,7 @@ class Trial:
     is_usable: bool = False  # the declaration's main use compiled
     is_loose: bool = False  # the callee takes by const what the spec takes as mutable
     takes_anything: bool = False  # the callee is `f(Args...)`, and the spec's is not
+    is_bare_template: bool = False  # the callee is a template that the headers do not define
     is_guess: bool = False  # its sample is from the wider search
 
     @property

@@ -30,6 +30,9 @@ class DerivedReason(StrEnum):
     HEADER_MISSING = "header-missing"
     HEADER_NOT_SELF_CONTAINED = "header-not-self-contained"
 
+    # inconclusive
+    BUILT_IN = "built-in"
+
     # untested
     NOT_UNDERSTOOD = "not-understood"
     NO_COUNTEREXAMPLE = "no-counterexample"

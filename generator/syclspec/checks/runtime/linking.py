@@ -23,7 +23,9 @@ template <typename T> decltype(auto) never_made() {
 def is_sure(prober: Prober, declaration: Declaration, sample: Sample) -> bool:
     """Whether the spec must allow these template arguments. That they compile does not show it."""
     is_typical = all(each.typical or each.is_default for each in sample.bindings)
-    return is_typical and bool(prober.limits.allows(declaration, sample.arguments))
+    # A body that the spec gives is written for the typical arguments.
+    stated = (each for each in prober.limits.around(declaration) if not each.code)
+    return is_typical and all(prober.limits.holds(each, sample.arguments) for each in stated)
 
 
 def link_checks(

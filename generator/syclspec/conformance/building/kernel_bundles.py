@@ -35,7 +35,8 @@ class BundleBuilder:
         """Raises if the device cannot build even an empty kernel."""
 
         def build(folder: Path) -> None:
-            (folder / _RECIPE).write_text(json.dumps([self.compiler.probe]))
+            options = self.compiler.options((), "c++17")
+            (folder / _RECIPE).write_text(json.dumps([self.compiler.probe, *options]))
             with closing(self.runners.start(device, {})) as runner:
                 load_bundle(folder, runner)
 

@@ -129,9 +129,10 @@ class _FactReader:
                 yield claim
                 if _parameters_in(claim.code, declaration, grammar.vocabulary):
                     yield Claim(FactKind.LIMIT, code=claim.code)
-            yield from results.returned(sentence, grammar, labelled=passage.kind == "returns")
+            is_labelled = passage.kind == "returns"
+            yield from results.returned(sentence, grammar, declaration, labelled=is_labelled)
         if declaration.kind in FUNCTIONS or declaration.kind is Kind.INFO_DESCRIPTOR:
-            yield from results.bounded(sentence, grammar)
+            yield from results.bounded(sentence, grammar, labelled=passage.kind == "returns")
         if declaration.kind is Kind.PROPERTY:
             yield from notices.property_owners(text, declaration.name)
         if declaration.kind in CLASSES:

@@ -75,18 +75,20 @@ def _command(text: str, function: Declaration, grammar: Grammar) -> str:
 def _linearized(text: str, function: Declaration) -> str:
     """SYCL has one way to linearize. The range of `get_group_id()` is `get_group_range()`."""
     match = re.fullmatch(
-        r"(?:returns? )?(?:an?|the) lineari[sz]ed (?:version|form|value) of the `?(id|range)`? "
-        r"(?:that is )?returned by `(\w*\1)\(\)`",
+        r"(?:returns? )?(?:an?|the) lineari[sz]ed (?:version|form|value) of the `?(?:id|range)`? "
+        r"(?:that is )?returned by `((\w*)(id|range))\(\)`",
         text,
         re.IGNORECASE,
     )
     if not match or function.kind is not Kind.METHOD or function.parameters:
         return ""
-    if match[1] == "range":
-        return f"return {match[2]}().size();"
+    if "linear" in match[1]:
+        return ""
+    if match[3] == "range":
+        return f"return {match[1]}().size();"
     return (
         "size_t linear = 0;\nfor (int d = 0; d < dimensions; ++d)\n"
-        f"  linear = linear * {match[2].removesuffix('id')}range()[d] + {match[2]}()[d];\n"
+        f"  linear = linear * {match[2]}range()[d] + {match[1]}()[d];\n"
         "return linear;"
     )
 
@@ -141,8 +143,16 @@ def _forwarded(function: Declaration) -> list[str]:
     return [*waits, f"{function.name}({passed})"]
 
 
-def returned(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[Claim]:
+def returned(
+    sentence: Sentence, grammar: Grammar, function: Declaration, *, labelled: bool
+) -> Iterator[Claim]:
     text = grammar.text(sentence)
+    if function.kind is Kind.METHOD and function.name.startswith("operator"):
+        # An assignment's other operand may be of the same class, but is never what it returns.
+        own = re.escape(function.scope.rpartition("::")[2])
+        text = re.sub(
+            rf"(?<=reference to )(?:the|this) `{own}`(?: object| instance)?$", "`*this`", text
+        )
     lead = re.match(_RETURNS, text, re.IGNORECASE)
     if not (lead or labelled):
         return
@@ -180,11 +190,11 @@ def _value(text: str, grammar: Grammar) -> str:
     return "" if is_type and value.code not in grammar.vocabulary.values else value.code
 
 
-def bounded(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
+def bounded(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[Claim]:
     text, _, premise = grammar.text(sentence).partition(" if ")
-    # Beside a number that is passed in, "the value" could be that one.
+    # Outside a Returns clause, "the value" could be a number that is passed in.
     takes_value = any(kind not in CORE_CLASSES for _, kind in grammar.vocabulary.parameters)
-    if takes_value and not re.search(r"\b(?:return|result)", text, re.IGNORECASE):
+    if takes_value and not labelled and not re.search(r"\b(?:return|result)", text, re.IGNORECASE):
         return
     if not (bound := _bound(re.sub(r" (?:in|for) (?:each|every) dimension$", "", text), grammar)):
         return

@@ -41,6 +41,7 @@ template <class E, class T, int N> struct like<E, vector<T, N>> { using type = v
 #define __builtin_base_type(T, index) (index)
 #define __builtin_intel_sycl_ptr_annotation(...) ::syclspec_shim::first(__VA_ARGS__)
 #define __builtin_sycl_unique_stable_id(object) ""
+#define builtin_alias(name) annotate(#name)
 """
 
 # A macro, since a libclang that was built from intel/llvm declares the name itself.

@@ -9,6 +9,7 @@ from syclspec.implementations.running import Running, RuntimeCall, RuntimeCompil
 
 _EXPERIMENTAL = "::sycl::ext::oneapi::experimental"
 _DIAGNOSTICS = "-w", "-ferror-limit=0"  # so that one compile shows every kernel that is at fault
+_NO_DEVICE_LIBRARIES = "-fno-sycl-device-lib=all", "-fno-sycl-instrument-device-code"
 _TRACED_CALL = re.compile(r"<--- (ur\w+)\((.*)\) -> (\w+)")
 _TRACED_PART = re.compile(r"[(){}]|(?:^|, )\.(\w+) = ")
 
@@ -31,6 +32,13 @@ class DpcppRuntimeCompiler(RuntimeCompiler):
     front_end_only = MappingProxyType(
         {"SYCL_DUMP_IMAGES": "1", "SYCL_PROGRAM_APPEND_COMPILE_OPTIONS": "-no-such-option"}
     )
+
+    def __init__(self, runtime: Path) -> None:
+        # The wheels of DPC++ 2025.3 lack the device libraries that its compiler links by default.
+        lacks_libraries = any(runtime.glob("lib/libsycl-crt.spv")) and not any(
+            runtime.glob("lib/libsycl-crt.bc")
+        )
+        self._linking = _NO_DEVICE_LIBRARIES if lacks_libraries else ()
 
     def runner_source(self) -> str:
         return _source("running_kernels.hpp")
@@ -55,7 +63,8 @@ class DpcppRuntimeCompiler(RuntimeCompiler):
     def options(self, flags: Sequence[str], standard: str) -> tuple[str, ...]:
         """An -I outranks the headers that are embedded in the compiler."""
         later = () if standard == "c++17" else (f"-std={standard}",)
-        return (*(flag for flag in flags if flag.startswith(("-I", "-D"))), *later, *_DIAGNOSTICS)
+        given = (flag for flag in flags if flag.startswith(("-I", "-D")))
+        return (*given, *later, *self._linking, *_DIAGNOSTICS)
 
     def relabel(self, log: str, source: str) -> str:
         places, label, start = [""], "", 0
@@ -79,7 +88,7 @@ class DpcppRunning(Running):
         )
 
     def runtime_compiler(self, runtime: Path) -> RuntimeCompiler | None:
-        return DpcppRuntimeCompiler() if any(runtime.glob("lib/libsycl-jit.so*")) else None
+        return DpcppRuntimeCompiler(runtime) if any(runtime.glob("lib/libsycl-jit.so*")) else None
 
     def host_support(self) -> str:
         return _source("running_without_kernels.hpp")
