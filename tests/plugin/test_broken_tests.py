@@ -72,11 +72,13 @@ def test_plain_pytest_does_not_end_with_0(spec, tmp_path, name):
 LANES = """
 #define SYCL_EXT_ACME_LANES 1
 namespace sycl::ext::acme { inline int present() { return 1; } }
+namespace sycl::ext::acme { inline int mutating(queue&) { return 1; } }
 """
 DECLARED = """
 namespace sycl::ext::acme {
 int present() noexcept;
 int absent();
+int mutating(const queue& q);
 #if SYCL_EXT_ACME_LANES >= 2
 int later();
 #endif
@@ -95,6 +97,10 @@ def test_absent(device):
 @covers("present")
 def test_needs_absent(device):
     assert absent(device)
+
+@covers("mutating")
+def test_const(device):
+    assert suite.host("const sycl::queue c = q; return sycl::ext::acme::mutating(c);")(device)
 
 @covers("later")
 def test_later(device):
@@ -118,12 +124,16 @@ def test_a_declaration_that_is_lacking_is_no_fault_of_the_tests(tmp_path, cpu):
     } == {
         "test_absent": ("consequence", "sycl_ext_acme_lanes/sycl::ext::acme::absent()"),
         "test_needs_absent": ("consequence", "sycl_ext_acme_lanes/sycl::ext::acme::absent()"),
+        "test_const": (
+            "consequence",
+            "sycl_ext_acme_lanes/sycl::ext::acme::mutating(const queue&)",
+        ),
         "test_later": ("needs-version", ""),
         "test_misused": ("does-not-compile", ""),
     }
     (broken,) = (each for each in run["incomplete"] if each["rule"] == "broken-test")
     assert "too many arguments" in broken["message"]
-    assert "1 failed, 2 inconclusive, 1 unsupported" in run_pytest(tmp_path).stdout
+    assert "1 failed, 3 inconclusive, 1 unsupported" in run_pytest(tmp_path).stdout
 
 
 def test_a_path_that_is_not_utf8_gets_a_message(spec, tmp_path):

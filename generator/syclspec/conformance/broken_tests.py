@@ -20,6 +20,10 @@ _HARMLESS = {
 }
 _ABSENT = {"missing", "missing-overload", "wrong-namespace", "consequence"}
 _UNUSABLE = {"wrong-kind", "wrong-template-parameters", "not-callable", "broken-body"}
+# g++ may name the function only in a note to its error.
+_TELLING = re.compile(
+    r"(?:\berror:|undefined reference|note: +(?:in call to|in passing|initializing)) .*"
+)
 _NO_MEMBER = (
     r"'(?:\w+ )?(?P<scope>[\w:]+)[^']*'(?: \{aka [^}]*\})? has no member named '(?P<name>\w+)'",
     r"'(?P<name>\w+)' is not a member of '(?P<scope>[\w:]+)",
@@ -54,7 +58,7 @@ def as_consequence(
     log: str, extension: str, covered: Collection[str], results: Iterable[Result]
 ) -> Judgement | None:
     """If what `results` found in the implementation explains why a snippet did not build."""
-    errors = "\n".join(re.findall(r"(?:\berror:|undefined reference) .*", log))
+    errors = "\n".join(_TELLING.findall(log))
     lacks = sorted(filter(may_stop_code, results), key=lambda each: each.id not in covered)
     named = (each for each in lacks if _is_named(each, extension, errors))
     absent = (each for each in lacks if each.id in covered and _is_absent(each))

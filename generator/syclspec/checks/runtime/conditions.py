@@ -97,7 +97,8 @@ class Conditions:
                 if edit and test:
                     turn = f"trial.round % {len(way.leaves) + 1} == {number} || "
                     is_boundary = boundaries and leaf.predicate is Predicate.COMPARISON
-                    yield f"if ({turn * is_boundary}!({test})) {edit}"
+                    unmet = test[1:] if test == self.surely(leaf, False) else f"!({test})"
+                    yield f"if ({turn * is_boundary}{unmet}) {edit}"
 
     def toward_valid(self, facts: Iterable[Fact], *, boundaries: bool) -> Iterator[str]:
         """The repairs that meet a declaration's preconditions and leave it nothing to throw for."""
