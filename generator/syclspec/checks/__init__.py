@@ -1,6 +1,6 @@
 """Declarations to sample calls and compile-time checks, as C++ text. Runs no compiler."""
 
-from syclspec.checks.calls import Call
+from syclspec.checks.calls import WrittenCall
 from syclspec.checks.check import HELPERS, PRELUDE, Check, Expect, Role
 from syclspec.checks.probe import Depth, Probe
 from syclspec.checks.prober import Prober
@@ -11,7 +11,6 @@ __all__ = [
     "HELPERS",
     "PRELUDE",
     "Binding",
-    "Call",
     "Check",
     "Depth",
     "Expect",
@@ -20,4 +19,5 @@ __all__ = [
     "ReasonCode",
     "Role",
     "Sample",
+    "WrittenCall",
 ]

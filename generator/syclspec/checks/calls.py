@@ -18,7 +18,7 @@ Syntax = Literal["function", "member", "operator", "cast"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Call:
+class WrittenCall:
     """How to call one overload, with one choice of template arguments."""
 
     setup: tuple[str, ...] = ()  # statements that declare the names used below
@@ -82,7 +82,9 @@ def passed_parameters(setting: Setting) -> list[Parameter]:
     ]
 
 
-def write_call(setting: Setting, count: int | None = None, *, unqualified: bool = False) -> Call:
+def write_call(
+    setting: Setting, count: int | None = None, *, unqualified: bool = False
+) -> WrittenCall:
     """A call with the first `count` arguments; `unqualified` leaves the function to ADL."""
     declaration = setting.declaration
     qualifiers = declaration.qualifiers
@@ -93,7 +95,7 @@ def write_call(setting: Setting, count: int | None = None, *, unqualified: bool 
         cv = "".join(f"{word} " for word in ("const", "volatile") if word in qualifiers)
         object_type = f"{cv}{setting.owner}{'&&' if Qualifier.RVALUE in qualifiers else '&'}"
     syntax, callee = _callee(setting, parameters, is_member, unqualified)
-    return Call(
+    return WrittenCall(
         object_type=object_type,
         argument_types=tuple(setting.written(each.type) for each in parameters),
         argument_names=tuple(each.name for each in parameters),

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from syclspec.checks.calls import Call, is_operator, late, made, passed_parameters, write_call
+from syclspec.checks.calls import (
+    WrittenCall,
+    is_operator,
+    late,
+    made,
+    passed_parameters,
+    write_call,
+)
 from syclspec.checks.check import HELPERS, Check, Expect, Role, asserted
 from syclspec.checks.probe import Depth
 from syclspec.checks.reasons import ReasonCode as Code
@@ -71,7 +78,7 @@ def _is_copy(function: Declaration) -> bool:
     return is_special and [each.type for each in function.parameters] == [copied]
 
 
-def _visibility(setting: Setting, call: Call) -> Iterator[Check]:
+def _visibility(setting: Setting, call: WrittenCall) -> Iterator[Check]:
     """What a caller needs in scope for the function to be found."""
     declaration = setting.declaration
     if declaration.kind is not Kind.FUNCTION:
@@ -104,7 +111,7 @@ def _destructor(setting: Setting) -> Check:
     return asserted("destructor", condition, "cannot be used as specified", Code.WRONG_DESTRUCTOR)
 
 
-def _deleted(call: Call, types: Sequence[str]) -> Iterator[Check]:
+def _deleted(call: WrittenCall, types: Sequence[str]) -> Iterator[Check]:
     use = call.unevaluated(types, delayed=True, named=True)
     yield Check(
         "deleted",
@@ -122,7 +129,7 @@ def _deleted(call: Call, types: Sequence[str]) -> Iterator[Check]:
 
 
 def _other_calls(
-    setting: Setting, call: Call, types: Sequence[str], unqualified: bool
+    setting: Setting, call: WrittenCall, types: Sequence[str], unqualified: bool
 ) -> Iterator[Check]:
     if types:
         use = call.unevaluated(types, named=True)
@@ -153,7 +160,7 @@ def _noexcept(setting: Setting, call: str) -> Iterator[Check]:
         yield asserted("noexcept", implied, complaint, Code.NOT_NOEXCEPT, Role.TENTATIVE)
 
 
-def _explicitness(setting: Setting, call: Call, types: Sequence[str]) -> Iterator[Check]:
+def _explicitness(setting: Setting, call: WrittenCall, types: Sequence[str]) -> Iterator[Check]:
     declaration = setting.declaration
     if declaration.explicit_condition:
         return

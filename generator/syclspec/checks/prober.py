@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from syclspec.checks.calls import Call, write_call
+from syclspec.checks.calls import WrittenCall, write_call
 from syclspec.checks.check import Check, Role
 from syclspec.checks.entities import entity_checks, macro_checks
 from syclspec.checks.functions import function_checks, named_parameters
@@ -125,7 +125,7 @@ class Prober:
             provisos += (Proviso(tuple(doubted)),)
         return Probe(plain, sample, tuple(checks), depth, obstacle, provisos, unqualified)
 
-    def call(self, declaration: Declaration, sample: Sample | None = None) -> Call | None:
+    def call(self, declaration: Declaration, sample: Sample | None = None) -> WrittenCall | None:
         """None for what is not a function, or is one whose call cannot be written."""
         if declaration.kind not in FUNCTIONS or declaration.kind is Kind.DESTRUCTOR:
             return None

@@ -27,7 +27,7 @@ _ATTRIBUTE = re.compile(r"^:([\w-]+):", re.MULTILINE)
 _LINKED_SPEC = re.compile(r"link:(?:[\w.-]{1,99}+/){0,20}+((?i:sycl_)\w++)\.")
 
 
-class Claim(NamedTuple):
+class SharedName(NamedTuple):
     """A spec's definition of a name in a scope that other extensions share."""
 
     spec: Spec
@@ -68,7 +68,7 @@ class SpecTree:
         self._cache = cache or SpecCache()
         self._specs: dict[Path, Spec | None] = {}
         # By qualified name, then by overload ("" for what is no function), one for each extension.
-        self._claims: dict[str, dict[str, dict[str, Claim]]] = defaultdict(dict)
+        self._claims: dict[str, dict[str, dict[str, SharedName]]] = defaultdict(dict)
         self._lock = Lock()  # `--compile` has a thread for each spec
         self._documents: dict[Path, Document | None] = {}
         self._families: dict[Path, SpecFamily] = {}
@@ -95,9 +95,9 @@ class SpecTree:
             members[each.parent].append(each)
         for each in filter(claims_name, members[None]):
             rivals = self._claims[each.qualified_name].setdefault(_overload(each), {})
-            rivals.setdefault(spec.extension.name, Claim(spec, each, members[each.id]))
+            rivals.setdefault(spec.extension.name, SharedName(spec, each, members[each.id]))
 
-    def claims(self, declaration: Declaration) -> list[Claim]:
+    def claims(self, declaration: Declaration) -> list[SharedName]:
         """What the specs read so far define under this name, other overloads aside."""
         overloads, own = self._claims[declaration.qualified_name], _overload(declaration)
         groups = [overloads.get(own, {}), overloads.get("", {})] if own else overloads.values()

@@ -34,7 +34,7 @@ _COMPLETIONS = {
 }
 
 
-class Converter:
+class ProtocolConverter:
     """For one file, whose columns the editor may count in bytes or in UTF-16's units."""
 
     def __init__(self, text: str, codec: PositionCodec) -> None:

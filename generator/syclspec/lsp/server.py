@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 
 from syclspec.errors import SyclspecError
 from syclspec.files import read_text
-from syclspec.lsp.conversion import Converter
+from syclspec.lsp.conversion import ProtocolConverter
 from syclspec.model import Finding
 from syclspec.model.spans import Span
 
@@ -34,11 +34,11 @@ class SpecServer(LanguageServer):
         self._publisher: asyncio.Task[None] | None = None
         self.compiler = ThreadPoolExecutor(1)
 
-    def converter(self, uri: str) -> Converter:
+    def converter(self, uri: str) -> ProtocolConverter:
         text = self.workspace.get_text_document(uri).source
-        return Converter(text, self.workspace.position_codec)
+        return ProtocolConverter(text, self.workspace.position_codec)
 
-    def diagnostic(self, converter: Converter, finding: Finding) -> types.Diagnostic:
+    def diagnostic(self, converter: ProtocolConverter, finding: Finding) -> types.Diagnostic:
         return converter.diagnostic(finding, self.specs.rule_file(finding.rule))
 
     def location(self, span: Span) -> types.Location:
@@ -47,7 +47,7 @@ class SpecServer(LanguageServer):
             if path.resolve() == target:
                 return types.Location(uri, self.converter(uri).range(span))
         text = read_text(target) if span.end_column > 1 or span.line > 1 else ""
-        converter = Converter(text, self.workspace.position_codec)
+        converter = ProtocolConverter(text, self.workspace.position_codec)
         return types.Location(target.as_uri(), converter.range(span))
 
     def refresh(self, first: str = "") -> None:

@@ -18,7 +18,7 @@ from syclspec.cpp.signatures import attributes, specifiers
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Kind, Qualifier, TemplateParameter
 from syclspec.model.declarations import UNSPECIFIED
-from syclspec.render.order import Node
+from syclspec.render.order import DeclarationNode
 from syclspec.render.repair import MARK
 
 WIDTH = 100
@@ -28,7 +28,7 @@ _ENUMERATORS = frozenset({Kind.ENUMERATOR, Kind.ASPECT})
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class OutputLine:
     text: str
     origin: Declaration | None = None
 
@@ -41,37 +41,45 @@ class Layout:
     # For a function whose body the preprocessor may leave out: the conditions, and the code.
     body: Callable[[Declaration], tuple[Sequence[str], str] | None] = lambda declaration: None
 
-    def namespaces(self, nodes: Iterable[Node]) -> list[Line]:
+    def namespaces(self, nodes: Iterable[DeclarationNode]) -> list[OutputLine]:
         """The nodes, with each run of one scope inside its namespace."""
         blocks = []
         for scope, run in groupby(nodes, lambda node: node.declaration.scope):
             body = self.sequence(list(run))
-            opening, closing = Line(f"namespace {scope} {{"), Line(f"}} // namespace {scope}")
+            opening, closing = (
+                OutputLine(f"namespace {scope} {{"),
+                OutputLine(f"}} // namespace {scope}"),
+            )
             blocks.append(_spaced([[opening], body, [closing]]) if scope else body)
         return _spaced(blocks)
 
     def sequence(
-        self, nodes: Sequence[Node], depth: int = 0, held: Sequence[str] = ()
-    ) -> list[Line]:
+        self, nodes: Sequence[DeclarationNode], depth: int = 0, held: Sequence[str] = ()
+    ) -> list[OutputLine]:
         """Sibling nodes; `held` are the conditions that already hold around them."""
 
-        def needed(node: Node) -> list[str]:
+        def needed(node: DeclarationNode) -> list[str]:
             return [each for each in self.conditions(node.declaration) if each not in held]
 
         blocks = []
         for conditions, run in groupby(nodes, needed):
             body = _packed([self._node(node, depth, (*held, *conditions)) for node in run])
             blocks.append(
-                [Line(f"#if {all_of(conditions)}"), *body, Line("#endif")] if conditions else body
+                [OutputLine(f"#if {all_of(conditions)}"), *body, OutputLine("#endif")]
+                if conditions
+                else body
             )
         return _spaced(blocks)
 
-    def _node(self, node: Node, depth: int, held: Sequence[str]) -> list[Line]:
+    def _node(self, node: DeclarationNode, depth: int, held: Sequence[str]) -> list[OutputLine]:
         declaration, indent = node.declaration, _INDENT * depth
         width = WIDTH - len(indent)
 
-        def own(texts: Iterable[str]) -> list[Line]:
-            return [Line(text if text[:1] == "#" else indent + text, declaration) for text in texts]
+        def own(texts: Iterable[str]) -> list[OutputLine]:
+            return [
+                OutputLine(text if text[:1] == "#" else indent + text, declaration)
+                for text in texts
+            ]
 
         head = template_lines(declaration, width)
         if node.forward:
@@ -104,7 +112,7 @@ def all_of(conditions: Sequence[str]) -> str:
     return " && ".join(f"({each})" if "||" in each else each for each in conditions)
 
 
-def as_text(lines: Iterable[Line]) -> str:
+def as_text(lines: Iterable[OutputLine]) -> str:
     return "\n".join(line.text for line in lines)
 
 
@@ -243,7 +251,7 @@ def _class_key(declaration: Declaration) -> str:
     return "struct" if is_struct or declaration.kind is Kind.INFO_DESCRIPTOR else "class"
 
 
-def _class_head(node: Node) -> list[str]:
+def _class_head(node: DeclarationNode) -> list[str]:
     declaration = node.declaration
     key = _class_key(declaration)
     attribute = "".join(f" {each}" for each in attributes(declaration))
@@ -262,7 +270,7 @@ def _class_head(node: Node) -> list[str]:
     return [head, f"#if {KNOWN.CONDITION}", *base, "#endif", "{"]
 
 
-def _property_base(node: Node) -> list[str]:
+def _property_base(node: DeclarationNode) -> list[str]:
     declaration = node.declaration
     is_key = any("property_value<" in (each.declaration.type or "") for each in node.members)
     is_listed = property_owner(declaration) is None and declaration.specialization is None
@@ -292,24 +300,24 @@ def _enum_head(declaration: Declaration) -> str:
     return f"{key}{attribute} {declaration.name}{tail}"
 
 
-def _stays_incomplete(node: Node) -> bool:
+def _stays_incomplete(node: DeclarationNode) -> bool:
     declaration = node.declaration
     is_plain = declaration.kind is Kind.CLASS and not node.members
     return is_plain and Qualifier.INCOMPLETE in declaration.qualifiers
 
 
-def _has_return_type(node: Node) -> bool:
+def _has_return_type(node: DeclarationNode) -> bool:
     return any(member.declaration.name == "return_type" for member in node.members)
 
 
-def _spaced(blocks: Iterable[list[Line]]) -> list[Line]:
-    return [line for block in blocks if block for line in (Line(""), *block)][1:]
+def _spaced(blocks: Iterable[list[OutputLine]]) -> list[OutputLine]:
+    return [line for block in blocks if block for line in (OutputLine(""), *block)][1:]
 
 
-def _packed(blocks: Sequence[list[Line]]) -> list[Line]:
+def _packed(blocks: Sequence[list[OutputLine]]) -> list[OutputLine]:
     """The blocks, with an empty line between them unless both are one-liners."""
 
-    def runs() -> Iterator[list[Line]]:
+    def runs() -> Iterator[list[OutputLine]]:
         for is_short, run in groupby(blocks, lambda block: len(block) == 1):
             members = list(run)
             yield from [[block[0] for block in members]] if is_short else members

@@ -12,9 +12,9 @@ _NOT_NAMES = frozenset({Kind.CONSTRUCTOR, Kind.DEDUCTION_GUIDE, Kind.METHOD, Kin
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class DeclarationNode:
     declaration: Declaration
-    members: tuple["Node", ...] = ()
+    members: tuple["DeclarationNode", ...] = ()
     forward: bool = False  # only announces a class that is defined further on
 
     def walk(self) -> Iterator[Declaration]:
@@ -24,26 +24,26 @@ class Node:
                 yield from member.walk()
 
 
-def as_tree(declarations: Sequence[Declaration]) -> list[Node]:
+def as_tree(declarations: Sequence[Declaration]) -> list[DeclarationNode]:
     """Those that have no parent among the declarations, each with its members in order."""
     ids = {each.id for each in declarations}
     children: dict[str | None, list[Declaration]] = {}
     for each in declarations:
         children.setdefault(each.parent if each.parent in ids else None, []).append(each)
 
-    def node(declaration: Declaration) -> Node:
+    def node(declaration: Declaration) -> DeclarationNode:
         members = [node(member) for member in children.pop(declaration.id, ())]
         is_enum = declaration.kind is Kind.ENUM
-        return Node(declaration, tuple(members if is_enum else in_order(members)))
+        return DeclarationNode(declaration, tuple(members if is_enum else in_order(members)))
 
     return [node(each) for each in children.get(None, ())]
 
 
-def in_order(nodes: Sequence[Node]) -> list[Node]:
+def in_order(nodes: Sequence[DeclarationNode]) -> list[DeclarationNode]:
     """Each node after what it needs, with a class announced where its name is enough."""
     definers = _definers(nodes)
     needs = [list(_needs(node, index, definers, nodes)) for index, node in enumerate(nodes)]
-    ordered: list[Node] = []
+    ordered: list[DeclarationNode] = []
     seen: set[tuple[int, bool]] = set()
     known: set[int] = set()  # announced or defined
     # A step is a node's index, whether its definition is wanted, and whether its needs are met.
@@ -55,7 +55,7 @@ def in_order(nodes: Sequence[Node]) -> list[Node]:
             ordered.append(_without_defaults(node) if index in known else node)
             known.add(index)
         elif ready and index not in known:
-            ordered.append(Node(node.declaration, forward=True))
+            ordered.append(DeclarationNode(node.declaration, forward=True))
             known.add(index)
         elif not ready and (index, complete) not in seen and (complete or index not in known):
             seen.add((index, complete))
@@ -65,26 +65,28 @@ def in_order(nodes: Sequence[Node]) -> list[Node]:
     return ordered
 
 
-def with_hoisted(nodes: Sequence[Node], ids: Container[str]) -> list[Node]:
+def with_hoisted(nodes: Sequence[DeclarationNode], ids: Container[str]) -> list[DeclarationNode]:
     """These members leave their classes and stand before them, where the classes are announced."""
 
-    def without(node: Node) -> Node:
+    def without(node: DeclarationNode) -> DeclarationNode:
         kept = (without(each) for each in node.members if each.declaration.id not in ids)
         return replace(node, members=tuple(kept))
 
     announced = {node.declaration.id for node in nodes if node.forward}
-    ordered: list[Node] = []
+    ordered: list[DeclarationNode] = []
     for node in nodes:
         top = node.declaration
-        hoisted = [Node(replace(each, parent=None)) for each in node.walk() if each.id in ids]
+        hoisted = [
+            DeclarationNode(replace(each, parent=None)) for each in node.walk() if each.id in ids
+        ]
         if hoisted and top.id not in announced and top.specialization is None:
-            ordered.append(Node(top, forward=True))
+            ordered.append(DeclarationNode(top, forward=True))
             node = _without_defaults(node)
         ordered += [*hoisted, without(node)]
     return ordered
 
 
-def _definers(nodes: Sequence[Node]) -> dict[str, list[int]]:
+def _definers(nodes: Sequence[DeclarationNode]) -> dict[str, list[int]]:
     definers: dict[str, list[int]] = {}
     for index, node in enumerate(nodes):
         declaration = node.declaration
@@ -96,7 +98,10 @@ def _definers(nodes: Sequence[Node]) -> dict[str, list[int]]:
 
 
 def _needs(
-    node: Node, own_index: int, definers: dict[str, list[int]], nodes: Sequence[Node]
+    node: DeclarationNode,
+    own_index: int,
+    definers: dict[str, list[int]],
+    nodes: Sequence[DeclarationNode],
 ) -> Iterator[tuple[int, bool]]:
     """The nodes that this one names, and whether it needs their definitions."""
     top = node.declaration
@@ -135,12 +140,12 @@ def _mentions(declaration: Declaration, is_top: bool) -> Iterable[tuple[str, boo
                 yield token, complete or following == ["::"], is_called
 
 
-def _head(node: Node) -> Node:
+def _head(node: DeclarationNode) -> DeclarationNode:
     """As much of a class as its announcement shows."""
-    return Node(replace(node.declaration, bases=(), type=None))
+    return DeclarationNode(replace(node.declaration, bases=(), type=None))
 
 
-def _without_defaults(node: Node) -> Node:
+def _without_defaults(node: DeclarationNode) -> DeclarationNode:
     """C++ allows a template's defaults only once, and the announcement has them."""
     parameters = node.declaration.template_parameters
     plain = parameters and tuple(replace(each, default=None) for each in parameters)

@@ -27,7 +27,7 @@ from syclspec.cpp import (
 from syclspec.cpp.signatures import standard_of_syntax
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
-from syclspec.render.order import Node, as_tree, in_order
+from syclspec.render.order import DeclarationNode, as_tree, in_order
 from syclspec.render.repair import PLACEHOLDER, Repairer, texts
 from syclspec.render.statements import has_statements
 
@@ -44,7 +44,7 @@ class Addition:
     """What an extension adds to one class or enum that it does not own."""
 
     scope: str  # "sycl::queue"
-    nodes: tuple[Node, ...]
+    nodes: tuple[DeclarationNode, ...]
 
     @property
     def name(self) -> str:
@@ -95,11 +95,11 @@ class Parts:
             *self._told_apart([*map(self.repairer.repaired, extension.declarations)])
         ]
         self._named: dict[tuple[str, ...], list[Declaration]] = {}
-        self.macros: list[Node] = []
+        self.macros: list[DeclarationNode] = []
         # Specialisations of others' templates, and whatever else a shadow namespace cannot hold.
-        self.outside: list[Node] = []
-        inside: list[Node] = []
-        added: dict[str, list[Node]] = {}
+        self.outside: list[DeclarationNode] = []
+        inside: list[DeclarationNode] = []
+        added: dict[str, list[DeclarationNode]] = {}
         for node in as_tree(self.declarations):
             top = node.declaration
             if top.kind is Kind.MACRO:
@@ -159,10 +159,10 @@ class Parts:
         """A text of the declaration for use anywhere, where `root` stands for `sycl`."""
         return rooted(self.names.qualify(text, declaration), root)
 
-    def outside_nodes(self, root: str) -> list[Node]:
+    def outside_nodes(self, root: str) -> list[DeclarationNode]:
         """`outside`, naming the extension's declarations through `root`."""
 
-        def moved(node: Node) -> Node:
+        def moved(node: DeclarationNode) -> DeclarationNode:
             each = node.declaration
 
             def outer(text: str) -> str:
@@ -223,7 +223,7 @@ class Parts:
         )
         return TemplateParameter(name=None, type="auto" if is_value else "typename")
 
-    def _missing_primaries(self, nodes: Sequence[Node]) -> list[Node]:
+    def _missing_primaries(self, nodes: Sequence[DeclarationNode]) -> list[DeclarationNode]:
         """A class template for each one that the spec specialises and nobody is known to have."""
         primaries = {
             each.qualified_name: replace(
@@ -241,7 +241,7 @@ class Parts:
             if each.kind in CLASSES and each.specialization is not None
             if each.qualified_name not in self.names.own
         }
-        return [Node(primary) for primary in primaries.values()]
+        return [DeclarationNode(primary) for primary in primaries.values()]
 
 
 def rooted(code: str, root: str) -> str:

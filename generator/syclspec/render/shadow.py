@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from syclspec.core import CORE_CLASSES, PLAIN_CORE_CLASSES
 from syclspec.model import Extension
-from syclspec.render.layout import Line, template_head
+from syclspec.render.layout import OutputLine, template_head
 from syclspec.render.parts import Addition, Parts
 
 SHADOW = "syclspec_shadow"
@@ -44,7 +44,7 @@ def stand_in_base(addition: Addition) -> str | None:
     return f"::sycl::{addition.name}" + f"<{arguments}>" * bool(parameters)
 
 
-def stand_in(addition: Addition, body: Iterable[Line]) -> list[Line]:
+def stand_in(addition: Addition, body: Iterable[OutputLine]) -> list[OutputLine]:
     """A class or enum of the same name, with `body` inside it."""
     base = stand_in_base(addition)
     key = "enum class" if addition.is_enum else "struct"
@@ -53,4 +53,4 @@ def stand_in(addition: Addition, body: Iterable[Line]) -> list[Line]:
         *template_head(addition.template_parameters or None),
         f"{key} {addition.name}{f' : {base}' if base else ''} {{",
     ]
-    return [*map(Line, opening), *body, Line("};"), Line("}")]
+    return [*map(OutputLine, opening), *body, OutputLine("};"), OutputLine("}")]

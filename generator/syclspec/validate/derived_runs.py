@@ -9,7 +9,7 @@ from syclspec.checks import Check, Expect
 from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.model import Kind
-from syclspec.validate.observations import Observation, Seen, Validated
+from syclspec.validate.observations import CheckObservation, Seen, Validated
 
 _DIAGNOSED = frozenset({Expect.ILL_FORMED, Expect.WARNS})
 
@@ -20,7 +20,7 @@ class CaseRun:
 
     case: Case
     check: Check
-    observation: Observation
+    observation: CheckObservation
     fault: str = ""  # the reason code of a confirmed breach
 
     @property
@@ -61,7 +61,7 @@ def run_cases(validated: Validated, obligations: Sequence[Obligation]) -> list[l
     return runs
 
 
-def _observed(validated: Validated, checks: Sequence[Check]) -> dict[Check, Observation]:
+def _observed(validated: Validated, checks: Sequence[Check]) -> dict[Check, CheckObservation]:
     distinct = list(dict.fromkeys(checks))
     return dict(zip(distinct, validated.observe(distinct), strict=True))
 
@@ -132,7 +132,7 @@ def _on_device(run: CaseRun, own: Sequence[CaseRun], validated: Validated) -> li
 
 
 def _is_own(
-    reached: Observation, runs: Sequence[CaseRun], obligation: Obligation, validated: Validated
+    reached: CheckObservation, runs: Sequence[CaseRun], obligation: Obligation, validated: Validated
 ) -> bool:
     """Whether a forbidden call reaches this declaration, and not one of another extension."""
     declaration = obligation.declaration

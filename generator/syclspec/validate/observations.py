@@ -29,7 +29,7 @@ class Seen(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Observation:
+class CheckObservation:
     seen: Seen
     error: str = ""  # the compiler's first, also of an ill-formed check that held
     place: Excerpt | None = None  # in the implementation, if the error leads there
@@ -83,24 +83,24 @@ class Validated:
         place = next((each.places[0] for each in trials if each.is_usable and each.places), None)
         return self._index.excerpt(*place) if place else None
 
-    def observe(self, checks: Sequence[Check]) -> list[Observation]:
+    def observe(self, checks: Sequence[Check]) -> list[CheckObservation]:
         """Compile each check as if it were alone, in the standard of its subject."""
         groups: dict[Compilation, list[int]] = {}
         for number, check in enumerate(checks):
             groups.setdefault(self._compilation(check), []).append(number)
-        seen: dict[int, Observation] = {}
+        seen: dict[int, CheckObservation] = {}
         for compilation, numbers in groups.items():
             found = in_batches(partial(self._batch, compilation), [checks[n] for n in numbers])
             seen.update(zip(numbers, found, strict=True))
         return [seen[number] for number in range(len(checks))]
 
-    def observe_alone(self, source: str) -> Observation:
+    def observe_alone(self, source: str) -> CheckObservation:
         """Compile a source with nothing included before it."""
         implementation = self._trials.context.implementation
         try:
             errors = parse(implementation, source, precompiled=False).errors
         except ClangCrash as crash:
-            return Observation(Seen.LIMIT, crash.cause)
+            return CheckObservation(Seen.LIMIT, crash.cause)
         return self._observation(Check("alone", source), errors, "")
 
     def completed(self, result: Result) -> Result:
@@ -115,7 +115,7 @@ class Validated:
         compilation = trials.device_compilation if check.place == "device" else trials.compilation
         return replace(compilation, standard=trials.standards.chosen.get(check.subject))
 
-    def _batch(self, compilation: Compilation, checks: Sequence[Check]) -> list[Observation]:
+    def _batch(self, compilation: Compilation, checks: Sequence[Check]) -> list[CheckObservation]:
         snippets = [_snippet(check, index) for index, check in enumerate(checks)]
         calls = (index for index, check in enumerate(checks) if check.name == "call")
         read = partial(read_aliases, {f"check_{index}": Question(("call",)) for index in calls})
@@ -129,10 +129,12 @@ class Validated:
             found.append(replace(observation, callee=aliases.place) if aliases else observation)
         return found
 
-    def _observation(self, check: Check, errors: Sequence[Diagnostic], file: str) -> Observation:
+    def _observation(
+        self, check: Check, errors: Sequence[Diagnostic], file: str
+    ) -> CheckObservation:
         if not errors:
             must_compile = check.expect not in {Expect.ILL_FORMED, Expect.WARNS}
-            return Observation(Seen.HELD if must_compile else Seen.BROKEN)
+            return CheckObservation(Seen.HELD if must_compile else Seen.BROKEN)
         error = errors[0]
         if not error.file or "syclspec_shim" in error.message:
             seen = Seen.LIMIT
@@ -149,7 +151,7 @@ class Validated:
         place = next(iter(header_places(error)), None)
         excerpt = self._index.excerpt(*place) if place else None
         notes = tuple(tidy(each.message) for each in error.notes)
-        return Observation(seen, tidy(error.message), excerpt, notes)
+        return CheckObservation(seen, tidy(error.message), excerpt, notes)
 
 
 def _snippet(check: Check, index: int) -> str:

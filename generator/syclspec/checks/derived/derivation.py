@@ -7,7 +7,7 @@ from contextlib import suppress
 from syclspec.checks.derived import signatures
 from syclspec.checks.derived.guarantees import guarantees
 from syclspec.checks.derived.obligations import Case, Obligation
-from syclspec.checks.derived.overloads import Overloads
+from syclspec.checks.derived.overloads import RivalOverloads
 from syclspec.checks.derived.restrictions import Restrictions
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample
@@ -32,7 +32,7 @@ def derive(
         for each in declarations
         if Qualifier.DEPRECATED in each.qualifiers or facts[each.id, FactKind.DEPRECATED]
     }
-    overloads = Overloads(prober)
+    overloads = RivalOverloads(prober)
     restrictions = Restrictions(prober, overloads)
     for each in declarations:
         samples = accepted(each)

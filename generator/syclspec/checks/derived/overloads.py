@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from syclspec.checks.calls import Call, late, made
+from syclspec.checks.calls import WrittenCall, late, made
 from syclspec.checks.check import Check, Expect
 from syclspec.checks.derived.sample_types import OURS, is_number, is_vector, type_node
 from syclspec.checks.derived.uses import directives
@@ -18,7 +18,7 @@ from syclspec.model.facts import Condition, FactKind, all_of
 from syclspec.render.conditions import spell_condition
 
 
-def not_viable(check: Check, call: Call, setting: Setting) -> Check:
+def not_viable(check: Check, call: WrittenCall, setting: Setting) -> Check:
     """The check, with this call as what must fail softly. Some part of it must depend on `Z`."""
     check = replace(check, expect=Expect.NOT_VIABLE)
     keyword = "template " if split_template(call.callee)[1] is not None else ""
@@ -37,7 +37,7 @@ def not_viable(check: Check, call: Call, setting: Setting) -> Check:
     return replace(check, code=call.unevaluated(delayed=True))
 
 
-class Overloads:
+class RivalOverloads:
     def __init__(self, prober: Prober) -> None:
         self._prober = prober
         self._named: dict[tuple[object, ...], list[Declaration]] = {}
@@ -52,7 +52,7 @@ class Overloads:
     def none_takes(
         self,
         setting: Setting,
-        call: Call,
+        call: WrittenCall,
         among: Callable[[Declaration], bool] = bool,
     ) -> Iterator[Check]:
         """Checks that hold if the spec gives this call to none of the function's other overloads.
@@ -117,7 +117,7 @@ def _key(declaration: Declaration) -> tuple[object, ...]:
     return declaration.qualified_name, declaration.parent, declaration.kind
 
 
-def _fits(other: Declaration, call: Call) -> bool:
+def _fits(other: Declaration, call: WrittenCall) -> bool:
     parameters = [each for each in other.parameters if each.type != "void"]
     is_open_ended = [each.pack or each.type == "..." for each in parameters]
     least = sum(each.default is None for each in parameters) - sum(is_open_ended)
@@ -125,7 +125,7 @@ def _fits(other: Declaration, call: Call) -> bool:
     return least <= count and (count <= len(parameters) or any(is_open_ended))
 
 
-def _cannot_deduce(other: Declaration, call: Call, sample: Sample) -> bool:
+def _cannot_deduce(other: Declaration, call: WrittenCall, sample: Sample) -> bool:
     """`span<T>` takes no `int` and no `vec`, whatever else the spec says of that overload."""
     own = {each.name for each in other.template_parameters or ()}
     for parameter, given in zip(other.parameters, call.argument_types, strict=False):

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from syclspec.checks.calls import Call
+from syclspec.checks.calls import WrittenCall
 from syclspec.checks.check import Check, Expect
 from syclspec.checks.derived.boundaries import Boundaries, Side, names_in
 from syclspec.checks.derived.conditions import satisfies
 from syclspec.checks.derived.obligations import MAX_ALLOWED, MAX_FORBIDDEN, Case, Obligation
-from syclspec.checks.derived.overloads import Overloads, not_viable
+from syclspec.checks.derived.overloads import RivalOverloads, not_viable
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.checks.derived.uses import directives, naming, running
 from syclspec.checks.prober import Prober
@@ -28,7 +28,7 @@ _MAX_WORDS = 100  # characters of a condition that a message repeats
 
 
 class Restrictions:
-    def __init__(self, prober: Prober, overloads: Overloads) -> None:
+    def __init__(self, prober: Prober, overloads: RivalOverloads) -> None:
         self._prober, self._overloads = prober, overloads
         self._sides: dict[tuple[object, ...], list[Side]] = {}
 
@@ -83,7 +83,7 @@ class Restrictions:
 
 class _Writer:
     def __init__(
-        self, prober: Prober, overloads: Overloads, declaration: Declaration, is_mandate: bool
+        self, prober: Prober, overloads: RivalOverloads, declaration: Declaration, is_mandate: bool
     ) -> None:
         self._prober, self._overloads, self._declaration = prober, overloads, declaration
         self._is_mandate = is_mandate
@@ -106,7 +106,9 @@ class _Writer:
         types = _made_types(side, setting, call)
         return replace(case, types=types, broken=side.broken, is_guarded=side.is_doubtful)
 
-    def _forbidden(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
+    def _forbidden(
+        self, side: Side, check: Check, setting: Setting, call: WrittenCall | None
+    ) -> Case:
         assert side.broken
         clause = "Mandates" if self._is_mandate else "Constraints"
         said = describe_condition(side.broken)
@@ -125,7 +127,9 @@ class _Writer:
             return Case(replace(breach, code=running(call)), premises=premises, same_callee=reached)
         return Case(not_viable(breach, call, setting), premises=premises, same_callee=reached)
 
-    def _allowed(self, side: Side, check: Check, setting: Setting, call: Call | None) -> Case:
+    def _allowed(
+        self, side: Side, check: Check, setting: Setting, call: WrittenCall | None
+    ) -> Case:
         clause = "Mandates" if self._is_mandate else "Constraints"
         fault = Reason.MANDATE_TOO_STRICT if self._is_mandate else Reason.CONSTRAINT_TOO_STRICT
         complaint = f"refuses {_shown(side)}, which its {clause} allow"
@@ -157,7 +161,7 @@ def _guards(side: Side, setting: Setting) -> Iterator[str]:
         yield f"namespace guard {{ {' '.join([directives(setting), *support, *assertions])} }}"
 
 
-def _made_types(side: Side, setting: Setting, call: Call | None) -> tuple[str, ...]:
+def _made_types(side: Side, setting: Setting, call: WrittenCall | None) -> tuple[str, ...]:
     """The class and the parameters' types that the changed arguments go into."""
     types = [setting.owner or "", *(call.argument_types if call else ())]
     changed = [each for each in types if not set(side.changed).isdisjoint(identifiers(each))]

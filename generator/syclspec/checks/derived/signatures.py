@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from zlib import crc32
 
-from syclspec.checks.calls import Call, passed_parameters
+from syclspec.checks.calls import WrittenCall, passed_parameters
 from syclspec.checks.check import HELPERS, Check, Expect
 from syclspec.checks.derived.obligations import Case
-from syclspec.checks.derived.overloads import Overloads
+from syclspec.checks.derived.overloads import RivalOverloads
 from syclspec.checks.derived.reasons import DerivedReason as Reason
 from syclspec.checks.derived.uses import naming, running
 from syclspec.checks.prober import Prober
@@ -24,7 +24,7 @@ _REFUSALS = r"\w*(?:assert|abort|throw|terminate|trap|unreachable|fail)"
 _NOT_CONSTEXPR = rf"non-constexpr (?:function|constructor) '(?!{_REFUSALS})"
 
 
-def hidden_friend(prober: Prober, overloads: Overloads, setting: Setting) -> Iterator[Case]:
+def hidden_friend(prober: Prober, overloads: RivalOverloads, setting: Setting) -> Iterator[Case]:
     """Each operand of the class's own type may be something that only converts to it."""
     call = prober.call(setting.declaration, setting.sample)
     if not call or Qualifier.DELETED in setting.declaration.qualifiers:
@@ -71,7 +71,7 @@ def constant_call(prober: Prober, setting: Setting) -> Iterator[Case]:
         yield Case(check, telling_error=_NOT_CONSTEXPR)
 
 
-def _evaluation(call: Call, setting: Setting, number: int, on: str) -> tuple[list[str], str]:
+def _evaluation(call: WrittenCall, setting: Setting, number: int, on: str) -> tuple[list[str], str]:
     """An object that cannot be made at compile time still serves a function that ignores it."""
     values = {f"argument{n}": each for n, each in enumerate(call.argument_types)}
     passed = [f"static_cast<{HELPERS}lvalue_or_moved<{t}>>({n})" for n, t in values.items()]
@@ -90,7 +90,7 @@ def _evaluation(call: Call, setting: Setting, number: int, on: str) -> tuple[lis
 
 
 def deprecation(
-    prober: Prober, overloads: Overloads, setting: Setting, deprecated: Collection[str]
+    prober: Prober, overloads: RivalOverloads, setting: Setting, deprecated: Collection[str]
 ) -> Iterator[Case]:
     """`deprecated` are the ids of all that is. Within such a class, any use warns."""
     declaration = setting.declaration

@@ -1,6 +1,6 @@
 """Statements that use a declaration, so that the compiler must instantiate it."""
 
-from syclspec.checks.calls import Call
+from syclspec.checks.calls import WrittenCall
 from syclspec.checks.setting import Setting
 from syclspec.cpp import CLASSES
 from syclspec.model import Kind, Qualifier
@@ -11,7 +11,7 @@ def directives(setting: Setting) -> str:
     return " ".join(each.code for each in setting.context(True))
 
 
-def running(call: Call) -> str:
+def running(call: WrittenCall) -> str:
     return f"[[maybe_unused]] inline void body() {{ static_cast<void>({call.unevaluated()}); }}"
 
 

@@ -3,7 +3,7 @@
 from syclspec.checks.runtime.check import TRIAL_HEADER, Derivation, Obstacle, RuntimeCheck
 from syclspec.checks.runtime.deriver import Deriver
 from syclspec.checks.runtime.linking import LINK_PRELUDE
-from syclspec.checks.runtime.sample_call import Inputs, NoSample, Number, SampleCall
+from syclspec.checks.runtime.sample_call import Inputs, NoSample, NumberUse, SampleCall
 
 __all__ = [
     "LINK_PRELUDE",
@@ -12,7 +12,7 @@ __all__ = [
     "Deriver",
     "Inputs",
     "NoSample",
-    "Number",
+    "NumberUse",
     "Obstacle",
     "RuntimeCheck",
     "SampleCall",

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from syclspec.checks.check import Check, Expect
-from syclspec.checks.runtime.sample_call import Inputs, Number, SampleCall
+from syclspec.checks.runtime.sample_call import Inputs, NumberUse, SampleCall
 from syclspec.checks.runtime.spec_code import PREFIX
 
 TRIAL_HEADER = Path(__file__).with_name("trial.hpp")
@@ -18,7 +18,7 @@ NOTES, BLOCK = 32, 4096
 RETURNED, AFTERWARDS = 64, 128
 
 ROUNDS = 12
-_CONSTANTS = {Number.FIRST: "0", Number.ALIGNMENT: "16"}
+_CONSTANTS = {NumberUse.FIRST: "0", NumberUse.ALIGNMENT: "16"}
 # A kernel's work-groups, and the work-items in each, by its dimensions.
 _GROUPS = {1: (12,), 2: (4, 3), 3: (2, 3, 2)}
 _ITEMS = {1: (32,), 2: (4, 8), 3: (2, 4, 4)}
@@ -185,8 +185,8 @@ class TrialInputs(Inputs):
         self._taken.add(chosen := next(each for each in names if each not in self._taken))
         return chosen
 
-    def number(self, type_: str, actual: str, use: Number, *, uniform: bool) -> str:
-        if use is Number.DATA:
+    def number(self, type_: str, actual: str, use: NumberUse, *, uniform: bool) -> str:
+        if use is NumberUse.DATA:
             return f"trial.number<{type_}>({'true' * uniform})"
         return _CONSTANTS.get(use) or f"trial.{use.name.lower()}<{type_}>()"
 

@@ -15,7 +15,7 @@ class NoSample(Exception):
     """No use can be written. The message says what is lacking."""
 
 
-class Number(Enum):
+class NumberUse(Enum):
     """What a number is for, which decides the values that are sensible."""
 
     DATA = auto()
@@ -33,7 +33,7 @@ class Inputs(ABC):
         """A name that is not taken, for a parameter that the spec calls so."""
 
     @abstractmethod
-    def number(self, type_: str, actual: str, use: Number, *, uniform: bool) -> str:
+    def number(self, type_: str, actual: str, use: NumberUse, *, uniform: bool) -> str:
         """Also for a vec or an marray. `uniform` is the same in all work-items of a group."""
 
     @abstractmethod

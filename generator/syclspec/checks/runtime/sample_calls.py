@@ -8,10 +8,10 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
-from syclspec.checks.calls import Call, passed_parameters, write_call
+from syclspec.checks.calls import WrittenCall, passed_parameters, write_call
 from syclspec.checks.prober import Prober
 from syclspec.checks.runtime.placement import Place, Placement
-from syclspec.checks.runtime.sample_call import Inputs, NoSample, Number, SampleCall, Variable
+from syclspec.checks.runtime.sample_call import Inputs, NoSample, NumberUse, SampleCall, Variable
 from syclspec.checks.runtime.sample_values import (
     class_name,
     core_value,
@@ -189,7 +189,7 @@ class _Writer:
         parameters = f"::sycl::{space[1] or ''}item<{space[2]}>" if space else ""
         return f"[{captures}]({parameters}) {{{body}}}"
 
-    def _function(self, function: Call) -> str:
+    def _function(self, function: WrittenCall) -> str:
         call = self._call
         on = self._parameter(THIS, function.object_type) if function.object_type else ""
         makers = self._calls.makers.get(self._setting.declaration.scope, ()) if on else ()
@@ -265,9 +265,9 @@ class _Writer:
             use = number_use(name, type_, actual)
             names = (each.name or "" for each in self._setting.declaration.parameters)
             uses = (number_use(each, "", actual) for each in names)
-            if use is Number.COUNT and Number.ALIGNMENT in uses:
-                use = Number.ALIGNMENT  # a size may have to be a multiple of it
-            uniform = is_uniform or use is not Number.DATA
+            if use is NumberUse.COUNT and NumberUse.ALIGNMENT in uses:
+                use = NumberUse.ALIGNMENT  # a size may have to be a multiple of it
+            uniform = is_uniform or use is not NumberUse.DATA
             return self._inputs.number(type_, str(actual), use, uniform=uniform)
         if kind == "pointer" and actual.inner:
             element = replace(actual.inner, const=False, volatile=False)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from syclspec.checks.runtime.sample_call import Inputs, NoSample, Number, SampleCall
+from syclspec.checks.runtime.sample_call import Inputs, NoSample, NumberUse, SampleCall
 from syclspec.core import C_TYPE, CORE_DECLARATIONS, OBJECT_FROM_QUEUE
 from syclspec.cpp import Form, TypeNode
 
@@ -11,10 +11,10 @@ _FUNDAMENTAL = re.compile(r"(\b(unsigned|signed|long|short|char|int|bool|float|d
 _NUMBER_CLASSES = frozenset({"sycl::half", "sycl::vec", "sycl::marray"})
 # Matched against the whole of a parameter's name. Any other integer is taken for a count.
 _USES = {
-    Number.FIRST: re.compile(r"dim(ension)?|\w*(index|idx|offset)|start", re.IGNORECASE),
-    Number.ALIGNMENT: re.compile(r"\w*align\w*", re.IGNORECASE),
-    Number.PITCH: re.compile(r"\w*(pitch|stride)\w*", re.IGNORECASE),
-    Number.DATA: re.compile(r"[abcvxyz]\d?|[lr]hs|val(ue)?|pattern|bits|init|operand", re.I),
+    NumberUse.FIRST: re.compile(r"dim(ension)?|\w*(index|idx|offset)|start", re.IGNORECASE),
+    NumberUse.ALIGNMENT: re.compile(r"\w*align\w*", re.IGNORECASE),
+    NumberUse.PITCH: re.compile(r"\w*(pitch|stride)\w*", re.IGNORECASE),
+    NumberUse.DATA: re.compile(r"[abcvxyz]\d?|[lr]hs|val(ue)?|pattern|bits|init|operand", re.I),
 }
 _GROUPS = {
     "sycl::nd_item": "item",
@@ -48,13 +48,13 @@ def is_number(type_: TypeNode) -> bool:
     return is_fundamental(name) or name in _NUMBER_CLASSES
 
 
-def number_use(name: str, written: str, actual: TypeNode) -> Number:
+def number_use(name: str, written: str, actual: TypeNode) -> NumberUse:
     is_integer = not re.search("float|double|bool|sycl::", class_name(actual))
     if not is_integer:
-        return Number.DATA
+        return NumberUse.DATA
     named = next((use for use, names in _USES.items() if names.fullmatch(name)), None)
     is_chosen = re.fullmatch(r"[A-Z]\w*", written)  # a template's parameter
-    return named or (Number.DATA if is_chosen else Number.COUNT)
+    return named or (NumberUse.DATA if is_chosen else NumberUse.COUNT)
 
 
 def core_value(

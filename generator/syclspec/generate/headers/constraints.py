@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from syclspec.cpp import CLASSES, FUNCTIONS, identifiers, match_brackets, tokenize
 from syclspec.generate.headers.comments import one_line
-from syclspec.generate.headers.spec_code import SpecCode, UnusableError
+from syclspec.generate.headers.spec_code import HeaderCode, UnusableError
 from syclspec.model import Declaration, Extension, Kind, Qualifier, TemplateParameter
 from syclspec.model.facts import (
     LIMITING,
@@ -50,7 +50,7 @@ class Demands:
 
 
 class DemandReader:
-    def __init__(self, extension: Extension, code: SpecCode) -> None:
+    def __init__(self, extension: Extension, code: HeaderCode) -> None:
         self._code = code
         self.namespace = f"syclspec_{extension.vendor}_{extension.short_name}"
         self.support: dict[str, None] = {}  # the traits that the conditions need there

@@ -20,7 +20,7 @@ from syclspec.generate.headers.forwarders import (
     is_friend_of_template,
 )
 from syclspec.generate.headers.guarantees import with_guarantees
-from syclspec.generate.headers.spec_code import SpecCode, UnusableError
+from syclspec.generate.headers.spec_code import HeaderCode, UnusableError
 from syclspec.model import Declaration, Extension, Kind, Qualifier
 from syclspec.model.facts import Fact, FactKind
 from syclspec.render.statements import with_body
@@ -39,7 +39,7 @@ class HeaderContents:
     """`standard` is the earliest in which the header will be compiled, such as 17."""
 
     def __init__(self, extension: Extension, others: Iterable[Extension], standard: int) -> None:
-        self._code = SpecCode(extension, others)
+        self._code = HeaderCode(extension, others)
         self._standard = standard
         self._facts: dict[str, list[Fact]] = defaultdict(list)
         for fact in extension.facts:

@@ -11,7 +11,13 @@ from syclspec.core import PLAIN_CORE_CLASSES, core_members
 from syclspec.cpp import Resolver, identifiers, is_conversion, tokenize
 from syclspec.generate.headers.contents import Equivalent
 from syclspec.model import Declaration, Extension, Kind, Qualifier
-from syclspec.render.layout import Line, all_of, function_lines, template_lines, with_arguments
+from syclspec.render.layout import (
+    OutputLine,
+    all_of,
+    function_lines,
+    template_lines,
+    with_arguments,
+)
 from syclspec.render.parts import Parts
 from syclspec.render.statements import with_body
 
@@ -54,25 +60,25 @@ class Definitions:
             return None
         return self._needed(function), self._code[function.id]
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[OutputLine]:
         """The definitions that follow the declarations."""
         functions = (self._by_id[key] for key in self._code)
         later = [each for each in functions if _can_follow(each, self._parts.names)]
         lines = []
         for namespace, run in groupby(later, self._namespace):
-            lines += [Line(f"namespace {namespace} {{")]
+            lines += [OutputLine(f"namespace {namespace} {{")]
             for needed, alike in groupby(sorted(run, key=self._needed), self._needed):
-                blocks = ([Line(""), *self._definition(each)] for each in alike)
+                blocks = ([OutputLine(""), *self._definition(each)] for each in alike)
                 lines += [
-                    Line(""),
-                    Line(f"#if {all_of(needed)}"),
+                    OutputLine(""),
+                    OutputLine(f"#if {all_of(needed)}"),
                     *[*chain(*blocks)][1:],
-                    Line("#endif"),
+                    OutputLine("#endif"),
                 ]
-            lines += [Line(""), Line(f"}} // namespace {namespace}")]
+            lines += [OutputLine(""), OutputLine(f"}} // namespace {namespace}")]
         return lines
 
-    def _definition(self, function: Declaration) -> list[Line]:
+    def _definition(self, function: Declaration) -> list[OutputLine]:
         classes = self._classes(function) if function.kind is Kind.METHOD else []
         return _definition(function, classes, self._code[function.id])
 
@@ -124,7 +130,7 @@ def _can_follow(function: Declaration, resolver: Resolver) -> bool:
     return not any(found and found[0].parent for found in names)
 
 
-def _definition(function: Declaration, classes: list[Declaration], body: str) -> list[Line]:
+def _definition(function: Declaration, classes: list[Declaration], body: str) -> list[OutputLine]:
     """`classes` are those of which it is a member, the outermost first."""
     owner = "".join(f"{_with_own_arguments(each)}::" for each in classes)
     heads = [line for each in classes if each.template_parameters for line in _head(each)]
@@ -140,7 +146,9 @@ def _definition(function: Declaration, classes: list[Declaration], body: str) ->
     )
     # Only after the class's name can the result be one of its members.
     trailing = bool(owner) and function.type != "void" and not is_conversion(function)
-    return [Line(text) for text in (*heads, *function_lines(defined, owner, trailing=trailing))]
+    return [
+        OutputLine(text) for text in (*heads, *function_lines(defined, owner, trailing=trailing))
+    ]
 
 
 def _head(declaration: Declaration) -> list[str]:

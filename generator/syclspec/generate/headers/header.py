@@ -21,7 +21,7 @@ from syclspec.generate.headers.definitions import Definitions, marker
 from syclspec.generate.template_files import render
 from syclspec.implementations.declarations import KNOWN
 from syclspec.model import Declaration, Extension, Qualifier, Requirement, Status
-from syclspec.render.layout import WIDTH, Layout, Line, all_of, as_text
+from syclspec.render.layout import WIDTH, Layout, OutputLine, all_of, as_text
 from syclspec.render.order import with_hoisted
 from syclspec.render.parts import Addition, Parts, rooted
 from syclspec.render.repair import PLACEHOLDER, texts
@@ -158,7 +158,7 @@ class _Header:
             scope=addition.scope,
             is_enum=addition.is_enum,
             declarations=as_text(self.layout.sequence(addition.nodes)),
-            stand_in=as_text(stand_in(addition, [Line(f'#include "{file}"')])),
+            stand_in=as_text(stand_in(addition, [OutputLine(f'#include "{file}"')])),
             marker=marker(self.extension, addition.scope)
             * (addition.scope in self.definitions.awaited),
         )

@@ -53,7 +53,7 @@ class UnusableError(Exception):
     """Why the code is left out of the header."""
 
 
-class SpecCode:
+class HeaderCode:
     """Each check gives the extension's own declarations that the code needs, or raises."""
 
     def __init__(self, extension: Extension, others: Iterable[Extension]) -> None:

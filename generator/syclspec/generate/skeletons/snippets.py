@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from syclspec.checks.runtime import Deriver, Inputs, NoSample, Number, SampleCall
+from syclspec.checks.runtime import Deriver, Inputs, NoSample, NumberUse, SampleCall
 from syclspec.checks.runtime.placement import Place
 from syclspec.checks.runtime.sample_values import is_fundamental
 from syclspec.checks.text import Unwritable, is_name, is_open
@@ -17,7 +17,12 @@ from syclspec.model import Declaration, Kind
 _TAKEN = frozenset({"q", "cgh", "item", "i", "out", "result", "kernel", "sycl", "std"})
 _ELEMENTS = 1024  # behind each pointer
 _DTYPES = {"int": "int32", "unsigned int": "uint32", "float": "float32", "double": "float64"}
-_SIZES = {Number.COUNT: "4", Number.PITCH: "8", Number.ALIGNMENT: "16", Number.FIRST: "0"}
+_SIZES = {
+    NumberUse.COUNT: "4",
+    NumberUse.PITCH: "8",
+    NumberUse.ALIGNMENT: "16",
+    NumberUse.FIRST: "0",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class KernelArray:
 
 
 @dataclass(frozen=True)
-class Snippet:
+class SkeletonSnippet:
     call: SampleCall
     statements: tuple[str, ...]
     arrays: tuple[KernelArray, ...]  # a kernel's parameters
@@ -42,7 +47,7 @@ def relative(code: str) -> str:
     return re.sub(r"(?<![\w>])::(?=(?:sycl|std)\b)", "", plain)
 
 
-def snippet_for(deriver: Deriver, declaration: Declaration) -> Snippet:
+def snippet_for(deriver: Deriver, declaration: Declaration) -> SkeletonSnippet:
     """Raises `NoSample`."""
     if place := deriver.place(declaration):
         return _snippet(deriver, declaration, place)
@@ -51,7 +56,7 @@ def snippet_for(deriver: Deriver, declaration: Declaration) -> Snippet:
     return _snippet(deriver, declaration, "host")
 
 
-def _snippet(deriver: Deriver, declaration: Declaration, place: Place) -> Snippet:
+def _snippet(deriver: Deriver, declaration: Declaration, place: Place) -> SkeletonSnippet:
     inputs = _PlainInputs(in_kernel=place == "device")
     call = deriver.calls.write(declaration, deriver.samples(declaration)[0], place, inputs)
     steps = [*call.statements, *deriver.repairs(call)]
@@ -75,7 +80,7 @@ def _snippet(deriver: Deriver, declaration: Declaration, place: Place) -> Snippe
             ["q.wait();"] * bool(inputs.freed) + inputs.freed + ["return result;"] * gives_value
         )
     statements = map(relative, (*call.aliases, *inputs.allocated, *steps))
-    return Snippet(call, tuple(statements), tuple(inputs.arrays), gives_value)
+    return SkeletonSnippet(call, tuple(statements), tuple(inputs.arrays), gives_value)
 
 
 def _result_type(call: SampleCall) -> str:
@@ -103,8 +108,8 @@ class _PlainInputs(Inputs):
     def variable(self, name: str) -> str:
         return self._names.claim(name if is_name(name) else "argument")
 
-    def number(self, type_: str, actual: str, use: Number, *, uniform: bool) -> str:
-        if use is not Number.DATA:
+    def number(self, type_: str, actual: str, use: NumberUse, *, uniform: bool) -> str:
+        if use is not NumberUse.DATA:
             return _SIZES[use]
         literal = str(next(self._data))
         if re.search(r"\b(half|b?float\d*|double)\b", actual):

@@ -34,11 +34,6 @@ def driver_environment(
     return {"OCL_ICD_FILENAMES": os.pathsep.join([*others, str(driver)])}
 
 
-def enable_cpu_driver() -> None:
-    """Let this process see the pip driver. Call it before dpctl first lists devices."""
-    os.environ.update(driver_environment())
-
-
 def load_cpu_driver() -> None:
     """Let this process see the pip driver. Call it before dpctl first lists devices."""
     loader, name = Path(sys.prefix, "lib/libOpenCL.so.1"), "OCL_ICD_FILENAMES"

@@ -11,7 +11,7 @@ from syclspec.model import Declaration, Extension, Kind, Status
 
 _MAJOR = "__LIBSYCL_MAJOR_VERSION"
 NAME = "DPC++"
-CONDITION = IS_DPCPP = f"defined({_MAJOR})"
+CONDITION = f"defined({_MAJOR})"
 _DETAIL = "::sycl::ext::oneapi::experimental::detail"
 _DESCRIPTOR_FAMILIES = frozenset(
     {"platform", "context", "device", "queue", "event", "event_profiling", "kernel"}

@@ -35,7 +35,7 @@ from syclspec.lint.compile.messages import (
     rejection,
 )
 from syclspec.lint.compile.missing_names import missing_member, resembling
-from syclspec.lint.compile.prelude import Prelude, make_prelude
+from syclspec.lint.compile.prelude import ShadowPrelude, make_prelude
 from syclspec.lint.compile.preprocessor import ELIDED, Preprocessed, preprocess
 from syclspec.lint.compile.rewrites import balanced, with_objects_extended
 from syclspec.lint.rule import Violation
@@ -111,7 +111,7 @@ def _code_of(clause: SharedClause, owners: list[Declaration]) -> Iterator[Prepro
 
 
 def _compile(
-    bodies: Sequence[_Body], prelude: Prelude, context: CompileContext
+    bodies: Sequence[_Body], prelude: ShadowPrelude, context: CompileContext
 ) -> list[list[tuple[Token, Diagnostic]]]:
     """The first error in each statement of each body."""
     source = [f"namespace {SHADOW} {{"]
@@ -195,7 +195,10 @@ def _definition(parameter: TemplateParameter) -> str:
 
 
 def _faults(
-    body: _Body, errors: list[tuple[Token, Diagnostic]], prelude: Prelude, context: CompileContext
+    body: _Body,
+    errors: list[tuple[Token, Diagnostic]],
+    prelude: ShadowPrelude,
+    context: CompileContext,
 ) -> Iterator[tuple[Token, Advice]]:
     undeducible = dict(undeducible_calls(body.tokens, (), context))
     yield from undeducible.items()
@@ -244,7 +247,7 @@ def _missing(missing: MissingName, body: _Body, context: CompileContext) -> Advi
 
 
 def _other(
-    error: Diagnostic, body: _Body, prelude: Prelude, context: CompileContext
+    error: Diagnostic, body: _Body, prelude: ShadowPrelude, context: CompileContext
 ) -> Advice | None:
     notes = [
         n for n in error.notes if n.message.startswith("candidate") and "implicit" not in n.message

@@ -20,7 +20,7 @@ from syclspec.lint.compile.messages import (
     rejection,
 )
 from syclspec.lint.compile.missing_names import missing_member, resembling
-from syclspec.lint.compile.prelude import Prelude
+from syclspec.lint.compile.prelude import ShadowPrelude
 from syclspec.lint.compile.preprocessor import ELIDED
 from syclspec.lint.compile.rewrites import classes_and_members
 from syclspec.model import Kind, Severity
@@ -49,7 +49,7 @@ TokenAdvice = tuple[Token, Advice]
 
 
 class ExampleErrors:
-    def __init__(self, unit: ExampleUnit, prelude: Prelude, context: CompileContext) -> None:
+    def __init__(self, unit: ExampleUnit, prelude: ShadowPrelude, context: CompileContext) -> None:
         self._unit = unit
         self._prelude = prelude
         self._context = context

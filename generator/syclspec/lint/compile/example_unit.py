@@ -12,7 +12,7 @@ from syclspec.lint.compile.context import CompileContext
 from syclspec.lint.compile.header_probe import Meaning
 from syclspec.lint.compile.implied_names import declarations_for, guessed_objects
 from syclspec.lint.compile.messages import Advice, missing_name
-from syclspec.lint.compile.prelude import Prelude
+from syclspec.lint.compile.prelude import ShadowPrelude
 from syclspec.lint.compile.preprocessor import ELIDED, Preprocessed
 from syclspec.lint.compile.rewrites import (
     balanced,
@@ -43,7 +43,7 @@ class ExampleUnit:
         code: Preprocessed,
         has_every_include: bool,
         aliases: dict[str, str],
-        prelude: Prelude,
+        prelude: ShadowPrelude,
         context: CompileContext,
     ) -> None:
         self.code = code

@@ -7,7 +7,7 @@ from itertools import pairwise
 from syclspec.cpp import Token
 from syclspec.lint.compile.context import CompileContext
 from syclspec.lint.compile.header_probe import Meaning
-from syclspec.lint.compile.prelude import Prelude
+from syclspec.lint.compile.prelude import ShadowPrelude
 
 # What authors call their objects. One letter counts only if a member is asked of it.
 _CONVENTIONS = {
@@ -30,7 +30,7 @@ def namespace_aliases(examples: Iterable[Sequence[Token]]) -> dict[str, str]:
 
 
 def declarations_for(
-    names: Iterable[str], aliases: dict[str, str], prelude: Prelude, context: CompileContext
+    names: Iterable[str], aliases: dict[str, str], prelude: ShadowPrelude, context: CompileContext
 ) -> Iterator[str]:
     """What the `using namespace` or alias that the fragment leaves out would bring in."""
     for name in names:

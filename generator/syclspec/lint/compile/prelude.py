@@ -14,7 +14,7 @@ from syclspec.lint.compile.header_probe import HeaderProbe, Meaning
 from syclspec.lint.compile.rewrites import EXTEND
 from syclspec.lint.neighbours import claims_name
 from syclspec.model import Declaration, Extension, Kind, Status
-from syclspec.render.layout import Layout, Line, template_head
+from syclspec.render.layout import Layout, OutputLine, template_head
 from syclspec.render.parts import Addition, Parts
 from syclspec.render.repair import PLACEHOLDER_DEFINITION, texts
 from syclspec.render.shadow import SHADOW, mirrored, stand_in, stand_in_base, stand_in_name
@@ -24,8 +24,8 @@ _ROOT = f"::{SHADOW}::sycl"
 
 
 @dataclass(frozen=True)
-class Prelude:
-    lines: Sequence[Line]
+class ShadowPrelude:
+    lines: Sequence[OutputLine]
     imported: Mapping[str, Meaning]  # the real names in the mirror
     namespaces: Sequence[str]  # those that are mirrored
 
@@ -39,7 +39,7 @@ class Prelude:
 
 def make_prelude(
     all_parts: Sequence[Parts], words: Iterable[str], includes: str, probe: HeaderProbe
-) -> Prelude:
+) -> ShadowPrelude:
     """`all_parts` has dependencies first; `words` are the further names that will be used."""
     namespaces = mirrored(all_parts)
     own = {
@@ -58,25 +58,27 @@ def make_prelude(
     overloaded = [name for name in imported if name in own and _joins_others(*own[name], probe)]
 
     library = standard_headers(standard_names(" ".join(_all_texts(all_parts))))
-    lines = [*_lines(includes), *(Line(f"#include <{name}>") for name in library)]
+    lines = [*_lines(includes), *(OutputLine(f"#include <{name}>") for name in library)]
     lines += _lines(PLACEHOLDER_DEFINITION)
     enumerators = (text for parts in all_parts for text in parts.repairer.enumerator_definitions())
     lines += _lines("\n".join(("namespace syclspec {", *enumerators, "}")))
     lines += [line for parts in all_parts for line in _macros(parts)]
-    lines += map(Line, (f"namespace {SHADOW} {{", *(f"namespace {n} {{}}" for n in namespaces)))
+    lines += map(
+        OutputLine, (f"namespace {SHADOW} {{", *(f"namespace {n} {{}}" for n in namespaces))
+    )
     lines += [_import(name, imported[name]) for name in plain]
     lines += _lines("namespace cl { namespace sycl = sycl; }")
     for parts in all_parts:
         lines += _layout(parts).namespaces(parts.inside)
     lines += [_import(name, Meaning.ENTITY) for name in overloaded]
     lines += _stand_ins(all_parts)
-    lines.append(Line("}"))
+    lines.append(OutputLine("}"))
     for parts in all_parts:
         lines += _layout(parts).namespaces(parts.outside_nodes(_ROOT))
         registered = (node.declaration for node in parts.inside if not node.forward)
         registrations = (text for each in registered for text in traits(parts, each, _ROOT))
-        lines += map(Line, registrations)  # an implementation without the traits rejects them
-    return Prelude(lines, imported, namespaces)
+        lines += map(OutputLine, registrations)  # an implementation without the traits rejects them
+    return ShadowPrelude(lines, imported, namespaces)
 
 
 def is_shipped(extension: Extension, probe: HeaderProbe) -> bool:
@@ -121,20 +123,20 @@ def _layout(parts: Parts) -> Layout:
     )
 
 
-def _lines(text: str) -> list[Line]:
-    return [Line(line) for line in text.splitlines()]
+def _lines(text: str) -> list[OutputLine]:
+    return [OutputLine(line) for line in text.splitlines()]
 
 
-def _import(name: str, meaning: Meaning) -> Line:
+def _import(name: str, meaning: Meaning) -> OutputLine:
     namespace, _, last = name.rpartition("::")
     how = f"namespace {last} =" if meaning is Meaning.NAMESPACE else "using"
-    return Line(f"namespace {namespace} {{ {how} ::{name}; }}")
+    return OutputLine(f"namespace {namespace} {{ {how} ::{name}; }}")
 
 
-def _macros(parts: Parts) -> Iterator[Line]:
+def _macros(parts: Parts) -> Iterator[OutputLine]:
     if macro := parts.extension.feature_macro:
-        yield Line(f"#undef {macro.name}")
-        yield Line(f"#define {macro.name} {max(macro.values, default=1)}")
+        yield OutputLine(f"#undef {macro.name}")
+        yield OutputLine(f"#define {macro.name} {max(macro.values, default=1)}")
     for node in parts.macros:
         # Their bodies are the implementation's business, and could hold a pragma.
         name, is_function = node.declaration.name, bool(node.declaration.parameters)
@@ -143,8 +145,8 @@ def _macros(parts: Parts) -> Iterator[Line]:
         yield from _lines(f"#ifndef {name}\n#define {name}{'(...)' * is_function} {body}\n#endif")
 
 
-def _stand_ins(all_parts: Sequence[Parts]) -> Iterator[Line]:
-    bodies: dict[str, tuple[Addition, list[Line]]] = {}
+def _stand_ins(all_parts: Sequence[Parts]) -> Iterator[OutputLine]:
+    bodies: dict[str, tuple[Addition, list[OutputLine]]] = {}
     for parts in all_parts:
         for addition in parts.additions:
             _, body = bodies.setdefault(addition.scope, (addition, []))
@@ -157,13 +159,13 @@ def _stand_ins(all_parts: Sequence[Parts]) -> Iterator[Line]:
                 names = {
                     each.name for each in methods if not each.name.startswith(("ext_", "khr_"))
                 }
-                body += [Line(f"using {base}::{name};") for name in sorted(names)]
-    yield Line(f"template <typename T> T&& {EXTEND}(T&&);")
+                body += [OutputLine(f"using {base}::{name};") for name in sorted(names)]
+    yield OutputLine(f"template <typename T> T&& {EXTEND}(T&&);")
     for addition, body in bodies.values():
         yield from stand_in(addition, body)
         if base := stand_in_base(addition):
             parameters = addition.template_parameters
             extended = stand_in_name(addition) + base.removeprefix(f"::{addition.scope}")
             for const, reference in (("const ", "&"), ("", "&"), ("", "&&")):
-                yield from map(Line, template_head(parameters or None))
-                yield Line(f"{const}{extended}& {EXTEND}({const}{base}{reference});")
+                yield from map(OutputLine, template_head(parameters or None))
+                yield OutputLine(f"{const}{extended}& {EXTEND}({const}{base}{reference});")

@@ -17,7 +17,7 @@ _TYPE_KEYS = frozenset({"class", "struct", "enum", "union"})
 _DECLARATION = re.compile(r"[\w:]+( :: \w+)*+( < .* >>?( :: \w+)*+)?( [*&]+)*+ \w")
 
 
-class Mismatch(NamedTuple):
+class BracketMismatch(NamedTuple):
     bracket: Token
     found: Token | None  # what came in place of an opener's partner; None for the code's end
 
@@ -41,19 +41,19 @@ def bracket_pairs(texts: Sequence[str]) -> dict[int, int]:
     return {places[opener]: places[closer] for opener, closer in match_brackets(single).items()}
 
 
-def balanced(tokens: Sequence[Token]) -> tuple[list[Token], list[Mismatch]]:
+def balanced(tokens: Sequence[Token]) -> tuple[list[Token], list[BracketMismatch]]:
     """The tokens with every bracket paired, and each bracket that was not."""
     texts = _texts(tokens)
     # The head of a `for` holds semicolons, so they must not end a bracket here.
     closers = match_brackets(["," if text in {";", "<"} else text for text in texts])
     openers = {closer: opener for opener, closer in closers.items()}
     result: list[Token] = []
-    mismatches: list[Mismatch] = []
+    mismatches: list[BracketMismatch] = []
     pending: list[int] = []
 
     def close(found: Token | None) -> None:
         opener = tokens[pending.pop()]
-        mismatches.append(Mismatch(opener, found))
+        mismatches.append(BracketMismatch(opener, found))
         result.append((found or tokens[-1]).becoming(CLOSERS[opener.text]))
 
     for index, token in enumerate(tokens):
@@ -65,7 +65,7 @@ def balanced(tokens: Sequence[Token]) -> tuple[list[Token], list[Mismatch]]:
             if pending and pending[-1] not in closers:
                 close(token)
             else:
-                mismatches.append(Mismatch(token, None))
+                mismatches.append(BracketMismatch(token, None))
             continue
         elif token.text in CLOSERS:
             pending.append(index)

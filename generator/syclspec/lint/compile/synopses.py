@@ -10,7 +10,7 @@ from syclspec.core import COMMON_STANDARD_NAMES, CORE_CLASSES, PLAIN_CORE_CLASSE
 from syclspec.lint.compile.context import RESTATED, CompileContext
 from syclspec.lint.compile.messages import Advice, MissingName, crashed, missing_name, rejection
 from syclspec.lint.compile.missing_names import missing_in_synopsis, missing_member, resembling
-from syclspec.lint.compile.prelude import Prelude, make_prelude
+from syclspec.lint.compile.prelude import ShadowPrelude, make_prelude
 from syclspec.lint.rule import Violation
 from syclspec.model import Declaration, Kind, Qualifier, Severity
 from syclspec.model.spans import Span
@@ -88,7 +88,7 @@ def synopsis_violations(context: CompileContext) -> Iterator[Violation]:
                     yield _violation(advice, word, moved, context)
 
 
-def _place_of_crash(prelude: Prelude, context: CompileContext) -> Span:
+def _place_of_crash(prelude: ShadowPrelude, context: CompileContext) -> Span:
     ends = [n for n, line in enumerate(prelude.lines, 1) if line.origin]
     index = bisect_left(ends, True, key=partial(_crashes, prelude, context))
     origin = prelude.origin(ends[index]) if ends[index:] else None
@@ -96,7 +96,7 @@ def _place_of_crash(prelude: Prelude, context: CompileContext) -> Span:
     return context.view.place(own) if own else context.view.title
 
 
-def _crashes(prelude: Prelude, context: CompileContext, lines: int) -> bool:
+def _crashes(prelude: ShadowPrelude, context: CompileContext, lines: int) -> bool:
     try:
         context.errors_in(replace(prelude, lines=prelude.lines[:lines]).text, _SEARCH_SECONDS)
     except ClangCrash:
@@ -178,7 +178,7 @@ def _uncallable(context: CompileContext) -> Iterator[Violation]:
                 yield _violation(Advice(Severity.WARNING, message, remedy), member, each, context)
 
 
-def _word_at(prelude: Prelude, error: Diagnostic) -> str:
+def _word_at(prelude: ShadowPrelude, error: Diagnostic) -> str:
     if error.file != MAIN_FILE:
         return ""
     rest = prelude.lines[error.line - 1].text[error.column - 1 :]

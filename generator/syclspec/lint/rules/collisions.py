@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from syclspec.cpp import CLASSES, FUNCTIONS, namespaces_agree, short_type, template_renames
-from syclspec.lint.neighbours import Claim, claims_name
+from syclspec.lint.neighbours import SharedName, claims_name
 from syclspec.lint.rule import Violation, error, warning
 from syclspec.lint.spec_view import SpecView, subject_of
 from syclspec.model import Declaration, Kind, Qualifier, Status
@@ -59,7 +59,7 @@ def extension_duplicate(view: SpecView) -> Iterator[Violation]:
             break
 
 
-def _difference(view: SpecView, ours: Declaration, other: Claim) -> str | None:
+def _difference(view: SpecView, ours: Declaration, other: SharedName) -> str | None:
     theirs = other.declaration
     if _sort(ours) != _sort(theirs):
         return f"where it is {_sort(theirs)}"
@@ -72,7 +72,7 @@ def _difference(view: SpecView, ours: Declaration, other: Claim) -> str | None:
     return None
 
 
-def _difference_of_types(view: SpecView, ours: Declaration, other: Claim) -> str | None:
+def _difference_of_types(view: SpecView, ours: Declaration, other: SharedName) -> str | None:
     theirs = other.declaration
     if _differ(ours, ours.type, theirs, theirs.type):
         return f"where its type is `{theirs.type}`"
@@ -101,7 +101,7 @@ def _difference_of_types(view: SpecView, ours: Declaration, other: Claim) -> str
     return "with other members" if own_members.keys() != their_members.keys() else None
 
 
-def _is_addition(view: SpecView, ours: Declaration, other: Claim, overlap: bool) -> bool:
+def _is_addition(view: SpecView, ours: Declaration, other: SharedName, overlap: bool) -> bool:
     """Whether either side only adds members to a type that the other, or a third, defines."""
     needs = [
         {each.name for each in side.dependencies} for side in (view.extension, other.extension)
@@ -110,12 +110,12 @@ def _is_addition(view: SpecView, ours: Declaration, other: Claim, overlap: bool)
         other.extension.name in view.words
         or other.mentions(view.extension.name)
         or (not overlap and bool(needs[0] & needs[1]))
-        or _has_ellipsis(Claim(view.spec, ours, view.members[ours.id]))
+        or _has_ellipsis(SharedName(view.spec, ours, view.members[ours.id]))
         or _has_ellipsis(other)
     )
 
 
-def _has_ellipsis(definition: Claim) -> bool:
+def _has_ellipsis(definition: SharedName) -> bool:
     head, last = definition.declaration, definition.members[-1]
     lines = definition.spec.document.sources.get(head.file, ())[head.line - 1 : last.line + 1]
     return any(_ELLIPSIS.search(line) for line in lines)

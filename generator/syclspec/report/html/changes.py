@@ -25,7 +25,7 @@ class ChangedCheck:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RunComparison:
     before: NamedRun
     after: NamedRun
     changes: list[ChangedCheck]
@@ -40,7 +40,7 @@ class Comparison:
         return self.before.run.implementation.name == self.after.run.implementation.name
 
 
-def comparisons(runs: Sequence[NamedRun]) -> list[Comparison]:
+def comparisons(runs: Sequence[NamedRun]) -> list[RunComparison]:
     """Each run against the last one before it on its implementation, or else the one before it."""
     compared = []
     for index, after in enumerate(runs[1:], 1):
@@ -50,7 +50,7 @@ def comparisons(runs: Sequence[NamedRun]) -> list[Comparison]:
     return compared[::-1]
 
 
-def _compare(before: NamedRun, after: NamedRun) -> Comparison:
+def _compare(before: NamedRun, after: NamedRun) -> RunComparison:
     old, new = _checks(before), _checks(after)
     both_ran = _scopes(old) & _scopes(new)
     changes, unpaired = [], 0
@@ -63,7 +63,7 @@ def _compare(before: NamedRun, after: NamedRun) -> Comparison:
         else:
             unpaired += 1
     changes.sort(key=lambda change: not change.is_new_failure)
-    return Comparison(before, after, changes, unpaired)
+    return RunComparison(before, after, changes, unpaired)
 
 
 def _same(was: Result, now: Result) -> bool:

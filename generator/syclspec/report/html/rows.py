@@ -14,7 +14,7 @@ Remarks = list[tuple[str, Result]]  # each result with the labels of the columns
 
 
 @dataclass(frozen=True)
-class Mark:
+class RowOutcome:
     """What one column says of one row."""
 
     state: str
@@ -27,7 +27,7 @@ class Row:
     anchor: str
     title: str
     place: str  # in the spec
-    marks: list[Mark | None]  # one for each column
+    marks: list[RowOutcome | None]  # one for each column
     remarks: Remarks
     kind: str = ""
     text: str = ""
@@ -76,7 +76,7 @@ def check_rows(checks: Iterable[Result], columns: Sequence[tuple[NamedRun, Colum
                 anchor=anchor("c", id),
                 title=id.removeprefix(f"{check.extension}/"),
                 place=_place(check.spec.file, check.spec.line) if check.spec else "",
-                marks=[Mark(state(result)) if result else None for _, result in found],
+                marks=[RowOutcome(state(result)) if result else None for _, result in found],
                 remarks=_remarks((label, result) for label, result in found if result),
                 kind="" if check.category == "conformance" else check.category,
                 section=check.section,
@@ -97,13 +97,13 @@ class _Judge:
         self._had = {r.id for extension in run.run.extensions for r in extension.requirements}
         self._absent = all(result.outcome is Outcome.NOT_IMPLEMENTED for result in results)
 
-    def mark(self, requirement: Requirement) -> Mark | None:
+    def mark(self, requirement: Requirement) -> RowOutcome | None:
         if results := self.results.get(requirement.id):
             result = min(results, key=lambda each: _WEIGHT.index(state(each)))
-            return Mark(state(result), anchor("c", result.id) if is_check(result) else "")
+            return RowOutcome(state(result), anchor("c", result.id) if is_check(result) else "")
         if requirement.id not in self._had:
             return None
-        return Mark(Outcome.NOT_IMPLEMENTED if self._absent else Outcome.UNTESTED)
+        return RowOutcome(Outcome.NOT_IMPLEMENTED if self._absent else Outcome.UNTESTED)
 
 
 def _remarks(results: Iterable[tuple[str, Result]]) -> Remarks:
