@@ -2,6 +2,8 @@
 
 import array
 from collections import Counter, defaultdict
+from functools import lru_cache
+from typing import NamedTuple
 
 _MAGIC = 0x07230203
 _HEADER_WORDS = 5
@@ -51,31 +53,40 @@ class Instructions:
         return f"<SPIR-V of {self._counts.total()} instructions, among them {named}>"
 
 
-def reachable_instructions(module: bytes, kernel: str) -> Instructions | None:
+class _Module(NamedTuple):
+    entry_points: dict[bytes, int]  # their functions, by name
+    bodies: dict[int | None, list[Instruction]]  # None for what stands outside functions
+    callees: dict[int | None, list[int]]
+
+
+def reachable_instructions(image: bytes, kernel: str) -> Instructions | None:
     """None if the module has no entry point whose name ends in `kernel`."""
-    words = array.array("I", module[: len(module) // 4 * 4])
-    if not words or words[0] != _MAGIC:
-        return None
-    bodies: dict[int | None, list[Instruction]] = defaultdict(list)
-    callees: dict[int | None, list[int]] = defaultdict(list)
-    pending, function, place = [], None, _HEADER_WORDS
-    while place < len(words):
-        opcode, length = words[place] & 0xFFFF, max(words[place] >> 16, 1)
-        operands = words[place + 1 : place + length]
-        place += length
-        if opcode == _ENTRY_POINT:
-            if operands[2:].tobytes().partition(b"\0")[0].endswith(kernel.encode()):
-                pending.append(operands[1])
-        elif opcode in (_FUNCTION, _FUNCTION_END):
-            function = operands[1] if len(operands) > 1 else None
-        else:
-            bodies[function].append((opcode, tuple(operands)))
-            if opcode == _FUNCTION_CALL:
-                callees[function] += operands[2:3]
+    entry_points, bodies, callees = _read(image)
+    pending = [each for name, each in entry_points.items() if name.endswith(kernel.encode())]
     reached = set()
     while pending:
         if (each := pending.pop()) not in reached:
             reached.add(each)
             pending += callees[each]
     instructions = [each for name, body in bodies.items() if name in reached for each in body]
-    return Instructions(instructions, bodies[None]) if reached else None
+    return Instructions(instructions, [*bodies[None]]) if reached else None
+
+
+@lru_cache(maxsize=4)  # a module holds the kernels of many tests
+def _read(image: bytes) -> _Module:
+    module = _Module({}, defaultdict(list), defaultdict(list))
+    words = array.array("I", image[: len(image) // 4 * 4])
+    function, place = None, _HEADER_WORDS
+    while place < len(words) and words[0] == _MAGIC:
+        opcode, length = words[place] & 0xFFFF, max(words[place] >> 16, 1)
+        operands = words[place + 1 : place + length]
+        place += length
+        if opcode == _ENTRY_POINT:
+            module.entry_points[operands[2:].tobytes().partition(b"\0")[0]] = operands[1]
+        elif opcode in (_FUNCTION, _FUNCTION_END):
+            function = operands[1] if len(operands) > 1 else None
+        else:
+            module.bodies[function].append((opcode, tuple(operands)))
+            if opcode == _FUNCTION_CALL:
+                module.callees[function] += operands[2:3]
+    return module
