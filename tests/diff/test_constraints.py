@@ -56,6 +56,11 @@ def test_other_words_are_no_break_without_a_refused_argument(tmp_path, old, new)
     assert breaks(tmp_path, old, new) == []
 
 
+def test_a_clause_may_take_the_place_of_enable_if(tmp_path):
+    tested = "template <class T, int N> std::enable_if_t<std::is_integral_v<T>, T> f(T x);"
+    assert breaks(tmp_path, "", INTEGRAL, tested, FUNCTION) == []
+
+
 def test_template_parameters_are_compared_by_position(tmp_path):
     renamed = "template <class U, int M> U f(U x);"
     assert breaks(tmp_path / "a", INTEGRAL, "`U` is an integral type.", new_code=renamed) == []

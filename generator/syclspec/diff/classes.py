@@ -71,6 +71,11 @@ class Classes:
             self._lacks[id_] = self._lacks_by_members(shape, depth) | set(self._denied(shape))
         return self._lacks.get(id_, set())
 
+    def can_copy(self, type_: str) -> bool:
+        own = self._own(type_)
+        lacks = self.lacks(own) if own else _STANDARD_LACKS.get(type_.partition("<")[0], ())
+        return type_.endswith(("*", "&")) or Ability.COPY not in lacks
+
     def is_aggregate(self, shape: Shape) -> bool:
         return not self.members(shape, Kind.CONSTRUCTOR) and not any(
             Qualifier.VIRTUAL in each.declaration.qualifiers

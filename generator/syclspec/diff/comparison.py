@@ -31,9 +31,10 @@ class _Revision:
         return condition_of(shape, facts, self.resolver)
 
     def has_facts_for_code(self, shape: Shape) -> bool:
-        """The concept of an `auto` parameter has none."""
+        """A concept's definition has none, nor has an `enable_if` or an `auto` parameter."""
         words = {each.words for each in self.facts[shape.declaration.id]}
-        return words.issuperset(constraints(shape.declaration))
+        is_concept = shape.declaration.kind is Kind.CONCEPT
+        return not is_concept and words.issuperset(constraints(shape.declaration))
 
     def class_condition(self, member: Shape) -> Condition:
         parent = member.declaration.parent
@@ -57,7 +58,10 @@ class Comparison:
             return list(self._operator_differences(old, new))
         found = list(differences(old, new, self._new.classes.ancestors(new)))
         if any(each.breaking for each in found) and self._overloads.serve_calls(old, new):
-            return [each._replace(breaking=False) for each in found]
+            found = [each._replace(breaking=False) for each in found]
+        for number, (was, now) in enumerate(zip(old.parameters, new.parameters, strict=False), 1):
+            if was.type == f"const {now.type}&" and not self._new.classes.can_copy(now.type):
+                found.append(Difference(f"argument {number} cannot be copied", True))
         if old.declaration.kind in CLASSES and new.declaration.kind in CLASSES:
             found += [*self._lost_abilities(old, new), *self._field_differences(old, new)]
         return found
@@ -70,8 +74,13 @@ class Comparison:
             and self._new.has_facts_for_code(new)
         )
         was, now = self._old.condition(old, with_code), self._new.condition(new, with_code)
+        if was == now and with_code:
+            return Difference("it accepts all that it did", False)
         if was == now or (in_code and in_code.breaking and not with_code):
             return in_code
+        if in_code and not self._old.has_facts_for_code(old):
+            # The code that is gone may have refused all that the clauses now refuse.
+            return Difference("its constraints are stated in other terms", False)
         # A member cannot lose arguments that its class refuses.
         given = self._old.class_condition(old), self._new.class_condition(new)
         return clause_difference(all_of((was, *given)), all_of((now, *given)), new) or in_code
@@ -98,8 +107,16 @@ class Comparison:
             return Difference(
                 f"{text}, and makes calls of `{rival.declaration.signature}` ambiguous", True
             )
-        is_pure = Qualifier.PURE in declaration.qualifiers
-        return Difference(text, is_pure and declaration.parent in self._kept)
+        is_deleted = Qualifier.DELETED in declaration.qualifiers
+        losers = (
+            self._overloads.losing_calls_to(new) if is_deleted and not abilities_of(new) else ()
+        )
+        if loser := next((each for each in losers if each.declaration.id in self._kept), None):
+            return Difference(f"{text}, and refuses calls of `{loser.declaration.signature}`", True)
+        ends_objects = Qualifier.PURE in declaration.qualifiers or (
+            is_deleted and declaration.kind is Kind.DESTRUCTOR
+        )
+        return Difference(text, ends_objects and declaration.parent in self._kept)
 
     def _inherited_from(self, old: Shape, owner: Shape) -> str | None:
         name = old.declaration.name
@@ -148,6 +165,8 @@ class Comparison:
             yield Difference(f"its fields were in the order {', '.join(was)}", True)
         elif is_aggregate and kept == was and now[: len(was)] != was:
             yield Difference("a new field comes before old ones, and takes an initialiser", True)
+        elif is_aggregate and was and kept == was and len(new.bases) > len(old.bases):
+            yield Difference("a new base comes before its fields, and takes an initialiser", True)
         if is_aggregate and not self._new.classes.is_aggregate(new):
             slots = [Slot(each.type or "", None, False) for each in fields]
             constructors = self._new.classes.members(new, Kind.CONSTRUCTOR)

@@ -1,5 +1,7 @@
 """How two revisions of one declaration differ, and which differences break a program."""
 
+import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from syclspec.diff.shapes import Shape, Slot, bare
 from syclspec.model import Kind, Qualifier
 from syclspec.model.declarations import UNSPECIFIED
 
+OF_THE_OBJECT = frozenset({Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE})
 # Whether a program can break when a declaration gains, and when it loses, each qualifier.
 _BREAKS_WHEN_GAINED_AND_LOST = {
     Qualifier.CONST: (False, True),
@@ -56,6 +59,10 @@ def differences(old: Shape, new: Shape, ancestors: Container[str] = ()) -> Itera
     )
     yield from _slots(old.parameters, new.parameters, "parameter", deduced)
     yield from _type(old, new)
+    if before.template_parameters is None and templates and before.kind not in FUNCTIONS:
+        yield Difference("it is now a template, so its name alone no longer serves", True)
+    if Qualifier.VIRTUAL in before.qualifiers and not _keeps_overrides(old, new):
+        yield Difference("what overrode it no longer does", True)
     if old.value != new.value:
         promised = old.value is not None and UNSPECIFIED not in old.value
         text = f"its value was {old.value or 'not stated'} and is {new.value or 'not stated'}"
@@ -84,9 +91,24 @@ def takes_arguments_of(old: Shape, new: Shape) -> bool:
     return not any(each.breaking for each in found)
 
 
+def _keeps_overrides(old: Shape, new: Shape) -> bool:
+    before, after = set(old.declaration.qualifiers), set(new.declaration.qualifiers)
+    return (
+        [slot.type for slot in old.parameters] == [slot.type for slot in new.parameters]
+        and old.type == new.type
+        and OF_THE_OBJECT.isdisjoint(before ^ after)
+        and (Qualifier.NOEXCEPT not in after - before or old.declaration.kind is Kind.DESTRUCTOR)
+    )
+
+
 def _deduced(old: Shape, new: Shape) -> list[str]:
-    """The last template parameters, if they are new and each is the whole type of an argument."""
-    types = {bare(slot.type) for slot in new.parameters}
+    """The last template parameters, if they are new and each is the whole type of one argument.
+
+    Two arguments could disagree on it, and nothing is deduced from a default argument.
+    """
+    uses = Counter(bare(slot.type) for slot in new.parameters)
+    given = (bare(slot.type) for slot in new.parameters if not slot.default)
+    types = {type_ for type_ in given if uses[type_] == 1}
     count = len(new.template_parameters)
     added = [f"T{number}" for number in range(len(old.template_parameters) + 1, count + 1)]
     return added if types.issuperset(added) else []
@@ -144,6 +166,8 @@ def _accepts(now: str, was: str) -> bool:
     """Whether every argument for a parameter of the old type suits one of the new."""
     if was.endswith(("*", "&")) and not was.endswith("&&") and was.count("*") <= 1:
         return now in (was, f"const {was}") or was == f"const {now}&"
+    if was.endswith("&&") and not re.fullmatch(r"T\d+&&", was):  # that one also takes lvalues
+        return now in (was, was.rstrip("&")) or (now == f"const {bare(was)}&" and "*" not in was)
     return now in (was, f"const {was}&")
 
 
@@ -151,6 +175,8 @@ def _type(old: Shape, new: Shape) -> Iterator[Difference]:
     if old.type == new.type:
         return
     before, after = old.declaration, new.declaration
+    if Qualifier.SCOPED in before.qualifiers and {old.type, new.type} == {None, "int"}:
+        return
     gives = before.kind in FUNCTIONS or before.kind is Kind.INFO_DESCRIPTOR
     # Nobody can depend on a result that was void, or on a type that was left open.
     free = old.type is None or UNSPECIFIED in old.type or (gives and old.type == "void")
@@ -166,7 +192,8 @@ def _qualifiers(old: Shape, new: Shape) -> Iterator[Difference]:
     for qualifier, (gain_breaks, loss_breaks) in _BREAKS_WHEN_GAINED_AND_LOST.items():
         word = _QUALIFIER_WORDS.get(qualifier, qualifier.value)
         if qualifier in after and qualifier not in before:
-            yield Difference(f"it is now {word}", gain_breaks)
+            takes_temporaries = qualifier is Qualifier.LVALUE and Qualifier.CONST in after
+            yield Difference(f"it is now {word}", gain_breaks and not takes_temporaries)
         elif qualifier in before and qualifier not in after:
             still_callable = _SUCCESSORS.get(qualifier) in after
             yield Difference(f"it is no longer {word}", loss_breaks and not still_callable)

@@ -1,19 +1,19 @@
 """Pairing two revisions' declarations, and finding the overloads that serve an old call."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from syclspec.core import C_TYPE
 from syclspec.cpp import FUNCTIONS
-from syclspec.diff.declarations import differences, takes_arguments_of
+from syclspec.diff.declarations import OF_THE_OBJECT, differences, takes_arguments_of
 from syclspec.diff.shapes import Family, Shape, Slot, bare
 from syclspec.model import Kind, Qualifier
 
 Pair = tuple[Shape | None, Shape | None]
 
-_OF_THE_OBJECT = frozenset(
-    {Qualifier.CONST, Qualifier.VOLATILE, Qualifier.LVALUE, Qualifier.RVALUE}
-)
+_NUMBER = re.compile(r"((un)?signed |long )*(bool|char|short|int|long|float|double)")
 _MAX_TRIED = 32  # templates that may have taken the place of one function
 _ONLY_MEMBERS = frozenset({"operator()", "operator[]", "operator=", "operator->"})
 
@@ -36,27 +36,42 @@ class Overloads:
 
     def serve_calls(self, old: Shape, new: Shape | None) -> bool:
         """Whether some overload serves each call, with and without the default arguments."""
+        is_for_same_objects = new is not None and _object(new) == _object(old)
         return old.declaration.kind in FUNCTIONS and all(
             any(
                 _serves_call(call, old.parameters, each)
                 for each in self.starting_like(call)
                 # One with the very same parameters is for other objects or template arguments.
-                if each is new or _overload(each) != _overload(old)
+                if each is new
+                or _overload(each) != _overload(old)
+                or not (is_for_same_objects or _object(each) == _object(old))
             )
-            for call in _calls(old)
+            for on_object in _by_value_category(old)
+            for call in _calls(on_object)
         )
 
     def ambiguous_with(self, shape: Shape) -> Iterator[Shape]:
-        """The others that take the very same arguments, thanks to default ones."""
+        """The others that take the same arguments, thanks to default ones or to references."""
         is_plain = shape.declaration.kind in FUNCTIONS and not shape.template_parameters
         for call in _calls(shape) if is_plain else ():
             for each in self.starting_like(call):
                 if (
-                    len(each.parameters) != len(shape.parameters)
+                    _overload(each) != _overload(shape)
                     and (each.template_parameters, _object(each)) == ((), _object(shape))
-                    and _overload(call) in map(_overload, _calls(each))
+                    and all(map(_ties, call.parameters, each.parameters))
+                    and all(slot.default for slot in each.parameters[len(call.parameters) :])
                 ):
                     yield each
+
+    def losing_calls_to(self, deleted: Shape) -> Iterator[Shape]:
+        """The others that could take the arguments which this deleted overload now refuses."""
+        for each in self._by_start[deleted.family, ()]:
+            if Qualifier.DELETED not in each.declaration.qualifiers and any(
+                len(call.parameters) == len(deleted.parameters)
+                and all(map(_converts, _bare_types(deleted), _bare_types(call)))
+                for call in _calls(each)
+            ):
+                yield each
 
 
 def pair(old: Sequence[Shape], new: Sequence[Shape]) -> list[Pair]:
@@ -113,7 +128,7 @@ def as_free_operator(shape: Shape) -> Shape:
         const = "const " * (Qualifier.CONST in declaration.qualifiers)
         type_ = f"{const}{shape.family[0].rpartition('::')[0]}&"
         parameters = (Slot(type_, None, False), *parameters)
-    dropped = _OF_THE_OBJECT | {Qualifier.FRIEND}
+    dropped = OF_THE_OBJECT | {Qualifier.FRIEND}
     qualifiers = tuple(each for each in declaration.qualifiers if each not in dropped)
     free = replace(declaration, kind=Kind.FUNCTION, qualifiers=qualifiers)
     return replace(shape, declaration=free, parameters=parameters)
@@ -140,6 +155,34 @@ def _calls(shape: Shape) -> Iterator[Shape]:
             yield replace(shape, parameters=given)
 
 
+def _by_value_category(shape: Shape) -> list[Shape]:
+    """A member without `&` or `&&` is called on lvalues and on rvalues."""
+    declaration, both = shape.declaration, (Qualifier.LVALUE, Qualifier.RVALUE)
+    is_virtual = Qualifier.VIRTUAL in declaration.qualifiers
+    if declaration.kind is not Kind.METHOD or is_virtual or _object(shape).intersection(both):
+        return [shape]
+    qualified = (replace(declaration, qualifiers=(*declaration.qualifiers, each)) for each in both)
+    return [replace(shape, declaration=each) for each in qualified]
+
+
+def _ties(left: Slot, right: Slot) -> bool:
+    """Neither a copy nor a reference is the better match."""
+    value, other = sorted((left.type, right.type), key=len)
+    is_reference = other.endswith("&") and not value.endswith("&")
+    is_same = other.rstrip("&") == value or (bare(other) == value and "*" not in value)
+    return left.pack == right.pack and (value == other or (is_reference and is_same))
+
+
+def _converts(argument: str, parameter: str) -> bool:
+    """Only where that is plain. A template's own parameter can be any type."""
+    both = (argument, parameter)
+    return (
+        argument == parameter
+        or any(re.fullmatch(r"T\d+", each) for each in both)
+        or all(_NUMBER.fullmatch(each) or C_TYPE.fullmatch(each) for each in both)
+    )
+
+
 def _serves_call(call: Shape, slots: Sequence[Slot], overload: Shape) -> bool:
     count = len(call.parameters)
     omitted = zip(slots[count:], overload.parameters[count:], strict=False)
@@ -159,7 +202,7 @@ def _arity(shape: Shape) -> Hashable:
 
 
 def _object(shape: Shape) -> frozenset[Qualifier]:
-    return _OF_THE_OBJECT.intersection(shape.declaration.qualifiers)
+    return OF_THE_OBJECT.intersection(shape.declaration.qualifiers)
 
 
 def _overload(shape: Shape) -> tuple[Hashable, ...]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from syclspec.cpp import (
+    Form,
+    TypeNode,
     canonical_parameter,
     canonical_type,
     constraints,
@@ -14,15 +16,20 @@ from syclspec.cpp import (
     outside_brackets,
     parse_type,
     spell,
+    split_at_commas,
+    substitute,
     template_renames,
     tokenize,
 )
 from syclspec.diff.spellings import Speller
-from syclspec.model import Declaration, Extension, Kind, Parameter, TemplateParameter
+from syclspec.model import Declaration, Extension, Kind, Parameter, Qualifier, TemplateParameter
 
 _ONE_IN_BRACES = re.compile(r"\A\{([-\w.:]+)\}\Z")
 _ARRAY = re.compile(r"\A([^()\[]+)\[\w*\]\Z")
-_INTEGER = re.compile(r"([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|[1-9]\d*|0)[uUlLzZ]*")
+_INTEGER = re.compile(r"([-+]?)(?:(0[xX][\da-fA-F]+|0[bB][01]+|[1-9]\d*)|(0[0-7]*))[uUlLzZ]*")
+_SHIFT = re.compile(r"([\w']+)<<([1-9]?\d)[uU]?")
+_REAL = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[-+]?\d+)?)([fl]?)", re.IGNORECASE)
+_MAX_CONCEPTS = 4  # one within another
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,8 @@ def shapes(extension: Extension, speller: Speller) -> Iterator[Shape]:
     for declaration in extension.declarations:
         parent = by_id.get(declaration.parent or "")
         value = declaration.value or implied.get(declaration.id)
-        yield _shape(_without_auto_parameters(declaration), parent, value, speller)
+        plain = _as_implied(_without_enable_if(_without_auto_parameters(declaration)))
+        yield _shape(plain, parent, value, speller)
 
 
 def bare(type_: str) -> str:
@@ -84,10 +92,13 @@ def _shape(
     def slot(parameter: Parameter | TemplateParameter) -> Slot:
         decayed = _ARRAY.sub(r"\1*", speller.spell(parameter.type, declaration))
         type_ = canonical_parameter(decayed, types).replace(itself, scope)
-        return Slot(type_, normal(parameter.default), parameter.pack, parameter.type)
+        default = normal(parameter.default)
+        if default in (f"{bare(type_)}{{}}", f"{bare(type_)}()"):
+            default = "{}"
+        return Slot(type_, default, parameter.pack, parameter.type)
 
     def conjuncts(expressions: list[str]) -> frozenset[str]:
-        parts = (part for each in expressions for part in operands(each, "&&"))
+        parts = (part for each in expressions for part in _demands(each, declaration, speller))
         return frozenset(normal(part) or "" for part in parts)
 
     name = speller.name(declaration.qualified_name)
@@ -130,6 +141,77 @@ def operands(expression: str, operator: str) -> Iterator[str]:
         yield from operands(spell(tokens[start + 1 : end]), operator)
 
 
+def _demands(expression: str, user: Declaration, speller: Speller, depth: int = 0) -> Iterator[str]:
+    """The parts of a constraint, also those within the spec's concepts and in `requires {...}`."""
+    for part in operands(expression, "&&"):
+        if depth < _MAX_CONCEPTS and (meaning := speller.concept(part, user)):
+            yield from _demands(meaning, user, speller, depth + 1)
+        else:
+            yield from _requirements(part) or [part]
+
+
+def _requirements(expression: str) -> list[str]:
+    """One `requires` expression for each statement of this one, with its variables numbered."""
+    tokens = tokenize(expression)
+    closers = match_brackets(tokens)
+    body = closers.get(1, 0) + 1 if tokens[1:2] == ["("] else 1
+    if tokens[:1] != ["requires"] or closers.get(body) != len(tokens) - 1 or tokens[body] != "{":
+        return []
+    variables, inside = tokens[2 : body - 1], tokens[body + 1 : -1]
+    named = (variables[part] for part in split_at_commas(variables))
+    names = [each[-1] for each in named if parse_type(spell(each)) is None and each]
+    numbers = {name: f"V{number}" for number, name in enumerate(names, 1)}
+    ends = [index + 1 for index in outside_brackets(inside) if inside[index] == ";"]
+    return [
+        substitute(spell([*tokens[: body + 1], *inside[start:end], "}"]), numbers)
+        for start, end in pairwise([0, *ends])
+    ]
+
+
+def _without_enable_if(declaration: Declaration) -> Declaration:
+    """`requires (C) T f()` for `enable_if_t<C, T> f()`, and for such a template parameter."""
+    if "enable_if" not in declaration.signature or declaration.kind is Kind.ALIAS:
+        return declaration
+    tests, templates, type_ = [], [], declaration.type
+    for each in declaration.template_parameters or ():
+        found = _enable_if(each.default if each.type == "typename" else each.type)
+        if found and each.default:
+            tests.append(found[0])
+        else:
+            templates.append(each)
+    if found := _enable_if(type_, may_point=False):
+        tests.append(found[0])
+        type_ = str(found[1]) if found[1:] else "void"
+    if not tests:
+        return declaration
+    requires = " && ".join(f"({each})" for each in (declaration.requires, *tests) if each)
+    return replace(declaration, template_parameters=tuple(templates), type=type_, requires=requires)
+
+
+def _enable_if(type_: str | None, may_point: bool = True) -> tuple[TypeNode, ...] | None:
+    """The arguments of `enable_if_t<...>` or `enable_if<...>::type`."""
+    node = parse_type(type_ or "")
+    if node and may_point and node.form is Form.POINTER:
+        node = node.inner
+    if node and node.name == "type":
+        node = node.inner
+    is_test = node and node.name.removeprefix("std::") in {"enable_if", "enable_if_t"}
+    return node.arguments if node and is_test else None
+
+
+def _as_implied(declaration: Declaration) -> Declaration:
+    """A `constexpr` variable is `const`, and outside a class `static` changes no use."""
+    is_variable, qualifiers = declaration.kind is Kind.VARIABLE, declaration.qualifiers
+    node = parse_type(declaration.type or "") if is_variable else None
+    if node and Qualifier.CONSTEXPR in qualifiers and node.form in {Form.NAME, Form.POINTER}:
+        declaration = replace(declaration, type=str(replace(node, const=True)))
+    is_member = declaration.parent or declaration.extends_core
+    if declaration.kind is Kind.FUNCTION or (is_variable and not is_member):
+        kept = tuple(each for each in qualifiers if each is not Qualifier.STATIC)
+        declaration = replace(declaration, qualifiers=kept)
+    return declaration
+
+
 def _without_auto_parameters(declaration: Declaration) -> Declaration:
     """`template <typename T> void f(T x)` for `void f(auto x)`."""
     invented: list[TemplateParameter] = []
@@ -154,8 +236,13 @@ def _without_auto_parameters(declaration: Declaration) -> Declaration:
 
 
 def _plain_number(text: str) -> str:
-    number = _INTEGER.fullmatch(text) if len(text) < 80 else None
-    return str(int(number[1] + number[2], 0)) if number else text
+    digits = re.sub("[' ]", "", text) if len(text) < 80 and not text.endswith("'") else ""
+    if number := _INTEGER.fullmatch(digits):
+        return str(int(number[1] + (number[2] or f"0o{number[3]}"), 0))
+    if (shift := _SHIFT.fullmatch(digits)) and (left := _plain_number(shift[1])).isdecimal():
+        return str(int(left) << int(shift[2]))
+    real = _REAL.fullmatch(digits)
+    return f"{float(real[1])}{real[2].lower()}" if real else text
 
 
 def _implied_values(extension: Extension) -> dict[str, str]:

@@ -10,6 +10,7 @@ from syclspec.cpp import (
     TypeNode,
     name_paths,
     parse_type,
+    split_template,
     substitute,
     tokenize,
 )
@@ -28,7 +29,8 @@ class Speller:
         self.aliases = {
             name: each
             for name, each in self.resolver.own.items()
-            if each.kind is Kind.ALIAS and UNSPECIFIED not in (each.type or UNSPECIFIED)
+            if each.kind in {Kind.ALIAS, Kind.CONCEPT}
+            if UNSPECIFIED not in (_definition(each) or UNSPECIFIED)
         }
         self.moved: Mapping[str, str] = {}
         self._targets: dict[str, str | None] = {}
@@ -41,9 +43,24 @@ class Speller:
         return qualified_name
 
     def spell(self, text: str, user: Declaration, depth: int = 0) -> str:
-        node = parse_type(text) if self.aliases or self.moved else None
+        node = parse_type(text) if self.aliases or self.moved or "(" in text else None
         expanded = str(self._expanded(node, user, depth)) if node else text
         return self.resolver.qualify(expanded, user)
+
+    def concept(self, test: str, user: Declaration) -> str | None:
+        """What a test such as `lane<T>` demands, if the spec defines that concept."""
+        name, arguments = split_template(test)
+        concept = self.aliases.get(self._own_name(name, user)) if arguments else None
+        if not (arguments and concept and concept.kind is Kind.CONCEPT and concept.value):
+            return None
+        parameters = [
+            each.name or "" for each in concept.template_parameters or () if not each.pack
+        ]
+        if len(parameters) != len(arguments):
+            return None
+        text = self.resolver.qualify(concept.value, concept)
+        text = substitute(text, dict(zip(parameters, arguments, strict=True)))
+        return text if len(text) <= _MAX_LENGTH else None
 
     def keep_as_written(self, names: set[str]) -> None:
         self.aliases = {name: each for name, each in self.aliases.items() if name not in names}
@@ -110,7 +127,11 @@ def _meaning(speller: Speller, name: str) -> str | None:
     alias = speller.aliases.get(name)
     if alias is None:
         return None
-    return speller.resolver.canonical(speller.spell(alias.type or "", alias), alias)
+    return speller.resolver.canonical(speller.spell(_definition(alias), alias), alias)
+
+
+def _definition(alias: Declaration) -> str:
+    return (alias.value if alias.kind is Kind.CONCEPT else alias.type) or ""
 
 
 def _qualified_names(extension: Extension) -> set[str]:
