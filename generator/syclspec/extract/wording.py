@@ -5,7 +5,7 @@ import re
 from syclspec.core import PLAIN_CORE_CLASSES
 
 _RESULTS = {
-    "a pointer": r"(?:an?|the) (?:[\w-]+ )?pointer(?: to\b| into\b| that\b|[.,])",
+    "a pointer": r"(?:an?|the) (?:[\w-]+ )?pointer(?: to\b| into\b| that\b|[.,])|`nullptr`",
     "a truth value": r"(?:the value )?`?(?:true|false)`?(?: if| only| when| unless|[.,])|whether\b",
     "a number": r"the (?:\w+ )?(?:number|count) of\b|the size,? in bytes\b",
     "a list": r"an? (?:`(?:std::)?vector`|vector|list) (?:of|containing)\b",
@@ -16,7 +16,13 @@ _OBJECT = re.compile(
     r"(?: objects?| that| which| whose| representing| associated| on which| for which|[.,]|\Z)",
     re.IGNORECASE,
 )
-_NOTHING = re.compile(r"`?(nothing|none|void|n/a|no (value|exceptions?)|never|does not)\b", re.I)
+_NOTHING = re.compile(
+    r"`?(nothing|none|void|n/a|no (value|exceptions?)"
+    r"|(it |th(is|e|ese) (\w+ ){1,2})?(never|do(es)? not|throws? no(thing)?))\b",
+    re.IGNORECASE,
+)
+# "When the work is done." has no main clause, and so names no result.
+_MOMENT = re.compile(r"((only|not) )?(when|after|once|until|as soon as|immediately)\b[^,:;]*", re.I)
 # Words around a name that introduce it, or say that it is something other than a parameter.
 _INTRODUCED = re.compile(
     r"\b(?:an?|(?:let|where|each|every|all|any|some|given|index|named|called)(?: \w+){0,2}) `(\w+)`"
@@ -88,6 +94,11 @@ def promises_nothing(clause: str) -> bool:
     return _NOTHING.match(clause) is not None
 
 
+def says_only_when(returns: str) -> bool:
+    """As in "Returns: After the queue is empty."."""
+    return _MOMENT.fullmatch(returns) is not None
+
+
 def introduced_names(clause: str, *, is_condition: bool) -> set[str]:
     """The `i` of "for each `i`". Outside a condition, "`n` is the width" introduces `n` too."""
     names = {name for groups in _INTRODUCED.findall(clause) for name in groups}
@@ -97,6 +108,10 @@ def introduced_names(clause: str, *, is_condition: bool) -> set[str]:
 def constrained_names(condition: str) -> set[str]:
     """The `T` of "`T` is an integral type"."""
     return set(_SUBJECT.findall(condition))
+
+
+def is_comparison(code: str) -> bool:
+    return _CONDITION.search(code) is not None
 
 
 def words_of_a_draft(status: str) -> str | None:

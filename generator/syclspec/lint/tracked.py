@@ -14,7 +14,7 @@ class TrackedSources(Sources):
         here = Path.cwd()
         self._top = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
         self._files_in_git = set(tracked_files(self._top))
-        parents = {path.parent for path in self._files_in_git}
+        parents = {self._top, *(path.parent for path in self._files_in_git)}
         self._folders = parents.union(*(each.parents for each in parents))
 
     def is_file(self, path: Path) -> bool:

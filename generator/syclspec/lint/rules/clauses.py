@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from syclspec.core import C_TYPE, PLAIN_CORE_CLASSES
 from syclspec.cpp import FUNCTIONS, KEYWORDS, Form, parse_type
 from syclspec.extract.clauses import LABELS, read_label
-from syclspec.extract.wording import promised_result, promises_nothing
+from syclspec.extract.wording import promised_result, promises_nothing, says_only_when
 from syclspec.lint.rule import Violation, fixable, off_by_default, warning
 from syclspec.lint.spec_view import SharedClause, SpecView, subject_of
 from syclspec.lint.spelling import nearest
@@ -81,7 +81,7 @@ def returns_mismatch(view: SpecView) -> Iterator[Violation]:
         if owner.kind is Kind.CONSTRUCTOR and set(results) == {"nothing"}:
             message = f"`{owner.name}` is a constructor, so it returns nothing."
             remedy = "Say what it makes in an Effects or Postconditions clause."
-        elif set(results) == {"nothing"}:
+        elif set(results) == {"nothing"} and not says_only_when(clause.text):
             message = f"`{owner.name}` returns `{owner.type or 'void'}`, but has a Returns clause."
         elif promised and None not in results and promised not in results:
             promised = promised if " " in promised else f"a `{promised}`"

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 
 from syclspec.asciidoc import Code
@@ -23,6 +24,7 @@ from syclspec.source import Line
 
 _ELLIPSIS = re.compile(r"[\s/*]*+(\.\.\.|\u2026)")
 _STATEMENTS = FUNCTIONS | {Kind.FIELD, Kind.VARIABLE, Kind.ALIAS}
+_OF_MEMBERS = (Qualifier.CONST, Qualifier.VIRTUAL, Qualifier.EXPLICIT)
 _CAMEL_CASE = re.compile(r"[A-Z]|[A-Z]\w*[a-z]\w*")
 _LOOK_AHEAD = 5  # lines
 _CLOSING_COMMENT = re.compile(r"\}\s*+;?\s*+//\s*+namespace\s++([\w:]++)$")
@@ -77,10 +79,15 @@ def _stray_brackets(view: SpecView) -> Iterator[tuple[Line, Listing]]:
 def _member_faults(view: SpecView, declaration: Declaration) -> Iterator[Violation]:
     name, subject = declaration.name, subject_of(declaration)
     is_free = declaration.kind is Kind.FUNCTION and declaration.scope_source == "code"
-    if is_free and Qualifier.CONST in declaration.qualifiers:
-        message = f"`{name}` is `const`, but it is not a member function."
-        remedy = "Remove `const`, or move it into its class."
+    qualifiers = declaration.qualifiers
+    if is_free and (word := next((each for each in _OF_MEMBERS if each in qualifiers), None)):
+        message = f"`{name}` is `{word}`, but it is not a member function."
+        remedy = f"Remove `{word}`, or move it into its class."
         yield Violation(view.place(declaration), message, remedy, subject)
+    elif declaration.kind is Kind.METHOD and Qualifier.STATIC in qualifiers:
+        for word in [each for each in _OF_MEMBERS if each in qualifiers][:1]:
+            message = f"`{name}` is `static`, so it cannot be `{word}`."
+            yield Violation(view.place(declaration), message, "Remove one of the two.", subject)
     parent = view.by_id.get(declaration.parent or "")
     if declaration.kind not in {Kind.ENUMERATOR, Kind.FIELD} or not parent or parent.restatements:
         return
@@ -131,6 +138,11 @@ def are_alongside(view: SpecView, first: Declaration, second: Declaration) -> bo
 
 
 def _parameter_faults(view: SpecView, declaration: Declaration) -> Iterator[Violation]:
+    templates = Counter(each.name for each in declaration.template_parameters or ())
+    for name in (name for name, count in templates.items() if name and count > 1):
+        message = f"`{declaration.name}` has two template parameters named `{name}`."
+        subject = f"{subject_of(declaration)}/{name}"
+        yield Violation(view.place(declaration, name), message, "Rename one of them.", subject)
     names: set[str] = set()
     defaulted = False
     for parameter in declaration.parameters:

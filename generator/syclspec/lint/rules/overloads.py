@@ -85,6 +85,7 @@ def _is_same(view: SpecView, first: Declaration, again: Declaration) -> bool:
     return (
         are_alongside(view, first, again)
         and _template_head(first) == _template_head(again)
+        and first.trailing_requires == again.trailing_requires
         and _types(view, first) == _types(view, again)
     )
 

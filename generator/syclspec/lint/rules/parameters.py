@@ -6,19 +6,31 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from syclspec.core import ALL_CORE_NAMES, CORE_TEMPLATE_PARAMETERS, STANDARD_TRAITS, core_members
+from syclspec.core import (
+    ALL_CORE_NAMES,
+    CORE_DECLARATIONS,
+    CORE_TEMPLATE_PARAMETERS,
+    STANDARD_TRAITS,
+    core_members,
+)
 from syclspec.cpp import ALL_KEYWORDS, FUNCTIONS, identifiers, name_paths, scan
-from syclspec.extract.wording import constrained_names, introduced_names
+from syclspec.extract.wording import constrained_names, introduced_names, is_comparison
 from syclspec.lint.rule import Violation, fixable, warning
 from syclspec.lint.rules.descriptions import words_of_types
 from syclspec.lint.spec_view import SharedClause, SpecView, part_of
 from syclspec.lint.spelling import nearest, squeezed
-from syclspec.model import Declaration
+from syclspec.model import Declaration, Kind
 from syclspec.source import Line
 
 _NAME = re.compile(r"[*&]?([A-Za-z]\w*+)(?:\.\.\.|(?:\.|->|\[).*+)?", re.DOTALL)
 _TRAIT = re.compile(r"(?<![\w:.>])((?:\w+::)*+)((is_\w+?)(?:_v\b|(?=<)))")
 _CONDITIONS = ("constraints", "mandates")
+_ON_ARGUMENTS = ("preconditions", "throws")
+_INDICES = ("i", "j", "k")  # used without being introduced
+# Such as `size` and `offset`, which mean nothing without an object.
+_ONLY_MEMBERS = {each.name for each in CORE_DECLARATIONS if each.kind == "method"} - {
+    each.name for each in CORE_DECLARATIONS if each.kind != "method"
+}
 _WELL_KNOWN = ALL_KEYWORDS | {"std", "sycl", "null", "main", "printf", "assert"}
 _MAX_RELATIVES = 50
 
@@ -30,8 +42,8 @@ def parameter_unknown(view: SpecView) -> Iterator[Violation]:
 
     A name in code font is reported unless one of the overloads has it as a parameter, the spec,
     SYCL or C++ declares it, or the text introduces it ("for each `i`"). In Constraints and Mandates
-    the names within an expression count too. In other clauses, a name with a capital is reported
-    only if it is close to a parameter's.
+    the names within an expression count too, and so do those within a comparison in Preconditions
+    and Throws. Elsewhere, a name with a capital is reported only if it is close to a parameter's.
 
     `--fix` corrects a name that differs from a parameter's only in letter case and underscores.
     """
@@ -44,7 +56,7 @@ def parameter_unknown(view: SpecView) -> Iterator[Violation]:
         seen = set(parameters)
         for at, is_operand in _names(clause):
             name = at.text
-            if name in seen or vocabulary.has(name, owners[0]):
+            if name in seen or vocabulary.has(name, owners[0], is_operand):
                 continue
             seen.add(name)
             close = nearest(name, parameters) if len(name) > 1 else None
@@ -55,19 +67,28 @@ def parameter_unknown(view: SpecView) -> Iterator[Violation]:
 def _names(clause: SharedClause) -> Iterator[tuple[Line, bool]]:
     """Each name that may be meant for a parameter, and whether a condition is about it."""
     is_condition = clause.kind in _CONDITIONS
-    constrained = constrained_names(clause.text) if is_condition else ()
+    is_on_arguments = clause.kind in _ON_ARGUMENTS
+    constrained = constrained_names(clause.text) if is_condition or is_on_arguments else set()
+    # A capital there is more often a type or a constant than a template parameter.
+    constrained = {name for name in constrained if is_condition or name.islower()}
     for code in clause.code:
         if lone := _NAME.fullmatch(code.text):
             yield part_of(code, lone.start(1), lone[1]), lone[1] in constrained
-        elif is_condition:
+        elif "#" in code.text:
+            continue  # markup within code font
+        elif is_condition or (is_on_arguments and is_comparison(code.text)):
             tokens = scan(code.text)
             texts = [*(token.text for token in tokens), ""]
             for index, path in name_paths(texts):
                 is_template = (
                     texts[index + 1] == "<" and tokens[index].end == tokens[index + 1].start
                 )
-                if len(path) == 1 and texts[index + 1] != "(" and not is_template:
-                    yield part_of(code, tokens[index].offset, path[0]), True
+                is_index = not is_condition and path[0] in _INDICES
+                if len(path) == 1 and texts[index + 1] != "(" and not (is_template or is_index):
+                    yield (
+                        part_of(code, tokens[index].offset, path[0]),
+                        is_condition or path[0].islower(),
+                    )
 
 
 class _Vocabulary:
@@ -81,11 +102,13 @@ class _Vocabulary:
             for owner in clause.owners:
                 self._clauses[owner.id].append(clause)
 
-    def has(self, name: str, owner: Declaration) -> bool:
+    def has(self, name: str, owner: Declaration, is_operand: bool) -> bool:
+        is_free = owner.kind is Kind.FUNCTION and not owner.parent
+        lacks_object = is_operand and is_free and name in _ONLY_MEMBERS
         return (
             name in _WELL_KNOWN
             or name in self._declared
-            or (len(name) > 2 and name in ALL_CORE_NAMES)
+            or (len(name) > 2 and name in ALL_CORE_NAMES and not lacks_object)
             or name.endswith(("_t", "_v"))
             or name in self._view.resolver.template_parameters(owner)
             or name in self._introduced_for(owner)
