@@ -212,6 +212,11 @@ def test_overloads_come_and_go_by_themselves(tmp_path):
             "template <std::integral T> void f(T);",
             False,
         ),
+        (
+            "template <class T> concept c = c<T> && c<T*>;",
+            "template <class T> concept c = c<T> && c<T*>; template <c T> void f(T);",
+            False,
+        ),
         ("struct s {};", "template <class T = int> struct s {};", True),
         ("using t = int;", "template <class T = int> using t = T;", True),
         ("void f(int, int);", "template <class T> void f(T, T);", True),

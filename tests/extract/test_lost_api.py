@@ -34,6 +34,16 @@ LOST = [
     ),
     ("|==\n|Function |Description\n|`int lane_count()` |Counts.\n", "table-unclosed"),
     ("include::gone.adoc[]\n", "include-broken"),
+    (
+        block(FIRST, "namespace sycl::ext::acme::inner {")
+        + f"[source,c++]\n----\n{COUNT}\n}} // namespace sycl::ext::acme\n----\n",
+        "cpp-invalid",
+    ),
+    ("inlcude::api.adoc[]\n", "include-broken"),
+    ("includes::api.adoc[tag=a]\n", "include-broken"),
+    (block(f"{COUNT}\n}} // namespace acme", "namespace sycl::ext {"), "cpp-invalid"),
+    (f"[source,c++]\nnamespace sycl::ext::acme {{\n\n{COUNT}\n\n}}\n", "cpp-unread"),
+    ("|Aspect |Meaning\n|`aspect::ext_acme_wide` |It is wide.\n|===\n", "cpp-unread"),
     ("include:api.adoc[]\n", "include-broken"),
     ("include::api.adoc\n", "include-broken"),
     (block("include::gone.hpp[]"), "include-broken"),
@@ -121,6 +131,11 @@ def test_an_erratum_mends_a_loss(read, text, wrong, right):
     )
     assert [each.name for each in extension.declarations] == ["lane_count"]
     assert not extension.findings
+
+
+def test_a_spare_brace_that_moves_nothing_is_no_loss(read):
+    for comment in ("namespace sycl::ext::acme", "namespace", "end"):
+        assert not losses(read(block(f"{COUNT}\n}} // {comment}")))
 
 
 def test_ids_survive_moved_lines_and_tell_repeats_apart(read):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _DIRECTIVE_STARTS = ("if", "endif::", "include::", "\\if", "\\endif::", "\\inclu
 _TELLING = frozenset("ie\\-.+/`:")  # what a directive, a delimiter or an entry starts with
 _VERBATIM = re.compile(r"(?:-{4,}|\.{4,}|\+{4,}|/{4,})$|```(?!`)")
 _MALFORMED_INCLUDE = re.compile(r"\s*[Ii]nclude:+ ?[^\s\[:]+\.\w+(\s?\[.*)?$")
+_OTHER_MACRO = re.compile(r"(\w{5,9})::[^\s\[]+\.\w+\[.*\]$")
 _CONFLICT = re.compile(r"([<>])\1{6}(?: .*)?$")
 
 Correction = Callable[[list[Line]], list[Line]]
@@ -28,6 +30,13 @@ class _Condition:
     names: str
     holds: bool
     start: int  # how many lines were hidden before it
+
+
+def _is_malformed_include(text: str) -> bool:
+    if "nclude:" in text:
+        return _MALFORMED_INCLUDE.match(text) is not None
+    macro = _OTHER_MACRO.match(text)
+    return bool(macro and get_close_matches(macro[1], ["include"], cutoff=0.8))
 
 
 class Preprocessor:
@@ -102,7 +111,7 @@ class Preprocessor:
             elif not self._active:
                 self._hidden.append(line)
             else:
-                if "nclude:" in text and not in_comment and _MALFORMED_INCLUDE.match(text):
+                if not in_comment and _is_malformed_include(text):
                     message = "This line is not a valid include, so nothing was included."
                     remedy = "Write `include::FILE[]`, from the start of the line."
                     self._report("include-broken", line, message, remedy)

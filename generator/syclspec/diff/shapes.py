@@ -29,7 +29,7 @@ _ARRAY = re.compile(r"\A([^()\[]+)\[\w*\]\Z")
 _INTEGER = re.compile(r"([-+]?)(?:(0[xX][\da-fA-F]+|0[bB][01]+|[1-9]\d*)|(0[0-7]*))[uUlLzZ]*")
 _SHIFT = re.compile(r"([\w']+)<<([1-9]?\d)[uU]?")
 _REAL = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[-+]?\d+)?)([fl]?)", re.IGNORECASE)
-_MAX_CONCEPTS = 4  # one within another
+_MAX_DEMANDS = 200  # of one constraint, since a concept may be defined by itself
 
 
 @dataclass(frozen=True)
@@ -141,11 +141,12 @@ def operands(expression: str, operator: str) -> Iterator[str]:
         yield from operands(spell(tokens[start + 1 : end]), operator)
 
 
-def _demands(expression: str, user: Declaration, speller: Speller, depth: int = 0) -> Iterator[str]:
+def _demands(expression: str, user: Declaration, speller: Speller) -> Iterator[str]:
     """The parts of a constraint, also those within the spec's concepts and in `requires {...}`."""
-    for part in operands(expression, "&&"):
-        if depth < _MAX_CONCEPTS and (meaning := speller.concept(part, user)):
-            yield from _demands(meaning, user, speller, depth + 1)
+    parts = list(operands(expression, "&&"))
+    for part in parts:
+        if len(parts) < _MAX_DEMANDS and (meaning := speller.concept(part, user)):
+            parts += operands(meaning, "&&")
         else:
             yield from _requirements(part) or [part]
 

@@ -8,7 +8,7 @@ from syclspec.extract import families
 from syclspec.extract.bare_names import BareNames
 from syclspec.extract.draft import Draft
 from syclspec.extract.items import Snippet
-from syclspec.extract.misspellings import report_misspelt_namespaces
+from syclspec.extract.misspellings import report_misspelt_namespaces, report_unopened_namespaces
 from syclspec.extract.placement import Placer
 from syclspec.extract.roles import is_replaced_text, role_from_code, role_from_text
 from syclspec.extract.scopes import Scopes
@@ -52,6 +52,8 @@ def _read_code(draft: Draft, scopes: Scopes) -> None:
             for fault in (each for each in synopsis.faults if each.subject.startswith(("/*", "#"))):
                 draft.findings.fault(snippet.lines, fault)
     placer.place_bare(bare)
+    synopses = (snippet for snippet in parsed if draft.roles[snippet] == "synopsis")
+    report_unopened_namespaces(synopses, draft.registry, draft.findings)
     for name, entity in placer.hidden.items():
         if entity.declaration.kind in {Kind.CLASS, Kind.ALIAS, Kind.ENUM}:
             draft.hidden[name] = _meaning(entity.declaration)

@@ -24,6 +24,7 @@ _DECLARATION = re.compile(
     r"|[\w:]+(<.*>)?[ &*]+([\w:<>]+[ &*]+)*(\w+|operator\W+)\((.*[;,]|.*\)[a-z ]*|)$)"
 )
 _SHORT_DELIMITER = re.compile(r"[|!]==?$")
+_ROW_OF_API = re.compile(r"\| ?`[^`]+` *(\||$)")
 _NAMES_API = re.compile(r"`|\w::\w|\b(ext|khr)_\w")
 
 
@@ -45,13 +46,21 @@ def report_markup_faults(
                 fix=_fix(problem),
             )
     blamed = {line[1:3] for problem in document.problems for line in problem.affected}
-    for item in items:
+    has_open_table = any(problem.kind == "table-unclosed" for problem in document.problems)
+    for above, item in zip([None, *items], items, strict=False):
         if isinstance(item, Prose) and item.place.zone is Zone.NORMATIVE and item.form != "note":
             opening = [each for each in item.lines if _OPENS_NAMESPACE.match(each.text)]
+            # Without its `----` lines, a block of code ends at the first empty line.
+            if isinstance(above, Snippet) and above.code.count("{") > above.code.count("}"):
+                opening += (each for each in item.lines[:1] if _DECLARATION.match(each.text[:400]))
             for line in (each for each in opening[:1] if each[1:3] not in blamed):
                 message = "This C++ stands outside a block of code, so it was read as prose."
                 remedy = "Put it between two `----` lines, in a cell that starts with `a|` if any."
                 findings.unread(span_of([line]), line.text.strip(), message, remedy)
+            rows = [each for each in item.lines if _ROW_OF_API.match(each.text)]
+            for line in rows[:1] if item.table is None and has_open_table else ():
+                message = "This row stands outside a table, so it was read as prose."
+                findings.unread(span_of([line]), line.text, message, "Open one with `|===`.")
             for line in (each for each in item.lines[:1] if _SHORT_DELIMITER.match(each.text)):
                 message = "This line is too short to open a table, so the rows were read as prose."
                 remedy = f"Write `{line.text[0]}===`."
