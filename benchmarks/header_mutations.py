@@ -114,7 +114,7 @@ def results_with(faults, specs):
             fault.plant(include)
         with mock.patch.dict(os.environ, SYCLSPEC_CACHE_DIR=f"{folder}/cache"):
             run = syclspec.validate_specs(specs, Config(sycl_root=Path(folder)))
-    if run.incomplete and (broken := [e for e in run.incomplete if e.file.startswith(folder)]):
+    if broken := [each for each in run.incomplete if "<sycl/sycl.hpp>" in each.message]:
         raise RuntimeError(f"A planted fault breaks the headers themselves: {broken[0].message}")
     return {result.id: result for result in run.results}
 

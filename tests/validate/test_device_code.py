@@ -36,6 +36,8 @@ IN_DEVICE_CODE = [
     fault("device_body", f"{T} void f(T x);", f"{T} void f(T x) {{ {branches('x.no();')} }}"),
     fault("device_one_type", f"{T} void f(T x);", f"{T} void f(T x) {{ {branches('(void)~x;')} }}"),
     fault("device_value", "constexpr int f = 4;", branches("constexpr int f = 8;", "constexpr int f = 4;")),
+    fault("device_member_for_most_types", "template <typename SyclObject> struct c { void f() noexcept; };",
+          f"{T} struct c {{ {branches('void f();', 'void f() noexcept;')} }}; template <> struct c<context> {{ void f() noexcept; }};", "c::f"),
     fault("behind_a_stand_in", "int f(int);", branches("long f(int);", f"{ANY} int f(A...);")),
     fault("stand_in_hides_a_parameter", "int f(int);", branches("int f(int, int);", f"{ANY} int f(A...);")),
 ]

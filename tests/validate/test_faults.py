@@ -22,6 +22,8 @@ DIMENSIONS = "template <int Dimensions>"
 CASES = [
     function("missing", "void f(); void g();", "void g();", "is not declared"),
     Case("renamed", "void flush_all();", "void flush_al();", {"flush_all": "fail"}),
+    Case("const_lost_beside_a_general_overload", "template <int N> struct v { v(int); operator int() const; }; template <typename Thing> void f(const v<1>& in, Thing out); template <typename Thing> void f(int in, Thing out);",
+         "template <int N> struct v { v(int); operator int() const; }; template <class U> void f(v<1>&, U); template <class U> std::enable_if_t<std::is_same_v<U, double>> f(int, U);", {"f": "fail pass"}),
     Case("behind_a_feature_of_cpp17", "void f(int); void f();", "void f(int);\n#if __cpp_deduction_guides\nvoid f(int, int);\n#endif", {"f": "pass fail"}),
     function("moved", "void f(int);", "namespace v2 { void f(int); }"),
     function("found_by_adl_only", "void f(context c);", "}\nvoid f(context);\nnamespace ext {"),

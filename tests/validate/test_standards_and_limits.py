@@ -36,6 +36,15 @@ def test_what_the_library_lacks_is_unsupported(tmp_path):
     assert "std::span" in last.message
 
 
+def test_what_is_absent_along_with_it_is_unsupported_too(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/version").write_text("// A library with no later features.\n")
+    later = from_standard(202002, "void g(std::span<int> values); int absent(); int wrong();")
+    specs, root = files(tmp_path, f"void f();\n{later}", "void f(); long wrong();")
+    found = outcomes(run(specs, root, include_dirs=(tmp_path / "old",)).results)
+    assert (found["absent"], found["wrong"]) == ("unsupported", "fail")
+
+
 def test_a_runaway_template_costs_one_check(tmp_path, monkeypatch):
     monkeypatch.setattr(clang, "SOURCE_SECONDS", 1.0)
     code = """

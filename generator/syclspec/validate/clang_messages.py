@@ -24,12 +24,17 @@ _WRONG_SHAPE = re.compile(
     r"|(?:private|protected) member|calling a (?:private|protected)|^expected"
 )
 _WRONG_ARGUMENT = re.compile(r"(\d+)(?:st|nd|rd|th) argument")
+_LOSES_CONST = re.compile(
+    r"(\d+)\w\w argument .*would lose const"
+    r"|deduced type '(?!const )[^']*' of (\d+)\w\w parameter does not match adjusted type 'const "
+)
 _INSTANTIATED = re.compile(r"in instantiation of template class '(?:\w+::)*(\w+)")
 _CODES = {
     r"'this' argument.*not marked const": Code.NOT_CONST,
     r"parameter of type '(?!const )[^']*' with an .value of type 'const": Code.PARAMETER_NOT_CONST,
     r"without an object": Code.NOT_STATIC,
     r"lose const|drops 'const'|expects an lvalue|non-const lvalue": Code.PARAMETER_NOT_CONST,
+    _LOSES_CONST.pattern: Code.PARAMETER_NOT_CONST,
     _WRONG_TEMPLATE: Code.WRONG_TEMPLATE_PARAMETERS,
 }
 _OWN_NAMES = re.compile(r"\b(?:_V\d+|__cxx11|__1|syclspec_probe|(?:probe|check)_\d+)::")
@@ -107,13 +112,16 @@ def is_about_count(error: Diagnostic | None) -> bool:
 def refused_for_const(
     error: Diagnostic | None, declaration: Declaration, names: Collection[str]
 ) -> list[Place]:
-    """The candidates that took the named template arguments, and then refused another's const."""
+    """The candidates that took the named template arguments, and then refused the spec's const."""
     types = [parameter.type for parameter in declaration.parameters]
-    fixed = {n for n, each in enumerate(types, 1) if set(identifiers(each)).isdisjoint(names)}
+    fixed = {
+        number
+        for number, each in enumerate(types, 1)
+        if each.startswith("const ") or set(identifiers(each)).isdisjoint(names)
+    }
     notes = _candidates(error) if error and not declaration.name.startswith("operator") else ()
-    found = ((each, _WRONG_ARGUMENT.search(each.message)) for each in notes)
-    wrong = (note for note, argument in found if argument and int(argument[1]) in fixed)
-    return [(each.file, each.line) for each in wrong if "would lose const" in each.message]
+    found = ((each, _LOSES_CONST.search(each.message)) for each in notes)
+    return [(note.file, note.line) for note, at in found if at and int(at[1] or at[2]) in fixed]
 
 
 def is_firm(error: Diagnostic | None, declaration: Declaration, names: Collection[str]) -> bool:

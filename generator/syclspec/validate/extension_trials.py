@@ -163,7 +163,7 @@ class ExtensionTrials:
     def _improve(self, compilation: Compilation, declarations: Sequence[Declaration]) -> list[str]:
         """Keep the trials that get further in another compilation, and give their ids."""
         found = self._search(compilation, declarations, self.host)
-        better = {k: v for k, v in found.items() if best(v).state > best(self.host[k]).state}
+        better = {k: v for k, v in found.items() if _reach(v) > _reach(self.host[k])}
         self.host |= better
         return list(better)
 
@@ -222,7 +222,8 @@ class ExtensionTrials:
                 self.macros = macros
                 gained.append(name)
         # A function of the same name that refuses the call may be quite another one.
-        if any(key == name or best(self.host[key]).state is not State.REFUSED for key in gained):
+        lacking = (State.REFUSED, State.ABSENT)
+        if any(key == name or best(self.host[key]).state not in lacking for key in gained):
             self.compilation = compilation
             self.own_headers.append(header)
             for key in gained:
@@ -264,7 +265,11 @@ class ExtensionTrials:
         file = deep[0].places[0][0] if deep and deep[0].places else ""
         is_generic = deep[1:] and declaration.template_parameters
         has_branches = is_generic and self.headers.index.has_device_branches(file)
-        return deep if has_branches else deep[:1] or [best(trials)]
+        # Samples of a class may reach different specialisations.
+        by_callee: dict[object, Trial] = {}
+        for each in (*deep, *(t for t in trials if deep and t.state is State.HELD)):
+            by_callee.setdefault(each.places, each)
+        return deep if has_branches else [*by_callee.values()] or [best(trials)]
 
     def _differs_on_device(self, declaration: Declaration) -> bool:
         pairs = zip(self._worth_repeating(declaration), self.device[declaration.id], strict=True)
@@ -275,3 +280,9 @@ class ExtensionTrials:
             or (one.state is State.REFUSED and one.places != two.places)
             for one, two in pairs
         )
+
+
+def _reach(trials: Sequence[Trial]) -> tuple[State, bool]:
+    """To lack only the name itself is to get further than to lack its scope."""
+    trial = best(trials)
+    return trial.state, trial.state is State.ABSENT and trial.missing == trial.declaration.name

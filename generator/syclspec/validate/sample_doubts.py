@@ -92,6 +92,8 @@ class SampleDoubts:
         for trial in trials:
             if trial.state not in {State.FLAWED, State.REFUSED, State.ABSENT} or trial.is_guess:
                 continue
+            if all(map(self._is_shared, held)) and self._own_callee_refuses_const(trial):
+                return trial  # the samples that hold convert to what another overload takes
             if Code.OUTPUT_BY_VALUE in trial.codes or any(
                 all(self._must_work(trial, binding) for binding in _differing(trial, each))
                 for each in held
@@ -134,17 +136,27 @@ class SampleDoubts:
             return tuple(b for b in trial.class_bindings if is_member and b.name in trial.unsure)
         doubtful = tuple(each for each in bindings if not self._is_allowed(trial, each))
         if trial.state is State.FLAWED:
-            others = self._reached.get((declaration.qualified_name, trial.places), set())
-            is_astray = declaration.kind in FUNCTIONS and bool(others - {declaration.id})
+            is_astray = declaration.kind in FUNCTIONS and self._is_shared(trial)
             is_astray |= trial.is_guess and bool(trial.unsure) and trial.codes <= _VARYING
             return doubtful if is_astray or trial.codes <= _OF_THE_SAMPLE else ()
         is_of_class = any(each in trial.class_bindings for each in doubtful)
         if trial.is_guess or is_of_class or not all(each.argument for each in doubtful):
             return doubtful
         names = [each.name for each in doubtful]
-        candidates = clang.refused_for_const(trial.error, declaration, names)
-        is_own = any((declaration.qualified_name, (at,)) not in self._reached for at in candidates)
-        return () if is_own or clang.is_firm(trial.error, declaration, names) else doubtful
+        is_firm = clang.is_firm(trial.error, declaration, names)
+        return () if is_firm or self._own_callee_refuses_const(trial) else doubtful
+
+    def _is_shared(self, trial: Trial) -> bool:
+        """Whether another declaration holds by the same callee."""
+        declaration = trial.declaration
+        holders = self._reached.get((declaration.qualified_name, trial.places), set())
+        return bool(holders - {declaration.id})
+
+    def _own_callee_refuses_const(self, trial: Trial) -> bool:
+        """A candidate by which no declaration holds can only be meant for this one."""
+        declaration = trial.declaration
+        candidates = clang.refused_for_const(trial.error, declaration, trial.probe.sample.arguments)
+        return any((declaration.qualified_name, (at,)) not in self._reached for at in candidates)
 
     def _is_allowed(self, trial: Trial, binding: Binding) -> bool:
         declaration = trial.declaration

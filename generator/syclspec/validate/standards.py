@@ -18,6 +18,7 @@ class LaterStandards:
 
     chosen: dict[str, str] = field(default_factory=dict)  # "c++20"
     unavailable: dict[str, str] = field(default_factory=dict)  # why it cannot be checked
+    lacks: dict[str, str] = field(default_factory=dict)  # the same, by the standard
 
 
 def later_standards(prober: Prober, implementation: Implementation) -> LaterStandards:
@@ -32,7 +33,8 @@ def later_standards(prober: Prober, implementation: Implementation) -> LaterStan
         if (year, names) not in obstacles:
             obstacles[year, names] = _obstacle(implementation, max(year, own), names)
         if obstacle := obstacles[year, names]:
-            found.unavailable[each.id] = f"It needs C++{year}, and {obstacle}."
+            found.lacks[f"c++{year}"] = f"needs C++{year}, and {obstacle}"
+            found.unavailable[each.id] = f"It {found.lacks[f'c++{year}']}."
         elif year > own:
             found.chosen[each.id] = f"c++{year}"
     return found

@@ -42,7 +42,8 @@ class Judge:
         for each in extension.declarations:
             self._by_name.setdefault(each.name, []).append(each)
         self.nearest = Nearest(trials.headers.index, self._by_name)
-        on_host, on_device = SampleDoubts(prober, trials.host), SampleDoubts(prober, trials.device)
+        on_host = SampleDoubts(prober, trials.host)
+        on_device = SampleDoubts(prober, trials.host | trials.device)  # the rest fare alike there
         self._on_device = {key: on_device.decisive(each) for key, each in trials.device.items()}
         self._decisive = {
             key: deciding(trials, on_host.decisive(each), self._on_device.get(key))
@@ -90,6 +91,11 @@ class Judge:
             message = f"{is_new}, which the implementation does not claim."
             return HeaderVerdict(Outcome.UNSUPPORTED, Code.NEWER_VERSION, message)
         if message := trials.standards.unavailable.get(declaration.id, ""):
+            return HeaderVerdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message)
+        # An implementation may hold back all of a standard's API for want of one part's library.
+        lack = trials.standards.lacks.get(trials.standards.chosen.get(declaration.id, ""))
+        if lack and trial.state is State.ABSENT:
+            message = f"It is not declared, but belongs with API that {lack}."
             return HeaderVerdict(Outcome.UNSUPPORTED, Code.LATER_STANDARD, message)
         if self._decisive[declaration.id].is_failure and self._extension.status is Status.REMOVED:
             message = "The extension is removed, so it need not be provided."
