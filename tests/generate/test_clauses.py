@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import syclspec
-from generate.lanes_with_clauses import AWKWARD, INTERFACE
+from generate.lanes_with_clauses import AWKWARD, INTERFACE, entry
 from support import REPOSITORY, source_block, write_spec
 from syclspec.generate.headers import header_path
 from syclspec.implementations.dpcpp.cpu_driver import driver_environment
@@ -114,6 +114,29 @@ def test_what_the_clauses_forbid_does_not_compile(either):
     for statement, message in REFUSED.items():
         errors = trip.libclang(f"{source}void use() {{ {statement} }}")
         assert any(re.search(message, each) for each in errors), statement
+
+
+def test_packs_alignment_and_denied_traits(tmp_path):
+    entries = (
+        entry(
+            "template <typename... Ts> void mix(Ts... all);",
+            "_Constraints:_ Each type in `Ts` is integral or a pointer.",
+        ),
+        entry(
+            "template <typename T> void take(T&& x);",
+            "_Constraints:_ `std::remove_cvref_t<T>` is `float`.",
+        ),
+        entry("class line {};", "A `line` has a size of 64 bytes and an alignment of 32 bytes."),
+        entry("class owner {};", "The `owner` class is not trivially copyable."),
+    )
+    trip, source = generated(tmp_path, "\n".join(entries))
+    uses = """
+        static_assert(VIABLE(int, mix(x, &x)) && !VIABLE(float, mix(1, x)));
+        static_assert(VIABLE(float, take(x)) && !VIABLE(int, take(x)));
+        static_assert(sizeof(line) == 64 && alignof(line) == 32);
+        static_assert(!std::is_trivially_copyable_v<owner>);
+    """
+    assert trip.gcc(source + PRELUDE.partition("using one_bin")[0] + uses) == []
 
 
 def test_the_standard_chooses_the_form(lanes, lanes20):

@@ -35,6 +35,8 @@ _HELPERS = {
         " std::is_base_of_v<std::random_access_iterator_tag, typename T::iterator_category>;",
     ),
 }
+_REMOVE_CVREF = re.compile(r"(?:::)?\bstd::remove_cvref_t\b")
+_BARE = "template <typename T> using bare_t = std::remove_cv_t<std::remove_reference_t<T>>;"
 _TRAITS = {
     Category.DEVICE_COPYABLE: "sycl::is_device_copyable_v",
     Category.GROUP: "sycl::is_group_v",
@@ -88,7 +90,7 @@ class _Speller:
         prefix: str,
     ) -> None:
         self._qualify, self._qualify_fully = qualify, qualify_fully
-        self._packs, self._prefix = packs, prefix
+        self._packs, self._prefix = set(packs), prefix
         self.support: dict[str, None] = {}
         self.omitted: list[Condition] = []
 
@@ -97,8 +99,14 @@ class _Speller:
         if condition.predicate is Predicate.NOT:
             return self.condition(condition.parts[0], not holds)
         if condition.parts:
-            parts = [self.condition(part, holds) for part in condition.parts]
             needs_all = (condition.predicate is Predicate.ALL) == holds
+            packs = {leaf.subject.code for leaf in condition.leaves()}.intersection(self._packs)
+            if len(packs) == 1 and not needs_all:  # each type may take another alternative
+                self._packs -= packs
+                each = self.condition(condition, holds)
+                self._packs |= packs
+                return each and f"({each} && ...)"
+            parts = [self.condition(part, holds) for part in condition.parts]
             spelt = [part for part in parts if part]
             if not spelt or (None in parts and not needs_all):
                 return None
@@ -138,6 +146,9 @@ class _Speller:
 
     def _term(self, term: Term) -> str:
         code = self._qualify(term.code)
+        if _REMOVE_CVREF.search(code):  # C++17 lacks it
+            self.support[_BARE] = None
+            code = _REMOVE_CVREF.sub(f"{self._prefix}bare_t", code)
         if term.facet not in _HELPERS:
             return code
         helper = f"{self._helper(term.facet, term.facet.name.lower())}<{code}>"

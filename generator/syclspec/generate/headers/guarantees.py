@@ -18,6 +18,10 @@ _SPECIAL_MEMBERS = {
     Category.COPY_ASSIGNABLE: (Kind.METHOD, "const {}&"),
     Category.MOVE_ASSIGNABLE: (Kind.METHOD, "{}&&"),
 }
+_NEED_NO_DESTRUCTOR = (
+    *(Category.TRIVIAL, Category.TRIVIALLY_COPYABLE),
+    *(Category.TRIVIALLY_DESTRUCTIBLE, Category.DEVICE_COPYABLE),
+)
 _TRAITS = {Category.DEVICE_COPYABLE: "sycl::is_device_copyable", Category.GROUP: "sycl::is_group"}
 
 
@@ -79,6 +83,10 @@ class _Class:
                 if category in self._categories and not self._declares(kind, form.format(name))
             ]
         yield from added
+        is_nontrivial = any(self._categories.get(each) is False for each in _NEED_NO_DESTRUCTOR)
+        is_nontrivial &= not self._categories.get(Category.TRIVIALLY_DESTRUCTIBLE)
+        if is_nontrivial and all(each.kind is not Kind.DESTRUCTOR for each in self._members):
+            yield self._member(f"~{name}", Kind.DESTRUCTOR)
         is_barred = Guarantee.NOT_CONSTRUCTIBLE in self._guarantees
         is_barred |= self._categories.get(Category.DEFAULT_CONSTRUCTIBLE) is False
         is_barred |= any(not c.parameters and "deleted" in c.qualifiers for c in constructors)
@@ -112,7 +120,8 @@ class _Class:
         size, alignment = stated.get("sizeof"), stated.get("alignof")
         has_data = self._owner.bases or any(each.kind is Kind.FIELD for each in self._members)
         if (size or alignment) and not has_data:
-            type_ = f"alignas({alignment}) " * bool(alignment) + f"unsigned char[{size or 1}]"
+            aligned = f"alignas({alignment}) std::array<unsigned char, {size or 1}>"
+            type_ = aligned if alignment else f"unsigned char[{size}]"
             yield self._member("unspecified_storage", Kind.FIELD, type=type_)
 
     def _traits(self) -> Iterator[Declaration]:
