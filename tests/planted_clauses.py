@@ -32,6 +32,16 @@ _NUMBERS = "int NAME(const device& dev, int a, int b)"
 _LARGER = "_Returns:_ `a` if `a > b`, otherwise `b`."
 _ASKED = "int NAME(const device& dev)"
 _EVEN = "_Preconditions:_ `n` is a multiple of 2.\n\n_Returns:_ `n / 2`."
+_OUTSIDE = throws("`0 < count <= 4` is `false`")
+_ORDER = throws("`q` is not an in-order queue")
+_SPARED = throws("`count` is 0") + " However, no exception is thrown if the lanes are idle."
+_STEP = "size_t NAME(queue q, size_t count)"
+_STOPS = "_Returns:_ 0 if `count` is 0. Otherwise, returns `count - 1`."
+_OPEN = "_Returns:_ `count / 2`.\n\n_Remarks:_ If `count` is odd, the result is unspecified."
+_IN_WORDS = "_Returns:_ The larger of `a` and `b`."
+_IFF = "_Returns:_ `true` if and only if `a` is greater than `b`."
+_EIGHT = "_Returns:_ The number of lanes, which is always equal to 8."
+_OWN = "_Returns:_ A `sub_group` that represents the sub-group of the calling work-item."
 _TWO = (
     "_Throws:_\n\n* An `exception` with the `errc::invalid` error code if `count` is less than 3.\n"
     "* An `exception` with the `errc::runtime` error code if `count` is less than 5."
@@ -39,6 +49,26 @@ _TWO = (
 
 ON_THE_HOST = {
     "bounded": Planted(_SIZED, _WIDE, refuse("width > pitch"), "pass"),
+    "in_range": Planted(_COUNTED, _OUTSIDE, refuse("count < 1 || count > 4"), "pass"),
+    "out_of_order": Planted("void NAME(queue q)", _ORDER, refuse("!q.is_in_order()"), "pass"),
+    "ignores_order": Planted("void NAME(queue q)", _ORDER, "", "fail does-not-throw"),
+    "spares_zero": Planted(_COUNTED, _SPARED, "", "pass"),
+    "stops_at_zero": Planted(_STEP, _STOPS, "return count ? count - 1 : 0;", "pass"),
+    "wraps_at_zero": Planted(_STEP, _STOPS, "return count - 1;", "fail wrong-value"),
+    "open_if_odd": Planted(_STEP, _OPEN, "return count % 2 ? 0 : count / 2;", "pass"),
+    "greater": Planted(_NUMBERS, _IN_WORDS, "return std::max(a, b);", "pass"),
+    "smaller": Planted(_NUMBERS, _IN_WORDS, "return std::min(a, b);", "fail wrong-value"),
+    "only_if": Planted(
+        "bool NAME(queue q, int a, int b)", _IFF, "return a >= b;", "fail wrong-value"
+    ),
+    "always_eight": Planted(_ASKED, _EIGHT, "return 8;", "pass"),
+    "not_eight": Planted(_ASKED, _EIGHT, "return 4;", "fail out-of-bounds"),
+    "clamps": Planted(
+        "int NAME(queue q, int x, int low, int high)",
+        "_Returns:_ `std::clamp(x, low, high)`.",
+        "return x > high ? high : x < low ? low : x;",
+        "pass",
+    ),
     "unbounded": Planted(_SIZED, _WIDE, "", "fail does-not-throw"),
     "off_by_one": Planted(_SIZED, _WIDE, refuse("width > pitch + 1"), "fail does-not-throw"),
     "too_strict": Planted(_SIZED, _WIDE, refuse("width >= pitch"), "fail throws"),
@@ -123,6 +153,9 @@ IN_KERNELS = {
         "_Returns:_ `it.get_sub_group()`.",
         "return it.get_sub_group();",
         "pass",
+    ),
+    "callers_group": Planted(
+        "sub_group NAME(nd_item<1> it)", _OWN, "return it.get_sub_group();", "pass"
     ),
     "mixes": Planted(_MIX, "_Returns:_ `x * y + x`.", "return x * (y + 1);", "pass"),
     "truncates": Planted(

@@ -88,3 +88,27 @@ def test_an_operator_returns_the_object_of_its_own_class():
     synopsis = "struct tile { tile& operator=(int value); };"
     assert facts(synopsis, "_Returns:_ A reference to the `tile` object.")[0].code == "*this"
     assert facts(synopsis, "_Returns:_ A reference to the `lane` object.")[0].code == ""
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "_Returns:_ `x + 1`. The result is clamped to zero.",
+        "_Returns:_ `x^2`.",
+        "_Returns:_ The value is at least 1. If there are no lanes, it returns 0.",
+        "_Effects:_ Equivalent to `return x - 1;`. The only difference is that it saturates.",
+        "_Constraints:_ `T` is `float`. Alternatively, `T` is `double`.",
+        "_Mandates:_ `T` is `float`. `T` may also be `double`.",
+    ],
+)
+def test_what_a_later_sentence_may_take_back_is_not_certain(clause):
+    found = facts("template <class T> T step(T x);", clause)
+    assert all(each.unknown_words for each in found if each.kind != "limit")
+
+
+def test_a_leader_is_the_work_item_with_id_zero():
+    words = "_Returns:_ The leader of a team is the work-item whose `lane_id()` is 0."
+    (fact,) = facts("struct team { bool leader() const; };", words)
+    assert fact.code == "return lane_id() == decltype(lane_id())();"
+    (fact,) = facts("struct team { bool is_last() const; };", words)
+    assert fact.kind == "not-understood"

@@ -41,6 +41,18 @@ The `lane` class is device copyable if its element is. =>
 The `lane` class may be trivially copyable. =>
 The `other` class is not copyable. =>
 Whether a `lane` is copyable is unspecified. =>
+A `lane` can be moved but cannot be copied. => lane is move-constructible; {NO_COPY}
+`lane` is movable, not copyable. => lane is move-constructible; {NO_COPY}
+`lane` is not copy constructible and copy assignable. => lane is not copy-constructible
+A `lane` holds a payload. It is trivially copyable. => lane is trivially-copyable
+A `lane` holds a payload. It must be trivially copyable. =>
+A `lane` is a block of device memory. It is 64 bytes long. =>
+A `lane` has a payload. The payload is sent. It is trivially copyable. =>
+`lane<bool>` is not copyable. =>
+`lane<T>` is not copyable. => {NO_COPY}
+`lane` provides the common reference semantics but does not provide `std::hash`. =>
+`lane` is not user-constructible from a raw pointer. =>
+A `lane` cannot be constructed by the application in device code. =>
 """
 
 
@@ -64,6 +76,8 @@ def test_a_sentence_makes_its_guarantees(facts_of, row):
         ("It can only be used on a device that has `aspect::fp64`.", "needs-aspect fp64"),
         ("`total` is deprecated.", None),
         ("This function is not deprecated.", None),
+        ("This function is deprecated when the lanes are busy.", None),
+        ("It is deprecated to call it twice.", None),
     ],
 )
 def test_a_notice(facts_of, sentence, expected):

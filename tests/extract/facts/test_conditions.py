@@ -25,6 +25,16 @@ NOT_UNDERSTOOD = """
 `N` is between 1 and 3.
 `first` is greater than 0.
 `Unknown` is integral.
+`T` is a non-const integral or floating-point type.
+`T` is a trivially copyable scalar or class type.
+`T` is an unsigned char or short type.
+`T` is a pointer to `const char`.
+`T` is a pointer to `int` or an integral type.
+`T` is an integral type other than `bool` or a floating-point type.
+`T` or `U` must not be a pointer.
+At least one of `Rest` is a pointer.
+`N` is a multiple of 8 or 12.
+`N` is at most `2^8`.
 """
 
 

@@ -87,7 +87,7 @@ class Conditions:
         edits = tuple(edit for each in parts for edit in each[0].edits)
         return [Way(edits, {k: v for each in parts for k, v in each[0].leaves.items()})]
 
-    def _repairs(self, condition: Condition, holds: bool, *, boundaries: bool) -> Iterator[str]:
+    def repairs(self, condition: Condition, holds: bool, *, boundaries: bool) -> Iterator[str]:
         """Edits that are made where needed. With `boundaries`, each is also made in turn."""
         ways = self.ways(condition, holds)
         for way in [each for each in ways if each.edits][:1]:
@@ -105,7 +105,7 @@ class Conditions:
         for fact in facts:
             if fact.condition and fact.kind in {FactKind.PRECONDITION, FactKind.THROWS}:
                 holds = fact.kind is FactKind.PRECONDITION
-                yield from self._repairs(fact.condition, holds, boundaries=boundaries)
+                yield from self.repairs(fact.condition, holds, boundaries=boundaries)
 
     def _term(self, term: Term) -> str:
         if term.facet is Facet.RESULT:

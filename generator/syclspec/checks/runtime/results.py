@@ -6,7 +6,7 @@ from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
 from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.runtime.sample_values import is_fundamental
-from syclspec.checks.runtime.spec_code import THIS
+from syclspec.checks.runtime.spec_code import THIS, WORK_ITEM
 from syclspec.checks.text import is_name
 from syclspec.cpp import identifiers, strip_qualifiers, tokenize
 from syclspec.model import Kind, Qualifier
@@ -66,9 +66,11 @@ def returns_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:
         if each.is_mutable and is_used and is_read and not is_identity and _has_effects(trial):
             message = f"`{fact.code}` may be meant before or after the call's effects."
             raise Underivable(Obstacle.NOT_UNDERSTOOD, message)
-    code = trial.spec_code.rewritten(fact.code, call.setting, call.names)
+    names = {WORK_ITEM: "item", **call.names} if call.place == "device" else call.names
+    code = trial.spec_code.rewritten(fact.code, call.setting, names)
     return trial.check(
         "returns",
+        _toward_case(trial, fact.condition) if fact.condition else (),
         given=[_surely(trial, fact, fact.condition) if fact.condition else None],
         expect=Expect.VALUE,
         expected=f"return {code};",
@@ -78,6 +80,18 @@ def returns_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:
         accessors=tuple(_accessors(trial, _result_class(trial))),
         is_certain=not call.has("pointer"),
     )
+
+
+def _toward_case(trial: RunnableCall, condition: Condition) -> list[str]:
+    """Edits that bring numbers to a case such as "if `count` is 0", where that can do no harm."""
+    if (
+        trial.call.has("pointer")
+        or trial.call.declarations[1:]
+        or trial.conditions_of(FactKind.THROWS)
+    ):
+        return []
+    edits = trial.conditions.repairs(condition, True, boundaries=False)
+    return [each for each in edits if "trial" not in each]
 
 
 def bound_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:

@@ -16,6 +16,7 @@ from syclspec.model import Extension, Kind, Qualifier
 from syclspec.render.statements import code_tokens, local_names
 
 THIS = "*this"  # as facts name the object
+WORK_ITEM = "calling_work_item"  # and the kernel's `nd_item`
 PREFIX = "spec_"  # of every variable that a spec names
 
 _PURE = re.compile(

@@ -17,6 +17,10 @@ _REFUSED = (
 )
 _DEMANDS = re.compile(r" (?:must|shall|has to|have to|needs? to|(?:can|may) only|cannot|required) ")
 _FORBIDS = re.compile(r"\b(?:must|shall|required|undefined|illegal)\b")
+_OPEN = (
+    r"the (?:behaviou?r|result|(?:return(?:ed)? )?value)(?: returned)? is "
+    r"(?:undefined|unspecified|implementation[ -]defined)"
+)
 # Words with which a sentence may rule out template arguments, though it was not understood.
 _MAY_LIMIT = re.compile(
     r"\b(?:must|shall|should|cannot|requir|restrict|limited|support|valid|allow|permit|satisf)"
@@ -67,7 +71,14 @@ def unread_precondition(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]
     """A demand on an argument is kept even if it is not understood: no call is known to meet it."""
     text = grammar.text(sentence)
     named = re.findall(r"\w+", " ".join(map(code_in, re.findall(CODE, text))))
-    if _FORBIDS.search(text) and not dict(grammar.vocabulary.parameters).keys().isdisjoint(named):
+    if dict(grammar.vocabulary.parameters).keys().isdisjoint(named):
+        return
+    if match := re.fullmatch(
+        rf"(?:if|when) (.+), (?:then )?{_OPEN}|{_OPEN} (?:if|when) (.+)", text, re.I
+    ):
+        excluded = grammar.exact(match[1] or match[2])
+        yield Claim(FactKind.PRECONDITION, negation(excluded) if excluded else unknown(text))
+    elif _FORBIDS.search(text):
         is_demand = _DEMANDS.search(text)
         yield Claim(
             FactKind.PRECONDITION, grammar.sentence(sentence) if is_demand else unknown(text)

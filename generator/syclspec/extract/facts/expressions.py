@@ -41,6 +41,8 @@ def is_expression(code: str) -> bool:
         return False
     if any(token in {";", "\\", "$", "@", '"', "'"} or token[0] == "#" for token in tokens):
         return False
+    if re.search(r"\b\d+\^|\^\d", code):  # `2^n` is more likely a power
+        return False
     names = (is_word(token) and token not in KEYWORDS for token in tokens)
     is_complete = tokens[-1][-1].isalnum() or tokens[-1][-1] in "_)]}>\"'"
     return is_complete and code.isascii() and not any(a and b for a, b in pairwise(names))
@@ -121,6 +123,12 @@ def _condition(tokens: Sequence[str], vocabulary: Vocabulary) -> Condition:
     operators = [index for index in outer if tokens[index] in _COMPARISONS]
     if operators:
         binds_looser = any(tokens[index] in {"&", "|", "^"} for index in outer)
+        directions = {tokens[index][0] for index in operators}
+        if len(operators) == 2 and directions in ({"<"}, {">"}) and not binds_looser:
+            # `0 < n <= 8` is meant as in mathematics.
+            sides = (tokens[: operators[1]], tokens[operators[0] + 1 :])
+            if operators[0] + 1 < operators[1]:
+                return all_of(_condition(side, vocabulary) for side in sides)
         if len(operators) > 1 or binds_looser or operators[0] in {0, len(tokens) - 1}:
             return whole
         return _comparison(tokens, operators[0], vocabulary)

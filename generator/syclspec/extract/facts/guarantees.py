@@ -1,9 +1,10 @@
 """What a sentence promises of a class: its semantics, its copying, its size."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from syclspec.cpp import split_template
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.coordination import AND, members
 from syclspec.extract.facts.expressions import comparison, in_category
@@ -23,6 +24,7 @@ _HEDGED = re.compile(r" (?:if|when|unless|only|may|might|provided|except|but onl
 _COPYING = (Category.COPY_CONSTRUCTIBLE, Category.COPY_ASSIGNABLE)
 _MOVING = (Category.MOVE_CONSTRUCTIBLE, Category.MOVE_ASSIGNABLE)
 _PARTICIPLES = {"copied": "copyable", "moved": "movable"}
+_ANY_ARGUMENT = re.compile(r"(?:[A-Z]\w*|dimensions|dataT)?(?:\.\.\.)?")
 _USERS = r"(?:the |an? )?(?:applications?|users?|user code)"
 _BYTES = r"(\d+)[ -](byte|bit)s?"
 
@@ -49,7 +51,11 @@ def guaranteed(text: str, grammar: Grammar) -> Iterator[tuple[str, Claim]]:
     subject = _SUBJECT.match(text)
     if not subject or text[subject.end() : subject.end() + 1] != " ":
         return
-    names = [code_in(each).partition("<")[0] for each in re.findall(CODE, subject["names"] or "")]
+    written = [split_template(code_in(each)) for each in re.findall(CODE, subject["names"] or "")]
+    # What is said of `lane<bool>` is not said of every `lane`.
+    names = [name for name, given in written if all(map(_ANY_ARGUMENT.fullmatch, given or ()))]
+    if written and not names:
+        return
     phrases = re.split(
         r",? (?:and|but) (?:it )?(?=is |are |has |have |cannot |provides? )",
         text[subject.end() + 1 :],
@@ -57,6 +63,21 @@ def guaranteed(text: str, grammar: Grammar) -> Iterator[tuple[str, Claim]]:
     for name in names or [""]:
         for phrase in phrases:
             yield from ((name, claim) for claim in _claims(phrase, grammar))
+
+
+def may_mean_another(text: str, earlier: Sequence[str], name: str, grammar: Grammar) -> bool:
+    """Whether "it" or "the type" may be something else that the earlier sentences speak of."""
+    if re.match(r"The type (?!`)", text):
+        return bool(grammar.vocabulary.types)
+    topics = [each for each in earlier if not each.startswith("It ")]
+    if not (text.startswith("It ") and topics):
+        return False
+    subject = _SUBJECT.match(topics[-1])
+    if not subject or not re.search(rf"^$|\b{re.escape(name)}\b", subject["names"] or ""):
+        return True
+    # A demand or a size may be that of what the class holds or stands for.
+    is_promise = any(guaranteed(topics[-1], grammar))
+    return not is_promise and bool(re.search(rf" must |{_BYTES}", text))
 
 
 def _stated_in_code(text: str, grammar: Grammar) -> tuple[str, Claim] | None:
@@ -80,7 +101,8 @@ def _claims(phrase: str, grammar: Grammar) -> Iterator[Claim]:
     if match := re.match(
         r"(?:must |also )?(?:provides?|has|have|follows?|satisf(?:y|ies)|supports?) (?:the "
         r")?(?:SYCL )?"
-        r"common (reference|by-value) semantics",
+        r"common (reference|by-value) semantics"
+        r"(?!.* (?:but|without|apart from|other than|with the exception) )",
         phrase,
     ):
         kind = (
@@ -88,8 +110,10 @@ def _claims(phrase: str, grammar: Grammar) -> Iterator[Claim]:
         )
         yield Claim(FactKind.GUARANTEE, guarantee=kind)
     elif re.match(
-        r"(?:is|are) not (?:user[ -]constructible|constructible by (?:the )?(?:user|application))"
-        r"|cannot be (?:directly )?constructed (?:directly )?by (?:the |an? )?(?:user|application)"
+        r"(?:(?:is|are) not (?:user[ -]constructible"
+        r"|constructible by (?:the )?(?:user|application))"
+        r"|cannot be (?:directly )?constructed (?:directly )?by (?:the |an? )?(?:user|application))"
+        r"(?!s?(?: code)? (?:from|in|inside|outside|with|within|without|on|using|before|after) )"
         r"|(?:is not constructible|cannot be constructed|has no public constructors)$",
         phrase,
     ):
@@ -125,8 +149,8 @@ def _traits(phrase: str, grammar: Grammar) -> list[Condition]:
     if match := re.fullmatch(r"(?:cannot be|can be neither) (\w+)(?: n?or (\w+))?", phrase):
         words = [_PARTICIPLES.get(each, "?") for each in match.groups() if each]
         phrase = f"is not {' or '.join(words)}"
-    elif match := re.fullmatch(r"can be (copied|moved),? but not (copied|moved)", phrase):
-        phrase = f"is {_PARTICIPLES[match[1]]} but not {_PARTICIPLES[match[2]]}"
+    elif re.fullmatch(r"can be (?:copied|moved)(?:,? (?:but not|and) (?:copied|moved))?", phrase):
+        phrase = re.sub("copied|moved", lambda word: _PARTICIPLES[word[0]], f"is{phrase[6:]}")
     elif match := re.fullmatch(r"(?:satisfies|meets) the (\S+) (?:named )?requirements?", phrase):
         phrase = f"is {match[1]}"
     match = re.fullmatch(
@@ -137,6 +161,8 @@ def _traits(phrase: str, grammar: Grammar) -> list[Condition]:
     if re.fullmatch(r"(?:an? )?move-only(?: type| class)?", match[1]):
         return [*denied(*_COPYING), in_category(Term(), Category.MOVE_CONSTRUCTIBLE)]
     said = re.sub(r"^not (\S+(?: \S+)?),? n?or ", r"neither \1 nor ", match[1])
+    said = re.sub(r"^(not .+?) and (?!not ).+", r"\1", said)  # the "not" may reach further
+    said = re.sub(r"^([^,]+), not ", r"\1 but not ", said)
     parts = members(said, AND, lambda text: grammar.types.read(Term(), text))
     conditions = []
     for found in parts or filter(None, [grammar.types.read(Term(), said)]):

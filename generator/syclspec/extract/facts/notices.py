@@ -24,6 +24,7 @@ _KERNEL = (
     r"(?:an? |the )?(?:SYCL[ -])?(?:device code|(?:device|kernel)[ -]functions?|kernels?|device)\b"
 )
 _HOST = r"(?:an? |the )?host(?: code| thread| application|$|,)"
+_PARTLY = "if|when|unless|only|except|for|to|on|with"
 _HEADER = re.compile(r"[<\"`]((?:sycl|CL)/[\w./-]+\.h(?:pp)?)[>\"`]")
 
 
@@ -40,7 +41,7 @@ def notices(text: str, name: str, *, is_precondition: bool) -> Iterator[Claim]:
     if not subject or (subject["name"] and _last_name(subject["name"]) != name):
         return
     said = text[subject.end() :].lower()
-    if re.match(r"(?:is|are|has been) (?:now )?deprecated\b", said):
+    if re.match(rf"(?:is|are|has been) (?:now )?deprecated\b(?!,? (?:{_PARTLY}) )", said):
         yield Claim(FactKind.DEPRECATED)
     place = re.match(rf"{_ONLY} (.+)", said)
     if place and (" only " in f" {said}" or is_precondition or said.startswith("must")):

@@ -131,6 +131,9 @@ def _said_of_object(subject: str, text: str, vocabulary: Vocabulary) -> Conditio
     if match := re.fullmatch(r"a (root|sub)[ -]?device", text):
         is_root = Condition(predicate=Predicate.ROOT_DEVICE, subject=Term(subject))
         return is_root if match[1] == "root" else negation(is_root)
+    if match := re.fullmatch(r"(?:an )?(in|out[ -]of)[ -]order(?: queue)?", text):
+        in_order = _relation(Predicate.HAS_PROPERTY, subject, "sycl::property::queue::in_order")
+        return in_order if match[1] == "in" else in_order and negation(in_order)
     if match := re.fullmatch(r"(?:of (?:device )?type )?`(?:\w+::)*device_type::(\w+)`", text):
         is_known = match[1] in CORE_ENUMERATORS
         return _relation(Predicate.DEVICE_TYPE, subject, match[1] if is_known else None)

@@ -11,7 +11,8 @@ from syclspec.cpp import constraints as required_expressions
 from syclspec.extract.facts import constraints, guarantees, notices, results
 from syclspec.extract.facts.claims import Claim
 from syclspec.extract.facts.exceptions import thrown
-from syclspec.extract.facts.expressions import opaque, read_expression, unknown
+from syclspec.extract.facts.expressions import opaque, read_expression
+from syclspec.extract.facts.provisos import with_provisos
 from syclspec.extract.facts.sentences import Sentence, split_sentences
 from syclspec.extract.facts.statements import Grammar
 from syclspec.extract.facts.vocabulary import Glossary, Vocabulary
@@ -20,7 +21,7 @@ from syclspec.extract.passages import Part, Passage
 from syclspec.extract.sections import Zone
 from syclspec.model.declarations import Declaration, Kind
 from syclspec.model.extensions import Extension
-from syclspec.model.facts import LIMITING, Condition, Fact, FactKind, Term, all_of, negation
+from syclspec.model.facts import LIMITING, Condition, Fact, FactKind, Predicate, Term
 from syclspec.model.spans import Span
 from syclspec.source import Line
 
@@ -29,7 +30,6 @@ _LABELLED = {
     "mandates": FactKind.MANDATE,
     "preconditions": FactKind.PRECONDITION,
 }
-_MAKES_EXCEPTION = re.compile(r"\b(?:if|when|unless|except|otherwise|however)\b", re.IGNORECASE)
 
 
 def read_facts(
@@ -93,21 +93,42 @@ class _FactReader:
         sentences = self._sentences[passage.parts]
         if passage.kind not in {"constraints", "mandates"}:
             sentences = list(_with_plain_lists_opened(sentences))
-        read = [(each, list(self._claims(each, passage, grammar))) for each in sentences]
-        unread = [each.words for each, claims in read if not claims]
+        read = self._read(sentences, passage, grammar)
+        unread = [each.words for each, claims in read if not claims or _is_unknown(claims[0])]
         for sentence, claims in read:
             if not claims and declaration.kind in FUNCTIONS and passage.kind != "returns":
                 claims += constraints.unread_precondition(sentence, grammar)
             if not claims and passage.requirement:
                 claims.append(Claim(FactKind.NOT_UNDERSTOOD))
             for claim in claims:
-                if claim.kind is FactKind.RETURNS:
-                    claim = _unless(
-                        claim, [text for text in unread if _MAKES_EXCEPTION.search(text)]
-                    )
+                if sentence.words not in unread:
+                    claim = with_provisos(claim, unread)
                 self._add(claim, sentence, declaration, passage.requirement or "")
+                for implied in results.inherited_preconditions(claim.code, grammar):
+                    self._add(implied, sentence, declaration)
 
-    def _claims(self, sentence: Sentence, passage: Passage, grammar: Grammar) -> Iterator[Claim]:
+    def _read(
+        self, sentences: Sequence[Sentence], passage: Passage, grammar: Grammar
+    ) -> list[tuple[Sentence, list[Claim]]]:
+        """A sentence that starts with "Otherwise" is read with the one before, if that helps."""
+        read: list[tuple[Sentence, list[Claim]]] = []
+        earlier: list[str] = []
+        for each in sentences:
+            claims = list(self._claims(each, passage, grammar, earlier))
+            if read and read[-1][0].part is each.part and each.written.startswith("Otherwise"):
+                both = replace(each, start=read[-1][0].start)
+                joint = list(self._claims(both, passage, grammar, earlier))
+                is_whole = not any(c.condition and c.condition.unknown_words for c in joint)
+                if joint and is_whole and joint != read[-1][1]:
+                    read.pop()
+                    each, claims = both, joint
+            read.append((each, claims))
+            earlier.append(grammar.text(each))
+        return read
+
+    def _claims(
+        self, sentence: Sentence, passage: Passage, grammar: Grammar, earlier: Sequence[str]
+    ) -> Iterator[Claim]:
         declaration, text = passage.declaration, grammar.text(sentence)
         kind = _LABELLED.get(passage.kind)
         noticed = list(
@@ -135,7 +156,9 @@ class _FactReader:
             yield from results.bounded(sentence, grammar, labelled=passage.kind == "returns")
         if declaration.kind is Kind.PROPERTY:
             yield from notices.property_owners(text, declaration.name)
-        if declaration.kind in CLASSES:
+        if declaration.kind in CLASSES and not guarantees.may_mean_another(
+            text, earlier, declaration.name, grammar
+        ):
             for name, claim in guarantees.guaranteed(text, grammar):
                 if name.rpartition("::")[2] in {"", declaration.name}:
                     yield _of_class(claim, declaration)
@@ -246,10 +269,8 @@ def _with_plain_lists_opened(sentences: Sequence[Sentence]) -> Iterator[Sentence
             yield from (each for item in sentence.items for each in item)
 
 
-def _unless(claim: Claim, exceptions: Sequence[str]) -> Claim:
-    """A result holds only where the clause's other sentences make no exception to it."""
-    parts = [*filter(None, [claim.condition]), *(negation(unknown(text)) for text in exceptions)]
-    return claim._replace(condition=all_of(parts)) if parts else claim
+def _is_unknown(claim: Claim) -> bool:
+    return bool(claim.condition and claim.condition.predicate is Predicate.UNKNOWN)
 
 
 def _limited(claim: Claim, declaration: Declaration, vocabulary: Vocabulary) -> set[str]:
@@ -259,8 +280,9 @@ def _limited(claim: Claim, declaration: Declaration, vocabulary: Vocabulary) -> 
     for words in claim.condition.unknown_words:
         named = constraints.named_parameters(words, vocabulary)
         # Words that name no template parameter may be about any of them.
+        is_open = not named or words.startswith("Otherwise")
         names |= (
-            _parameters_in(words, declaration, vocabulary) if named else vocabulary.template_names
+            vocabulary.template_names if is_open else _parameters_in(words, declaration, vocabulary)
         )
     return names
 

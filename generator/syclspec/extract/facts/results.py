@@ -28,6 +28,13 @@ _RETURNS = (
     r"(?:(?:this \w+(?: function)?|it) )?returns? |equal to "
     r"|the returned \w+ is (?:equal|equivalent) to "
 )
+_OF_TWO = {
+    "sum": "{0} + {1}",
+    **dict.fromkeys(("larger", "greater", "maximum"), "{0} < {1} ? {1} : {0}"),
+    **dict.fromkeys(("smaller", "lesser", "minimum"), "{1} < {0} ? {1} : {0}"),
+}
+_INTEGER = re.compile(r"(?:unsigned )?(?:int|long|long long)|size_t|u?int(?:32|64)_t")
+WORK_ITEM = "calling_work_item"  # its `nd_item`
 _RESULT = Term(facet=Facet.RESULT)
 _SUBJECT = (
     r"(?:the (?:returned |return )?(?:value|result)(?: returned)?(?: by this \w+)?|this value)"
@@ -52,8 +59,15 @@ def equivalent(sentence: Sentence, grammar: Grammar, function: Declaration) -> I
             code = _submission(match[1], function)
         if body := _body(code.strip(), function):
             yield Claim(FactKind.EQUIVALENT, code=body)
-    elif body := _command(text, function, grammar) or _linearized(text, function):
+    elif body := _command(text, function, grammar) or _of_group(text, function):
         yield Claim(FactKind.EQUIVALENT, code=body)
+
+
+def inherited_preconditions(code: str, grammar: Grammar) -> Iterator[Claim]:
+    """`std::clamp` is undefined if its limits are the wrong way round."""
+    for low, high in re.findall(r"\bstd::clamp\([^(),]+, *(\w+), *(\w+)\)", code):
+        if not dict(grammar.vocabulary.parameters).keys().isdisjoint((low, high)):
+            yield Claim(FactKind.PRECONDITION, comparison(Term(low), "<=", Term(high)))
 
 
 def _command(text: str, function: Declaration, grammar: Grammar) -> str:
@@ -70,6 +84,19 @@ def _command(text: str, function: Declaration, grammar: Grammar) -> str:
     if class_ not in {"queue", "handler"} or function.name not in core_members(f"sycl::{class_}"):
         return ""
     return _body(f"{on}.{function.name}({', '.join(name for name, _ in rest)})", function)
+
+
+def _of_group(text: str, function: Declaration) -> str:
+    """The body of a group's member that the words define by another member."""
+    leader = re.fullmatch(
+        r"the leader of (?:the|an?|this) \S+ is (?:always |guaranteed to be )?the work-item "
+        r"(?:for which|whose) `(\w+\(\))` (?:returns|is) (?:`?0`?|zero)",
+        text,
+        re.IGNORECASE,
+    )
+    if leader and function.name == "leader" and not function.parameters:
+        return f"return {leader[1]} == decltype({leader[1]})();"
+    return _linearized(text, function)
 
 
 def _linearized(text: str, function: Declaration) -> str:
@@ -160,11 +187,12 @@ def returned(
     text = re.sub(
         rf"^(?:the|an?) (?:(?!if |when )[\w -])+, (?:equivalent to|that is,?) (?={CODE}$)", "", text
     )
+    text = re.sub(r"^(`?true`?) if and only if (.+)", r"\1 if \2, otherwise `false`", text)
     if code := _value(text, grammar) or (not text and sentence.code.strip().removesuffix(";")):
         if is_expression(code):
             yield Claim(FactKind.RETURNS, code=code)
     elif match := re.fullmatch(
-        r"(.+?) if (.+?)[,;]? (?:and |or )?(?:otherwise,? (?:it )?(?:returns )?(.+)|(\S+) "
+        r"(.+?) if (.+?)[,;.]? (?:and |or )?(?:[Oo]therwise,? (?:it )?(?:returns )?(.+)|(\S+) "
         r"otherwise)",
         text,
     ):
@@ -179,6 +207,20 @@ def _value(text: str, grammar: Grammar) -> str:
         r"a reference to (?:this (?:object|instance(?: of \S+)?)|`\*this`)", text, re.I
     ):
         return "*this"
+    if match := re.fullmatch(
+        r"an? `(?:sycl::)?(nd_item|group|sub_group)`(?: instance| object)? (?:representing|that "
+        r"represents) the (?:(?:work|sub)-group (?:to which|of|that contains) the )?"
+        r"(?:current|calling) work-item(?: belongs| in an? \S*nd.range`?)?",
+        text,
+        re.IGNORECASE,
+    ):
+        return WORK_ITEM + f".get_{match[1]}()" * (match[1] != "nd_item")
+    if match := re.fullmatch(rf"the ({'|'.join(_OF_TWO)}) of (\S+) and (\S+)", text, re.I):
+        operands = [code_in(each) for each in match.groups()[1:]]
+        classes = dict(grammar.vocabulary.parameters)
+        # For a vector, or a NaN, the words could mean something else.
+        if all(_INTEGER.fullmatch(classes.get(each, "")) for each in operands):
+            return _OF_TWO[match[1].lower()].format(*operands)
     text = re.sub(
         r"^(?:the (?:same )?(?:value|result) (?:of |as )?(?:calling )?)", "", text, flags=re.I
     )
@@ -196,6 +238,8 @@ def bounded(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator
     takes_value = any(kind not in CORE_CLASSES for _, kind in grammar.vocabulary.parameters)
     if takes_value and not labelled and not re.search(r"\b(?:return|result)", text, re.IGNORECASE):
         return
+    if labelled:
+        text = re.sub(r"^An? (?:value|number|integer)(?: that is)? ", "The value is ", text)
     if not (bound := _bound(re.sub(r" (?:in|for) (?:each|every) dimension$", "", text), grammar)):
         return
     if not premise:
@@ -210,6 +254,10 @@ def _bound(text: str, grammar: Grammar) -> Condition | None:
         value = read_value(match[2], grammar.vocabulary)
         operator = ">=" if match[1].lower() == "min" else "<="
         return comparison(_RESULT, operator, value) if value else None
+    if match := re.fullmatch(r"[^,]+, which is always (?:equal to )?`?(\w+)`?", text):
+        is_constant = match[1].isdecimal() or match[1] in grammar.vocabulary.template_names
+        if is_constant and match[1] not in grammar.vocabulary.types:
+            return comparison(_RESULT, "==", Term(match[1]))
     match = re.search(
         rf"(?:^|, and ){_SUBJECT} (?:is|must be|will be|shall be)(?: always| guaranteed to be)? "
         r"(.+?)(?: (?:telling|giving|indicating|that (?:tells|gives|indicates)) .+)?$"

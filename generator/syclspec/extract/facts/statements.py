@@ -92,11 +92,16 @@ class Grammar:
     def exact(self, text: str) -> Condition | None:
         """None unless all of it is understood."""
         if match := re.fullmatch(r"(?:if|when) (.+)", text, re.IGNORECASE):
-            for comma in list(re.finditer(r",? then |, ", match[1]))[:8]:
-                premise = self._compound(match[1][: comma.start()])
-                rest = re.sub(rf"^{AVAILABLE} ?", "", match[1][comma.end() :], flags=re.IGNORECASE)
+            said, *otherwise = re.split(r"[.;,] [Oo]therwise,? ", match[1], maxsplit=1)
+            for comma in list(re.finditer(r",? then |, ", said))[:8]:
+                premise = self._compound(said[: comma.start()])
+                rest = re.sub(rf"^{AVAILABLE} ?", "", said[comma.end() :], flags=re.IGNORECASE)
                 if premise and (consequence := self._compound(rest)):
-                    return any_of([negation(premise), consequence])
+                    found = any_of([negation(premise), consequence])
+                    if not otherwise:
+                        return found
+                    other = self._compound(otherwise[0])
+                    return other and all_of([found, any_of([premise, other])])
             return None
         return self._compound(re.sub("^Either ", "either ", text)) or self._qualified(text)
 
@@ -170,6 +175,8 @@ class Grammar:
             self._simple[text] = (
                 self._expression(text)
                 or self._of_each(text)
+                or self._pack_size(text)
+                or self._quantified(text)
                 or self._result_type(text)
                 or self._predication(text)
                 or read_object_statement(text, self.vocabulary)
@@ -198,6 +205,34 @@ class Grammar:
         if match and match["name"] in self.vocabulary.types:
             return read_expression(f"{match['trait']}<{match['name']}>", self.vocabulary)
         return None
+
+    def _pack_size(self, text: str) -> Condition | None:
+        match = re.fullmatch(
+            rf"(?:[Tt]he [\w ]*pack )?`(\w+)(?:\.\.\.)?` {_COPULA} (non-?)?empty", text
+        )
+        if not match or match[1] not in self.vocabulary.packs:
+            return None
+        operator = ">" if any(match.groups()[1:4]) != bool(match[5]) else "=="
+        return comparison(Term(f"sizeof...({match[1]})"), operator, Term("0"))
+
+    def _quantified(self, text: str) -> Condition | None:
+        """ "Neither `T` nor `U` is", "none of the types in `Ts` is", "at least one of ..."."""
+        match = re.fullmatch(
+            r"(neither|none of(?: the types in)?|at least one of) (.+?) ((?:is|are) (?!not ).+)",
+            text,
+            re.IGNORECASE,
+        )
+        subjects = match and self._subjects(match[2], "and|n?or")
+        if not (match and subjects):
+            return None
+        parts = [self._verb_phrase(each, match[3]) for each in subjects]
+        if not all(parts):
+            return None
+        if match[1][0] in "Nn":
+            return all_of(map(negation, filter(None, parts)))
+        # What is said of a pack is said of each type in it.
+        is_of_pack = any(each.code in self.vocabulary.packs for each in subjects)
+        return None if is_of_pack else any_of(filter(None, parts))
 
     def _result_type(self, text: str) -> Condition | None:
         """ "`combine(x, x)` must return a value of type `T`"."""
@@ -230,6 +265,11 @@ class Grammar:
             alike = [self._alike(names, each) for each in filter(None, match.groups())]
             alike = alike or [self._alike(names, "type")]
             return all_of(filter(None, alike)) if all(alike) else None
+        if re.fullmatch(rf"(?:are|{_MODAL} be) (?:different|distinct) types", said):
+            same_type = self._alike(names, "type")
+            return negation(same_type) if same_type and not same_type.parts else None
+        if " or " in names and re.match(rf"(?:{_MODAL} not|cannot|may not) ", said):
+            return None  # "A or B must not be" may forbid it of both
         for joint, join in ((AND, all_of), (OR, any_of)):
             if subjects := self._subjects(names, joint):
                 parts = [coordinated(said, partial(self._verb_phrase, each)) for each in subjects]

@@ -66,6 +66,10 @@ _TRAIT_PHRASES = {
     "explicitly convertible to": "std::is_constructible_v<{other}, {subject}>",
     "assignable from": "std::is_assignable_v<{subject}&, {other}>",
 }
+_EXCEPT = "other than|except(?: for)?|excluding|but not"
+_RELATED = "(?:(?:im|ex)plicitly )?convertible to|(?:derived|constructible|assignable) from"
+_TAKES_OBJECT = f"{_EXCEPT}|{_RELATED}|pointers? to|(?:vec|marray)`? of"
+_QUALIFIER = r"(?:(?:un)?signed|const|volatile|\d+-bit)(?:-qualified)?"
 _FILLER = re.compile(
     r"^(?:(?:an?|the|of type|type|SYCL|C\+\+|(?:an? )?(?:instance|specialization|instantiation) of)"
     r" )+(?=\S)|(?<=\S)(?: (?:class templates?|class|data types?|types?))$",
@@ -107,9 +111,16 @@ class TypePhrases:
             )
         if match := re.fullmatch(rf"(.+?),? where ({CODE}) is (.+)", text):
             return self._with_where(subject, match[1], code_in(match[2]), match[3])
-        if match := re.fullmatch(
-            r"(.+?),? (?:other than|except(?: for)?|excluding|but not) (.+)", text
-        ):
+        # A comma before the last of two ends the object: "a pointer to `int`, or `long`".
+        if match := re.fullmatch(rf"([^,]*\b(?:{_TAKES_OBJECT}) [^,]+), or (.+)", text):
+            one, other = read(match[1]), read(match[2])
+            return one and other and any_of([one, other])
+        if re.search(rf"\b(?:pointers? to|{_EXCEPT}) {CODE} or an? ", text):
+            return None
+        if match := re.fullmatch(rf"({_RELATED}) ((?:{CODE},? )+or {CODE})", text):
+            parts = [single(f"{match[1]} {each}") for each in re.findall(CODE, match[2])]
+            return any_of(filter(None, parts)) if all(parts) else None
+        if match := re.fullmatch(rf"(.+?),? (?:{_EXCEPT}) (.+)", text):
             kept, excepted = read(match[1]), self._any(match[2], single)
             return kept and excepted and all_of([kept, negation(excepted)])
         if match := re.fullmatch(r"neither (.+?),? nor (.+)", text):
@@ -124,11 +135,26 @@ class TypePhrases:
         ):
             whole, element = read(match[1]), self._of_facet(subject, Facet.ELEMENT_TYPE, match[2])
             return whole and element and all_of([whole, element])
+        match = re.fullmatch(rf"(?:an? )?({_QUALIFIER} or {_QUALIFIER}) (?!or |and )(.+)", text)
+        if match and (noun := read(match[2])) and (qualifier := read(match[1])):
+            return all_of([qualifier, noun])
+        if self._may_share_adjective(subject, text):
+            return None
         found = coordinated(text, single)
         # A type cannot be two types, so in "`int` and `float`" the word is loosely used.
         if found and found.predicate is Predicate.ALL and len(_named_types(found)) > 1:
             return None
         return None if found and is_misjoined(found, self._vocabulary) else found
+
+    def _may_share_adjective(self, subject: Term, text: str) -> bool:
+        """In "a const pointer or class type", the class may have to be const too."""
+        match = re.fullmatch(r"an? ([\w -]+?)(?:,|,? or) (?!an? |the |or an? )(\w.*)", text)
+        if not match or re.search(r" (?:types?|to|of|from|as)\b", match[1]):
+            return False
+        if re.match(r"(?:un)?signed ", match[1]):  # only an integer can share a sign
+            return bool(re.match(r"(?:char|short|int|long)\b", match[2]))
+        first = self._single(subject, match[1])
+        return bool(first and first.predicate is Predicate.ALL)
 
     def _any(self, text: str, single: Callable[[str], Condition | None]) -> Condition | None:
         if re.fullmatch(rf"(?:{CODE}, )+(?:or |and )?{CODE}", text):  # of any length
@@ -143,8 +169,8 @@ class TypePhrases:
         if re.fullmatch(r"an? SYCL function object(?: type)?", text):
             return in_category(subject, Category.FUNCTION_OBJECT)
         text = _FILLER.sub("", text)
-        if match := re.fullmatch(r"(?:not |non-?)(.+)", text):
-            found = self._single(subject, match[1])
+        if match := re.fullmatch(rf"not (.+)|non-?({CODE}|\w+)", text):
+            found = self._single(subject, match[1] or match[2])
             return found and negation(found)
         is_requirement = re.fullmatch(r"`?(?:Cpp17)?[A-Z]\w+[ai]ble`?", text)
         if re.fullmatch(rf"{CODE}|{_FUNDAMENTAL}|\w+\d\w*", text) and not (
@@ -206,6 +232,9 @@ class TypePhrases:
         if match := re.fullmatch(r"(?:same(?: type)? as|identical to|equal to) (.+)", text):
             other = self.term(match[1], any_type=True)
             return relation(Predicate.ONE_OF, subject, other)
+        if re.fullmatch(r".+ \d+ bytes?(?: in size)?", text) and subject.code and not subject.facet:
+            said = re.sub(r" bytes?(?: in size)?$", "", text)
+            return said_of_value(Term(f"sizeof({subject.code})"), said, self._vocabulary)
         if match := re.fullmatch(r"same (size|alignment) as (.+)", text):
             other, operator = self.term(match[2], any_type=True), match[1].removesuffix("ment")
             if other and not (other.facet or subject.facet):
@@ -220,6 +249,8 @@ class TypePhrases:
             return _descriptor(subject, match[1], match[2])
         if match := re.fullmatch(r"pointers? to (.+)", text):
             pointee = self._of_facet(subject, Facet.VALUE_TYPE, match[1])
+            if re.search(r"const|volatile|\bcv\b", match[1]):
+                return None  # a value type has lost these
             return pointee and all_of([in_category(subject, Category.POINTER), pointee])
         if match := re.fullmatch(r"(`?(?:sycl::)?(?:marray|vec)`?) of (.+)", text):
             if self._vocabulary.is_element(subject.code):
@@ -257,6 +288,13 @@ class TypePhrases:
                 return self.listed(subject, definition) if (definition := terms[term]) else None
         if words in _GENERIC_FLOATS:
             return self._named(subject, words)
+        if words.startswith("non "):  # it denies one adjective, and not the noun after that
+            denied = self._single(subject, words[4:])
+            if denied and not denied.parts:
+                return negation(denied)
+        if re.fullmatch(r"(?:8|16|32|64) bit", words) and subject.code and not subject.facet:
+            size = Term(str(int(words.split()[0]) // 8))
+            return comparison(Term(f"sizeof({subject.code})"), "==", size)
         if words in _GROUPS:
             return one_of(subject, _GROUPS[words])
         if words in {"bounded array", "unbounded array"} and not subject.facet:

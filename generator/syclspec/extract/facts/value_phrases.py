@@ -5,7 +5,7 @@ from functools import partial
 
 from syclspec.extract.facts.coordination import coordinated
 from syclspec.extract.facts.expressions import comparison, is_expression, is_misjoined, relation
-from syclspec.extract.facts.sentences import CODE, code_in
+from syclspec.extract.facts.sentences import CODE, GAP, code_in
 from syclspec.extract.facts.vocabulary import Vocabulary
 from syclspec.model.facts import Condition, Predicate, Term, all_of, any_of, negation
 
@@ -28,6 +28,7 @@ _STATES = {
         Predicate.UNIFORM
     ),
 }
+_VALUE = rf"(?:\d+|{CODE})"
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
 
 
@@ -51,6 +52,15 @@ def said_of_value(subject: Term, text: str, vocabulary: Vocabulary) -> Condition
     """What follows "is"."""
     if match := re.fullmatch(r"(?:one|any) of:? (.+)", text):
         text = re.sub(r"(?:,? and|,? or|,) (\S+)$", r" or \1", match[1])
+    listed = rf"(?:{_VALUE},? )+(?:n?or|and) {_VALUE}"
+    if match := re.fullmatch(rf"(?:neither|different from|other than) ({listed})", text):
+        text = " and ".join(f"not {each}" for each in re.findall(_VALUE, match[1]))
+    elif re.search(rf"(?:multiple of|by|than|least|most|or equal to|aligned to) {listed}$", text):
+        return None  # "a multiple of 8 or 12" may be 12 itself, or a multiple of that
+    if match := re.fullmatch(rf"(\S+) or (?:({_GREATER})|{_LESS})", text):
+        text = f"at {'least' if match[2] else 'most'} {match[1]}"
+    if match := re.fullmatch(r"in the range `\[([^`,]+),([^`,]+)([\])])`", text):
+        text = f"in the range [`{match[1]}`, `{match[2].strip(GAP)}`{match[3]}"
     text = re.sub(r"^an? (positive|non-?zero) (?=multiple of|power of)", r"\1 and a ", text)
     text = re.sub(r"^(a power of (?:two|2)) (?:that is )?(?=no |less |greater )", r"\1 and ", text)
     found = coordinated(text, partial(_single, subject, vocabulary))
