@@ -44,6 +44,37 @@ class Row:
 
 ROWS = {
     "enforced": Row("constraints pass as-stated", OR, INTEGRAL, GOOD_OR),
+    "char_is_no_signed_integer": Row(
+        "constraints pass as-stated",
+        OR,
+        "_Constraints:_ `T` is a signed integer type or a floating-point type.",
+        f"template <class T, {IF}<std::is_signed_v<T> && !std::is_same_v<T, char>>> T lane_or(T);",
+    ),
+    "number_too_large_for_its_parameter": Row(
+        "constraints untested no-counterexample",
+        "template <unsigned char N> void skip();",
+        "_Constraints:_ `N` is at most 255.",
+        "template <unsigned char N> void skip();",
+    ),
+    "empty_pack": Row(
+        "constraints fail constraint-not-enforced",
+        "template <typename... Ts> void join(Ts... all);",
+        "_Constraints:_ `Ts` is not empty.",
+        "template <class... Ts> void join(Ts...);",
+    ),
+    "sizes_hide_no_other_condition": Row(
+        "constraints fail constraint-not-enforced",
+        "template <typename To, typename From> To cast(From x);",
+        "_Constraints:_ `To` and `From` have the same size, and `To` is trivially copyable.",
+        f"template <class To, class From, {IF}<sizeof(To) == sizeof(From)>> To cast(From);",
+    ),
+    "asserted_in_an_initialiser": Row(
+        "mandates pass as-stated",
+        "template <typename T> inline constexpr int width = 1;",
+        "_Mandates:_ `T` is an arithmetic type.",
+        "template <class T> inline constexpr int width ="
+        " [] { static_assert(std::is_arithmetic_v<T>); return 1; }();",
+    ),
     "unconstrained": Row(
         "constraints fail constraint-not-enforced",
         OR,

@@ -8,17 +8,18 @@ from itertools import combinations, islice, product
 
 from syclspec.checks.derived.candidates import suggestions
 from syclspec.checks.derived.conditions import satisfies
-from syclspec.checks.derived.sample_types import OURS, SWIZZLE, type_node
+from syclspec.checks.derived.sample_types import OURS, SWIZZLE, size, type_node
 from syclspec.checks.prober import Prober
 from syclspec.checks.samples import Sample, is_type
 from syclspec.core import core_members
 from syclspec.cpp import CLASSES, FUNCTIONS, Form, identifiers, strip_qualifiers
 from syclspec.model import Declaration, TemplateParameter
-from syclspec.model.facts import Condition, Predicate
+from syclspec.model.facts import Category, Condition, Predicate
 
 MAX_CHANGES = 240  # that are judged for one declaration
 MAX_SIDES = 8  # that are kept of each sort; some will prove unusable
 _ANY_TYPES = ("int", "char", "double", f"{OURS}plain", f"{OURS}large")
+_SIGNS = (Category.SIGNED, Category.UNSIGNED)
 _ANY_NUMBERS = ("1", "2", "3", "4", "8", "16", "0", "1024")
 
 
@@ -51,6 +52,14 @@ def _nodes(condition: Condition) -> Iterator[Condition]:
 
 def _compares_names(condition: Condition) -> bool:
     return any(leaf.operator and "::" in leaf.values[0].code for leaf in condition.leaves())
+
+
+def _fits(argument: str, type_: str) -> bool:
+    """A number that its parameter cannot hold would stand for another."""
+    node = type_node(type_)
+    if not (node and argument.isdecimal() and (bytes_ := size(node))):
+        return True
+    return int(argument).bit_length() <= 8 * bytes_ - (not node.name.startswith("unsigned"))
 
 
 class Boundaries:
@@ -188,6 +197,10 @@ class Boundaries:
                 if truth is False or (truth is None and part.unknown_words):
                     return None
                 if truth is None and not set(changed).isdisjoint(self._names[id(part)]):
+                    # `char` is no "signed integer type", whatever `std::is_signed` says.
+                    signs = (e for e in part.leaves() if e.category in _SIGNS)
+                    if any(self._truth(each, sample) is None for each in signs):
+                        return None
                     needed.append(part)
         return needed
 
@@ -279,7 +292,7 @@ class Boundaries:
         by_value: dict[str, str] = {}
         for each in (*suggested, *usual, *others):
             by_value.setdefault(each.rpartition("::")[2], each)
-        return list(by_value.values())
+        return [each for each in by_value.values() if _fits(each, enum)]
 
     def _can_be_given(self, name: str, argument: str) -> bool:
         """Deduction drops a reference, a `const` and an array's bound, so no call shows those."""

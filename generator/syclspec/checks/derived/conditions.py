@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from syclspec.checks.derived import sample_types
 from syclspec.checks.derived.sample_types import is_number, is_own_name, is_vector, type_node
 from syclspec.core import CORE_ENUMERATORS, queried_class
-from syclspec.cpp import Form, TypeNode, identifiers, namespaces_agree, substitute
+from syclspec.cpp import Form, TypeNode, identifiers, namespaces_agree, split_arguments, substitute
 from syclspec.model.facts import Condition, Facet, Predicate, Term
 from syclspec.render.conditions import WILDCARDS
 
@@ -76,6 +76,8 @@ def _leaf(
     def value(term: Term) -> int | str | None:
         if term.facet:
             return _value(str(count)) if (count := node(term)) else None
+        if (pack := re.fullmatch(r"sizeof\.\.\.\((\w+)\)", term.code)) and pack[1] in arguments:
+            return len(split_arguments(arguments[pack[1]]))
         if measured := re.fullmatch(r"(sizeof|std::extent_v)[(<](\w+)[)>]", term.code):
             type_ = node(Term(measured[2]))
             measure = sample_types.size if measured[1] == "sizeof" else sample_types.extent

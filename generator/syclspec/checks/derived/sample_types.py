@@ -93,6 +93,8 @@ def is_number(node: TypeNode) -> bool:
 
 
 def size(node: TypeNode) -> int | None:
+    if node.form is Form.NAME and node.name in NUMBER_LIKE:
+        return 8 if node.name == f"{OURS}mixed_access" else 4
     name = node.name.removeprefix("unsigned ").removeprefix("signed ")
     return _SIZES.get(name) if is_number(node) else None
 

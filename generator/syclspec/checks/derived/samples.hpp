@@ -15,28 +15,33 @@ struct large {
   char bytes[1024];
 };
 
-// Each of these converts to and from a number, and lacks one thing that a number has.
+// Each of these converts to and from a number, and lacks one thing that a number has. All but
+// the last are as large as an `int`, so that a condition on sizes does not hide that one thing.
 struct copied_by_code {
   copied_by_code() = default;
   copied_by_code(int) {}
   copied_by_code(const copied_by_code &) {}
   copied_by_code &operator=(const copied_by_code &) { return *this; }
   operator int() const { return 0; }
+  int value;
 };
 struct without_default {
   without_default(int) {}
   operator int() const { return 0; }
+  int value;
 };
 struct constructed_by_code {
   constructed_by_code() {}
   constructed_by_code(int) {}
   operator int() const { return 0; }
+  int value;
 };
 struct destroyed_by_code {
   destroyed_by_code() = default;
   destroyed_by_code(int) {}
   ~destroyed_by_code() {}
   operator int() const { return 0; }
+  int value;
 };
 struct move_only {
   move_only() = default;
@@ -44,6 +49,7 @@ struct move_only {
   move_only(move_only &&) = default;
   move_only &operator=(move_only &&) = default;
   operator int() const { return 0; }
+  int value;
 };
 struct mixed_access {
   mixed_access() = default;

@@ -22,4 +22,6 @@ def naming(setting: Setting) -> str:
         return f"static_assert(sizeof({setting.itself}) > 0);"
     if declaration.kind in {*CLASSES, Kind.ALIAS, Kind.ENUM}:
         return f"using Used = {setting.itself};"
+    if declaration.kind is Kind.VARIABLE:  # `decltype` would not instantiate its initialiser
+        return f"[[maybe_unused]] inline void body() {{ static_cast<void>(&{setting.itself}); }}"
     return f"using Used = decltype({setting.itself});"
