@@ -95,6 +95,11 @@ def test_an_operator_returns_the_object_of_its_own_class():
     [
         "_Returns:_ `x + 1`. The result is clamped to zero.",
         "_Returns:_ `x^2`.",
+        "_Returns:_ `x * x`. The valid range of `x` is [0, 1].",
+        "_Returns:_ `x * x`. The precision is implementation-defined.",
+        "_Returns:_ `x / 2`.\n\n_Remarks:_ Returns 0 if `x` is negative.",
+        "_Effects:_ Equivalent to `return x / 2;`. If `x` is negative, it returns 0 instead.",
+        f"_Throws:_ {INVALID} if `x` is 0. The exception goes to the asynchronous handler.",
         "_Returns:_ The value is at least 1. If there are no lanes, it returns 0.",
         "_Effects:_ Equivalent to `return x - 1;`. The only difference is that it saturates.",
         "_Constraints:_ `T` is `float`. Alternatively, `T` is `double`.",
@@ -112,3 +117,21 @@ def test_a_leader_is_the_work_item_with_id_zero():
     assert fact.code == "return lane_id() == decltype(lane_id())();"
     (fact,) = facts("struct team { bool is_last() const; };", words)
     assert fact.kind == "not-understood"
+
+
+def test_a_proviso_narrows_the_case_in_which_it_throws():
+    (fact,) = facts(FILL, f"_Throws:_ {INVALID} if `data` is null, unless `count` is 0.")
+    assert describe_fact(fact) == "throws invalid if data is null and count != 0"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "_Requires:_ `value` is positive.",
+        "`value` should be positive.",
+        "This function assumes that `value` is positive.",
+        "The valid range of `value` is [0, 1].",
+    ],
+)
+def test_a_precondition_without_its_label(words):
+    assert [each.kind for each in facts(FILL, words)] == ["precondition"]

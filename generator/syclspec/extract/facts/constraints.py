@@ -16,7 +16,10 @@ _REFUSED = (
     r"|compilation) error|diagnostic)|fails to compile) (if|when|unless) (.+)"
 )
 _DEMANDS = re.compile(r" (?:must|shall|has to|have to|needs? to|(?:can|may) only|cannot|required) ")
-_FORBIDS = re.compile(r"\b(?:must|shall|required|undefined|illegal)\b")
+_FORBIDS = re.compile(
+    r"\b(?:must|shall|required|undefined|illegal|assume[sd]|valid range|is expected to be)\b"
+    rf"|^(?:The )?{CODE}(?: \w+)? should (?:not )?be "
+)
 _OPEN = (
     r"the (?:behaviou?r|result|(?:return(?:ed)? )?value)(?: returned)? is "
     r"(?:undefined|unspecified|implementation[ -]defined)"
@@ -67,19 +70,23 @@ def unlabelled_claims(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
         yield from _demands(sentence, text, grammar)
 
 
-def unread_precondition(sentence: Sentence, grammar: Grammar) -> Iterator[Claim]:
+def names_argument(sentence: Sentence, grammar: Grammar) -> bool:
+    named = re.findall(r"\w+", " ".join(map(code_in, re.findall(CODE, grammar.text(sentence)))))
+    return not dict(grammar.vocabulary.parameters).keys().isdisjoint(named)
+
+
+def unread_precondition(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator[Claim]:
     """A demand on an argument is kept even if it is not understood: no call is known to meet it."""
     text = grammar.text(sentence)
-    named = re.findall(r"\w+", " ".join(map(code_in, re.findall(CODE, text))))
-    if dict(grammar.vocabulary.parameters).keys().isdisjoint(named):
+    if not names_argument(sentence, grammar):
         return
     if match := re.fullmatch(
         rf"(?:if|when) (.+), (?:then )?{_OPEN}|{_OPEN} (?:if|when) (.+)", text, re.I
     ):
-        excluded = grammar.exact(match[1] or match[2])
+        excluded = grammar.premise(match[1] or match[2])
         yield Claim(FactKind.PRECONDITION, negation(excluded) if excluded else unknown(text))
-    elif _FORBIDS.search(text):
-        is_demand = _DEMANDS.search(text)
+    elif labelled or _FORBIDS.search(text):
+        is_demand = labelled or _DEMANDS.search(text)
         yield Claim(
             FactKind.PRECONDITION, grammar.sentence(sentence) if is_demand else unknown(text)
         )
@@ -106,7 +113,7 @@ def _refusal(text: str, grammar: Grammar) -> Condition | None:
     match = re.fullmatch(_REFUSED, text, re.IGNORECASE)
     if not match:
         return None
-    condition = grammar.exact(match[2])
+    condition = (grammar.exact if match[1] == "unless" else grammar.premise)(match[2])
     if not condition:
         return unknown(text)
     return condition if match[1] == "unless" else negation(condition)

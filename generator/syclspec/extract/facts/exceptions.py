@@ -41,7 +41,7 @@ def _when(sentence: Sentence, text: str, grammar: Grammar) -> Condition:
     def read(words: str) -> Condition:
         is_list = re.search(r" or (?:if|when) ", words) and " and if " not in words
         alternatives = re.split(r"(?:,? or|,) (?:if|when) ", words) if is_list else [words]
-        if exact := grammar.exact(words):
+        if exact := grammar.premise(words):
             return exact
         return any_of(map(grammar.statement, alternatives))
 

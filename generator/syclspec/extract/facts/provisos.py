@@ -9,20 +9,37 @@ from syclspec.model.facts import FactKind, all_of, any_of, negation
 
 _IF = r"\b(?:if|when|unless|except|otherwise|however)\b"
 _WIDENS = r"^(?:alternatively|or|however)\b|\b(?:may|can) also\b|\balso (?:accept|allow|permit)"
+_OTHER_RESULT = rf"^(?=.*{_IF}).*\b(?:returns|is returned|(?:result|return(?:ed)? value) is)\b"
+_NO_EXCEPTION = rf"^(?=.*{_IF}).*\b(?:no exception|(?:not|never) (?:be )?throw)"
+_INEXACT = r"\b(?:precision|accuracy) is (?:implementation.defined|unspecified)"
+# In the same clause.
 _PROVISOS = {
     FactKind.CONSTRAINT: _WIDENS,
     FactKind.MANDATE: _WIDENS,
-    FactKind.RETURNS: rf"{_IF}|\b(?:clamp|saturat|round|truncat)(?:ed|e?s)\b",
-    FactKind.BOUND: rf"^(?=.*{_IF}).*\b(?:returns|is returned|(?:result|value) is)\b",
-    FactKind.THROWS: rf"^(?=.*{_IF}).*\b(?:no exception|(?:not|never) (?:be )?throw)",
-    FactKind.EQUIVALENT: r"^(?:except|but|however)\b|\b(?:only|one) difference\b|\bdiffers in\b",
+    FactKind.RETURNS: (
+        rf"{_IF}|{_INEXACT}|\b(?:(?:clamp|saturat|round|truncat)(?:ed|e?s)|valid range|undefined)\b"
+    ),
+    FactKind.BOUND: rf"{_OTHER_RESULT}|^(?=.*{_IF}).*\bvalue is\b",
+    FactKind.THROWS: rf"{_NO_EXCEPTION}|^th(?:e|is) (?:exception|check) .*(?:asynchronous|\bonly )",
+    FactKind.EQUIVALENT: (
+        rf"^(?:except|but|however)\b|\b(?:only|one) difference\b|\bdiffers in\b|{_INEXACT}"
+    ),
+}
+# In any of the function's clauses, if it names a parameter.
+_REMARKS = {
+    **dict.fromkeys((FactKind.RETURNS, FactKind.BOUND, FactKind.EQUIVALENT), _OTHER_RESULT),
+    FactKind.THROWS: _NO_EXCEPTION,
 }
 
 
-def with_provisos(claim: Claim, unread: Sequence[str]) -> Claim:
-    """The claim, as far as the clause's other sentences surely leave it standing."""
-    pattern = _PROVISOS.get(claim.kind)
-    provisos = [unknown(text) for text in unread if pattern and re.search(pattern, text, re.I)]
+def with_provisos(claim: Claim, unread: Sequence[str], remarks: Sequence[str]) -> Claim:
+    """The claim, as far as the other sentences surely leave it standing."""
+    provisos = [
+        unknown(text)
+        for patterns, texts in ((_PROVISOS, unread), (_REMARKS, remarks))
+        for text in texts
+        if claim.kind in patterns and re.search(patterns[claim.kind], text, re.IGNORECASE)
+    ]
     if not provisos:
         return claim
     if claim.kind is FactKind.EQUIVALENT:

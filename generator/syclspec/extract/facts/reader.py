@@ -25,6 +25,7 @@ from syclspec.model.facts import LIMITING, Condition, Fact, FactKind, Predicate,
 from syclspec.model.spans import Span
 from syclspec.source import Line
 
+_Reading = list[tuple[Sentence, list[Claim]]]
 _LABELLED = {
     "constraints": FactKind.CONSTRAINT,
     "mandates": FactKind.MANDATE,
@@ -40,8 +41,7 @@ def read_facts(
     for sentences, _ in sections:
         for sentence in sentences:
             reader.glossary.define(sentence)
-    for passage in sorted(passages, key=lambda each: each.requirement is None):
-        reader.read_passage(passage)
+    reader.read_passages(sorted(passages, key=lambda each: each.requirement is None))
     for declaration in extension.declarations:
         reader.read_signature(declaration)
     for sentences, snippets in sections:
@@ -85,33 +85,46 @@ class _FactReader:
             self._grammars[vocabulary] = Grammar(vocabulary)
         return self._grammars[vocabulary]
 
-    def read_passage(self, passage: Passage) -> None:
-        if passage.parts not in self._sentences:
-            self._sentences[passage.parts] = split_sentences(passage.parts)
-            self._in_passages |= {_start(part) for part in passage.parts}
+    def read_passages(self, passages: Sequence[Passage]) -> None:
+        readings = [(each, self._read(each)) for each in passages]
+        remarks: dict[str, list[str]] = defaultdict(list)
+        for passage, read in readings:
+            grammar = self._grammar(passage.declaration)
+            if passage.kind != "returns":
+                remarks[passage.declaration.id] += (
+                    each.words
+                    for each, claims in read
+                    if not claims and constraints.names_argument(each, grammar)
+                    if not any(constraints.unread_precondition(each, grammar, labelled=False))
+                )
+        for passage, read in readings:
+            self._add_passage(passage, read, remarks[passage.declaration.id])
+
+    def _add_passage(self, passage: Passage, read: _Reading, remarks: Sequence[str]) -> None:
         declaration, grammar = passage.declaration, self._grammar(passage.declaration)
-        sentences = self._sentences[passage.parts]
-        if passage.kind not in {"constraints", "mandates"}:
-            sentences = list(_with_plain_lists_opened(sentences))
-        read = self._read(sentences, passage, grammar)
         unread = [each.words for each, claims in read if not claims or _is_unknown(claims[0])]
         for sentence, claims in read:
             if not claims and declaration.kind in FUNCTIONS and passage.kind != "returns":
-                claims += constraints.unread_precondition(sentence, grammar)
+                is_labelled = passage.kind == "requires"
+                claims += constraints.unread_precondition(sentence, grammar, labelled=is_labelled)
             if not claims and passage.requirement:
                 claims.append(Claim(FactKind.NOT_UNDERSTOOD))
             for claim in claims:
                 if sentence.words not in unread:
-                    claim = with_provisos(claim, unread)
+                    claim = with_provisos(claim, unread, remarks)
                 self._add(claim, sentence, declaration, passage.requirement or "")
                 for implied in results.inherited_preconditions(claim.code, grammar):
                     self._add(implied, sentence, declaration)
 
-    def _read(
-        self, sentences: Sequence[Sentence], passage: Passage, grammar: Grammar
-    ) -> list[tuple[Sentence, list[Claim]]]:
+    def _read(self, passage: Passage) -> _Reading:
         """A sentence that starts with "Otherwise" is read with the one before, if that helps."""
-        read: list[tuple[Sentence, list[Claim]]] = []
+        if passage.parts not in self._sentences:
+            self._sentences[passage.parts] = split_sentences(passage.parts)
+            self._in_passages |= {_start(part) for part in passage.parts}
+        sentences, grammar = self._sentences[passage.parts], self._grammar(passage.declaration)
+        if passage.kind not in {"constraints", "mandates"}:
+            sentences = list(_with_plain_lists_opened(sentences))
+        read: _Reading = []
         earlier: list[str] = []
         for each in sentences:
             claims = list(self._claims(each, passage, grammar, earlier))

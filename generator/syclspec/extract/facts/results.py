@@ -197,7 +197,7 @@ def returned(
         text,
     ):
         first, second = _value(match[1], grammar), _value(match[3] or match[4], grammar)
-        if first and second and (condition := grammar.exact(match[2])):
+        if first and second and (condition := grammar.premise(match[2])):
             yield Claim(FactKind.RETURNS, condition, first)
             yield Claim(FactKind.RETURNS, negation(condition), second)
 
@@ -244,7 +244,7 @@ def bounded(sentence: Sentence, grammar: Grammar, *, labelled: bool) -> Iterator
         return
     if not premise:
         yield Claim(FactKind.BOUND, bound)
-    elif condition := grammar.exact(premise):
+    elif condition := grammar.premise(premise):
         yield Claim(FactKind.BOUND, any_of([negation(condition), bound]))
 
 

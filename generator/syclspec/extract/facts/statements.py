@@ -75,7 +75,7 @@ class Grammar:
 
     def _sentence(self, sentence: Sentence, text: str) -> Condition:
         if denial := re.fullmatch(rf"{UNAVAILABLE} (.+)", text, re.IGNORECASE):
-            found = self.exact(denial[1])
+            found = self.premise(denial[1])
             return negation(found) if found else unknown(sentence.words)
         text = re.sub(rf"^{AVAILABLE} ?", "", text, flags=re.IGNORECASE)
         if sentence.items:
@@ -105,7 +105,11 @@ class Grammar:
             return None
         return self._compound(re.sub("^Either ", "either ", text)) or self._qualified(text)
 
-    def _qualified(self, text: str) -> Condition | None:
+    def premise(self, text: str) -> Condition | None:
+        """What follows an "if". There, "A unless B" is a case of A, and no rule that B meets."""
+        return self._qualified(text, is_premise=True) or self.exact(text)
+
+    def _qualified(self, text: str, *, is_premise: bool = False) -> Condition | None:
         """ "A if B" and "A unless B", where neither has an "and" whose reach could be mistaken."""
         match = re.fullmatch(r"(.+?),? (if|when|unless) (.+)", text)
         if not match or match[1].endswith((" only", " and", " or")):
@@ -113,7 +117,12 @@ class Grammar:
         consequence, premise = self.simple(match[1]), self.simple(match[3])
         if not (consequence and premise):
             return None
-        return any_of([premise if match[2] == "unless" else negation(premise), consequence])
+        applies = negation(premise) if match[2] == "unless" else premise
+        return (
+            all_of([consequence, applies])
+            if is_premise
+            else any_of([negation(applies), consequence])
+        )
 
     def _compound(self, text: str) -> Condition | None:
         return coordinated(text, self._member)
