@@ -112,3 +112,13 @@ def test_two_source_files_must_link_together(tmp_path):
     header.write_text(header.read_text() + "namespace sycl::detail { int counter; }\n")
     (result,) = (each for each in conform(spec, header) if each.id.endswith("/links-twice"))
     assert (verdict(result), "counter" in result.message) == ("fail defined-twice", True)
+
+
+def test_a_wrong_code_from_an_object_that_a_constructor_made_is_a_failure(tmp_path):
+    declared = "namespace sycl::ext::acme { struct lane { lane(); void resize(int n); }; }"
+    described = source_block(declared) + "\n" + source_block("void lane::resize(int n);")
+    body = refuse("n < 0", "runtime")
+    defined = f"namespace ext::acme {{ struct lane {{ void resize(int n) {{ {body} }} }}; }}\n"
+    blocks = [f"{described}\n{throws('`n` is negative')}\n"]
+    found = conform(*write(tmp_path, {}, blocks, defined))
+    assert [verdict(each) for each in found if each.id.endswith("-check")] == ["fail wrong-errc"]

@@ -137,3 +137,16 @@ def test_a_demand_on_an_argument_is_kept_though_not_understood(facts_of):
         f'precondition [not understood: "{said}"]'
     ]
     assert facts_of("int f(int x);", f"_Returns:_ {said}.") == [f'not-understood "{said}."']
+
+
+def test_a_class_may_be_named_with_its_template_parameters(facts_of):
+    code, said = "template <int Width> class lane {};", "`lane<{}>` is not user-constructible."
+    assert "not-constructible" in facts_of(code, said.format("int Width"))[0]
+    assert "not-constructible" not in "".join(facts_of(code, said.format("4")))
+
+
+def test_only_what_may_also_be_given_widens_a_constraint(facts_of):
+    code, said = "template <typename T> void f(T x);", "_Constraints:_ `T` is an integral type. {}"
+    plain = facts_of(code, said.format("A backend may also specify its cost."))[0]
+    widened = facts_of(code, said.format("Wide lanes may also be used."))[0]
+    assert (plain, "Wide lanes" in widened) == ("constraint T is integral", True)

@@ -56,6 +56,9 @@ def valid_call(trial: RunnableCall, facts: Sequence[Fact]) -> RuntimeCheck:
 def _provoked(trial: RunnableCall, fact: Fact) -> Iterator[RuntimeCheck]:
     condition = fact.condition
     others = [other for other, _ in trial.conditions_of(FactKind.THROWS) if other != fact]
+    # Its object may want memory from one particular source.
+    makers = trial.call.declarations[1:]
+    is_made_from_memory = any("*" in each.type for maker in makers for each in maker.parameters)
     for way in trial.conditions.ways(condition, True) if condition else ():
         # No arguments, valid or not, make up for what a device lacks.
         is_of_device = all(leaf.predicate in ABOUT_THE_DEVICE for leaf in way.leaves)
@@ -75,7 +78,7 @@ def _provoked(trial: RunnableCall, fact: Fact) -> Iterator[RuntimeCheck]:
             expect=Expect.THROWS,
             expected=fact.value or ANY_CODE,
             situation=" and ".join(describe_condition(*each) for each in way.leaves.items()),
-            is_certain=not (trial.unread_precondition or trial.call.declarations[1:]),
+            is_certain=not (trial.unread_precondition or is_made_from_memory),
         )
 
 

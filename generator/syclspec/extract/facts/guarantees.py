@@ -24,7 +24,7 @@ _HEDGED = re.compile(r" (?:if|when|unless|only|may|might|provided|except|but onl
 _COPYING = (Category.COPY_CONSTRUCTIBLE, Category.COPY_ASSIGNABLE)
 _MOVING = (Category.MOVE_CONSTRUCTIBLE, Category.MOVE_ASSIGNABLE)
 _PARTICIPLES = {"copied": "copyable", "moved": "movable"}
-_ANY_ARGUMENT = re.compile(r"(?:[A-Z]\w*|dimensions|dataT)?(?:\.\.\.)?")
+_ANY_ARGUMENT = re.compile(r"(?:\w+ )?(?:[A-Z]\w*|dimensions|dataT)?(?:\.\.\.)?")
 _USERS = r"(?:the |an? )?(?:applications?|users?|user code)"
 _BYTES = r"(\d+)[ -](byte|bit)s?"
 

@@ -8,7 +8,10 @@ from syclspec.extract.facts.expressions import unknown
 from syclspec.model.facts import FactKind, all_of, any_of, negation
 
 _IF = r"\b(?:if|when|unless|except|otherwise|however)\b"
-_WIDENS = r"^(?:alternatively|or|however)\b|\b(?:may|can) also\b|\balso (?:accept|allow|permit)"
+_WIDENS = (
+    r"^(?:alternatively|or|however)\b|\balso (?:accept|allow|permit)"
+    r"|\b(?:may|can) also (?!specify|state|describe|throw)"
+)
 _OTHER_RESULT = rf"^(?=.*{_IF}).*\b(?:returns|is returned|(?:result|return(?:ed)? value) is)\b"
 _NO_EXCEPTION = rf"^(?=.*{_IF}).*\b(?:no exception|(?:not|never) (?:be )?throw)"
 _INEXACT = r"\b(?:precision|accuracy) is (?:implementation.defined|unspecified)"
