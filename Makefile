@@ -14,7 +14,7 @@ test: $(INSTALLED)
 
 ## The tests that need other programs; .ci/install installs them.
 test-external: $(INSTALLED)
-	$(BIN)/pytest -m external
+	$(BIN)/pytest -n auto --dist loadfile -m external
 
 ## Style, types, the order of the stages, and our own specs and headers.
 check: $(INSTALLED)
