@@ -1,6 +1,5 @@
 """What the benchmarks share. Each module has `figures()` and ends with `main(figures)`."""
 
-import functools
 import os
 import subprocess
 import sys
@@ -13,6 +12,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 # Real specs are other people's text, so they are kept outside the repository.
 CORPUS = Path(os.environ.get("SYCLSPEC_CORPUS", REPOSITORY.parent / "shared/corpus"))
 SYCL_INCLUDE = Path(sys.prefix, "include")
+UNIT_INTERVAL = 40  # seconds
 
 
 class CannotRun(Exception):
@@ -71,14 +71,22 @@ def syclspec(*arguments, cache=None, cwd=None, may_be_absent=False):
     return run
 
 
-@functools.cache
+_units = []  # when each was taken, and its seconds
+
+
 def unit():
-    """The seconds that g++ takes to parse <sycl/sycl.hpp>."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "unit.cpp")
-        source.write_text("#include <sycl/sycl.hpp>\n")
-        command = ["g++", "-std=c++17", "-fsyntax-only", "-w", f"-I{SYCL_INCLUDE}", source]
-        return seconds(lambda: subprocess.run(command, check=True, capture_output=True), 3)
+    """The least seconds that g++ has taken to parse <sycl/sycl.hpp>.
+
+    It is timed again as a benchmark goes on, since one slow moment would flatter every figure.
+    """
+    if not _units or time.monotonic() - _units[-1][0] > UNIT_INTERVAL:
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "unit.cpp")
+            source.write_text("#include <sycl/sycl.hpp>\n")
+            command = ["g++", "-std=c++17", "-fsyntax-only", "-w", f"-I{SYCL_INCLUDE}", source]
+            taken = seconds(lambda: subprocess.run(command, check=True, capture_output=True), 3)
+        _units.append((time.monotonic(), taken))
+    return min(taken for _, taken in _units)
 
 
 def main(figures):
