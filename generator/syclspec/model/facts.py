@@ -9,6 +9,10 @@ from enum import StrEnum
 
 from syclspec.model.spans import Span
 
+# How a fact's C++ names the object, and the `nd_item` of the work-item that makes the call.
+THIS = "*this"
+WORK_ITEM = "calling_work_item"
+
 
 class Category(StrEnum):
     """A kind of type."""

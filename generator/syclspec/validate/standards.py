@@ -33,8 +33,8 @@ def later_standards(prober: Prober, implementation: Implementation) -> LaterStan
         if (year, names) not in obstacles:
             obstacles[year, names] = _obstacle(implementation, max(year, own), names)
         if obstacle := obstacles[year, names]:
-            found.lacks[f"c++{year}"] = f"needs C++{year}, and {obstacle}"
-            found.unavailable[each.id] = f"It {found.lacks[f'c++{year}']}."
+            lack = found.lacks[f"c++{year}"] = f"needs C++{year}, and {obstacle}"
+            found.unavailable[each.id] = f"It {lack}."
         elif year > own:
             found.chosen[each.id] = f"c++{year}"
     return found

@@ -10,9 +10,9 @@ from types import MappingProxyType
 from syclspec.checks.runtime.check import TRIAL
 from syclspec.checks.runtime.sample_call import SampleCall
 from syclspec.checks.runtime.sample_values import FROM_QUEUE
-from syclspec.checks.runtime.spec_code import THIS, Forbidden, SpecCode
+from syclspec.checks.runtime.spec_code import Forbidden, SpecCode
 from syclspec.checks.text import is_name
-from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate, Term
+from syclspec.model.facts import THIS, Condition, Facet, Fact, FactKind, Predicate, Term
 
 # True of the samples as they are made, unless an edit says otherwise.
 _BY_CONSTRUCTION = frozenset(
@@ -203,6 +203,11 @@ class Conditions:
                     if each.kind in {"sycl::queue", "sycl::context", "sycl::event"}:
                         return f"{each.name} = {FROM_QUEUE[each.kind].format(queue=queue)};"
         return ""
+
+
+def plain_edits(edits: Iterable[str]) -> list[str]:
+    """Those that need nothing of a check's `trial` object."""
+    return [each for each in edits if "trial" not in each]
 
 
 def conjunction(*parts: str | None) -> str:

@@ -11,7 +11,7 @@ from syclspec.checks.check import Check
 from syclspec.checks.prober import Prober
 from syclspec.checks.reasons import ReasonCode
 from syclspec.checks.runtime.check import Derivation, Obstacle, RuntimeCheck
-from syclspec.checks.runtime.conditions import Conditions
+from syclspec.checks.runtime.conditions import Conditions, plain_edits
 from syclspec.checks.runtime.exceptions import exception_checks, valid_call
 from syclspec.checks.runtime.linking import link_checks
 from syclspec.checks.runtime.placement import Place
@@ -86,8 +86,7 @@ class Deriver:
     def repairs(self, call: SampleCall) -> list[str]:
         """Statements that bring a call's plain numbers within what its clauses demand."""
         facts = self._facts[call.setting.declaration.id]
-        edits = Conditions(call, self._spec_code).toward_valid(facts, boundaries=False)
-        return [each for each in edits if "trial" not in each]
+        return plain_edits(Conditions(call, self._spec_code).toward_valid(facts, boundaries=False))
 
     def aspects(self, declaration: Declaration) -> list[str]:
         """Those without which it cannot be used, or only throws."""

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from syclspec.checks.check import Expect
 from syclspec.checks.runtime.check import Obstacle, RuntimeCheck
+from syclspec.checks.runtime.conditions import plain_edits
 from syclspec.checks.runtime.runnable_call import RunnableCall, Underivable
 from syclspec.checks.runtime.sample_values import is_fundamental
-from syclspec.checks.runtime.spec_code import THIS, WORK_ITEM
 from syclspec.checks.text import is_name
 from syclspec.cpp import identifiers, strip_qualifiers, tokenize
 from syclspec.model import Kind, Qualifier
 from syclspec.model.fact_text import describe_condition
-from syclspec.model.facts import Condition, Facet, Fact, FactKind, Predicate
+from syclspec.model.facts import THIS, WORK_ITEM, Condition, Facet, Fact, FactKind, Predicate
 
 _MAX_ACCESSORS = 4
 
@@ -90,8 +90,7 @@ def _toward_case(trial: RunnableCall, condition: Condition) -> list[str]:
         or trial.conditions_of(FactKind.THROWS)
     ):
         return []
-    edits = trial.conditions.repairs(condition, True, boundaries=False)
-    return [each for each in edits if "trial" not in each]
+    return plain_edits(trial.conditions.repairs(condition, True, boundaries=False))
 
 
 def bound_check(trial: RunnableCall, fact: Fact) -> RuntimeCheck:

@@ -19,14 +19,13 @@ from syclspec.checks.runtime.sample_values import (
     is_number,
     number_use,
 )
-from syclspec.checks.runtime.spec_code import THIS
 from syclspec.checks.samples import Sample
 from syclspec.checks.setting import Setting
 from syclspec.checks.text import Unwritable
 from syclspec.core import info_query
 from syclspec.cpp import FUNCTIONS, Form, TypeNode, parse_type, strip_qualifiers, substitute
 from syclspec.model import Declaration, Extension, Kind, Qualifier
-from syclspec.model.facts import FactKind, Predicate
+from syclspec.model.facts import THIS, FactKind, Predicate
 
 _STAND_IN = re.compile(r"(?:::)?syclspec_probe::(\w+)")
 _LAMBDAS = {

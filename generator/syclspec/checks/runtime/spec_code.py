@@ -13,10 +13,9 @@ from syclspec.checks.text import Unwritable, checked, is_name
 from syclspec.core import ALL_CORE_NAMES, C_TYPE, CORE_DECLARATIONS, has_vendor_prefix
 from syclspec.cpp import ALL_KEYWORDS, is_word, lookup, name_paths, scan, tokenize
 from syclspec.model import Extension, Kind, Qualifier
+from syclspec.model.facts import THIS
 from syclspec.render.statements import code_tokens, local_names
 
-THIS = "*this"  # as facts name the object
-WORK_ITEM = "calling_work_item"  # and the kernel's `nd_item`
 PREFIX = "spec_"  # of every variable that a spec names
 
 _PURE = re.compile(

@@ -4,8 +4,8 @@ import re
 
 from syclspec.core import CORE_ENUMERATORS
 from syclspec.extract.facts.sentences import CODE, code_in
-from syclspec.extract.facts.vocabulary import THIS, Vocabulary
-from syclspec.model.facts import Condition, Predicate, Term, all_of, any_of, negation
+from syclspec.extract.facts.vocabulary import Vocabulary
+from syclspec.model.facts import THIS, Condition, Predicate, Term, all_of, any_of, negation
 
 _CLASSES = "device|queue|context|platform|event|handler|kernel"
 _BACKENDS = {

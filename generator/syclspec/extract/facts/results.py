@@ -12,7 +12,17 @@ from syclspec.extract.facts.sentences import CODE, Sentence, code_in
 from syclspec.extract.facts.statements import Grammar
 from syclspec.extract.facts.value_phrases import read_value, said_of_value
 from syclspec.model.declarations import Declaration, Kind
-from syclspec.model.facts import Condition, Facet, FactKind, Predicate, Term, any_of, negation
+from syclspec.model.facts import (
+    THIS,
+    WORK_ITEM,
+    Condition,
+    Facet,
+    FactKind,
+    Predicate,
+    Term,
+    any_of,
+    negation,
+)
 
 _EQUIVALENT = (
     r"(?:(?:this|the) (?:member )?(?:function|call|overload|operator) |it )?(?:is |has "
@@ -34,7 +44,6 @@ _OF_TWO = {
     **dict.fromkeys(("smaller", "lesser", "minimum"), "{1} < {0} ? {1} : {0}"),
 }
 _INTEGER = re.compile(r"(?:unsigned )?(?:int|long|long long)|size_t|u?int(?:32|64)_t")
-WORK_ITEM = "calling_work_item"  # its `nd_item`
 _RESULT = Term(facet=Facet.RESULT)
 _SUBJECT = (
     r"(?:the (?:returned |return )?(?:value|result)(?: returned)?(?: by this \w+)?|this value)"
@@ -206,7 +215,7 @@ def _value(text: str, grammar: Grammar) -> str:
     if re.fullmatch(
         r"a reference to (?:this (?:object|instance(?: of \S+)?)|`\*this`)", text, re.I
     ):
-        return "*this"
+        return THIS
     if match := re.fullmatch(
         r"an? `(?:sycl::)?(nd_item|group|sub_group)`(?: instance| object)? (?:representing|that "
         r"represents) the (?:(?:work|sub)-group (?:to which|of|that contains) the )?"

@@ -9,8 +9,7 @@ from syclspec.core import CORE_DECLARATIONS, CORE_ENUMERATORS
 from syclspec.cpp import CLASSES, parse_type, split_arguments, strip_qualifiers
 from syclspec.extract.facts.sentences import Sentence
 from syclspec.model.declarations import Declaration, Kind, TemplateParameter
-
-THIS = "*this"
+from syclspec.model.facts import THIS
 
 
 def _wildcard(kind: str) -> str:

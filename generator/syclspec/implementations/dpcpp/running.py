@@ -35,9 +35,8 @@ class DpcppRuntimeCompiler(RuntimeCompiler):
 
     def __init__(self, runtime: Path) -> None:
         # The wheels of DPC++ 2025.3 lack the device libraries that its compiler links by default.
-        lacks_libraries = any(runtime.glob("lib/libsycl-crt.spv")) and not any(
-            runtime.glob("lib/libsycl-crt.bc")
-        )
+        library = runtime / "lib/libsycl-crt.bc"
+        lacks_libraries = library.with_suffix(".spv").exists() and not library.exists()
         self._linking = _NO_DEVICE_LIBRARIES if lacks_libraries else ()
 
     def runner_source(self) -> str:
